@@ -42,18 +42,29 @@ impl Account {
         &self.name
     }
 
+    pub fn uid(&self) -> u32 {
+        self.uid.as_raw()
+    }
+
     pub fn is_root(&self) -> bool {
         self.uid.is_root()
     }
 
+    /// As [`Self::look_among`], for a list of those of whom something is required.
+    ///
+    /// A group that cannot be looked up counts, or an outage would lift the requirement.
+    pub fn is_among(&self, names: &[String]) -> bool {
+        self.look_among(names).unwrap_or(true)
+    }
+
     /// Takes names of users, names of groups after `@`, and `*` for everyone.
     ///
-    /// A group that cannot be looked up counts, or an outage would lift a requirement.
-    pub fn is_among(&self, names: &[String]) -> bool {
-        names.iter().any(|name| match name.strip_prefix('@') {
-            Some(group) => self.is_in(group).unwrap_or(true),
-            None => name == "*" || Self::find(name).is_ok_and(|other| other == *self),
-        })
+    /// Fails if the answer rests on a group that cannot be looked up.
+    pub fn look_among(&self, names: &[String]) -> Result<bool, Error> {
+        any(names.iter().map(|name| match name.strip_prefix('@') {
+            Some(group) => self.is_in(group),
+            None => Ok(name == "*" || Self::find(name).is_ok_and(|other| other == *self)),
+        }))
     }
 
     fn is_in(&self, group: &str) -> nix::Result<bool> {
@@ -71,6 +82,35 @@ impl std::fmt::Display for Account {
     }
 }
 
+/// The name that a user's files go by, also once the account has been deleted.
+pub fn stored_name(name: &str) -> Result<String, Error> {
+    match Account::find(name) {
+        Err(Error::Unknown) => Ok(name.to_owned()),
+        found => Ok(found?.name),
+    }
+}
+
+/// Whether one of the names that [`Account::look_among`] takes stands for anything.
+pub fn is_known(name: &str) -> Result<bool, Error> {
+    Ok(match name.strip_prefix('@') {
+        Some(group) => Group::from_name(group)?.is_some(),
+        None => name == "*" || User::from_name(name)?.is_some(),
+    })
+}
+
+/// A yes outweighs a failure, and a failure a no.
+fn any(answers: impl Iterator<Item = nix::Result<bool>>) -> Result<bool, Error> {
+    let mut all = Ok(false);
+    for answer in answers {
+        match answer {
+            Ok(true) => return Ok(true),
+            Ok(false) => {}
+            Err(error) => all = Err(error.into()),
+        }
+    }
+    all
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -82,6 +122,20 @@ mod tests {
             assert!(root.is_among(&[name.to_owned()]), "{name}");
         }
         assert!(!root.is_among(&["nobody".into(), "@no such group".into()]));
+    }
+
+    #[test]
+    fn a_failed_lookup_matters_only_if_no_other_name_settles_it() {
+        let failed = Err(nix::Error::EIO);
+        assert!(any([failed, Ok(false)].into_iter()).is_err());
+        assert!(any([failed, Ok(true)].into_iter()).unwrap());
+    }
+
+    #[test]
+    fn a_list_may_name_what_is_not_there() {
+        let known = ["root", "@root", "*", "no such user", "@no such group"];
+        let known = known.map(|name| is_known(name).unwrap());
+        assert_eq!(known, [true, true, true, false, false]);
     }
 
     #[test]

@@ -8,7 +8,16 @@ use zeroize::Zeroizing;
 
 use crate::error::Error;
 
-const VERSION: i64 = 1;
+const STORE: Format = Format {
+    version: 1,
+    program: "mousedyn",
+};
+
+/// The files of one program, which have one version between them.
+pub struct Format {
+    pub version: i64,
+    pub program: &'static str,
+}
 
 #[derive(Serialize, Deserialize)]
 struct Versioned<T> {
@@ -20,27 +29,45 @@ struct Versioned<T> {
 #[derive(Deserialize)]
 struct Anything {}
 
-pub fn encode(content: &impl Serialize) -> Zeroizing<String> {
-    let version = VERSION;
-    let text = toml::to_string(&Versioned { version, content });
-    Zeroizing::new(text.expect("the store's types are all tables"))
+impl Format {
+    pub fn encode(&self, content: &impl Serialize) -> Zeroizing<String> {
+        let version = self.version;
+        let text = toml::to_string(&Versioned { version, content });
+        Zeroizing::new(text.expect("the stored types are all tables"))
+    }
+
+    /// `cure` tells the administrator how to replace a damaged file.
+    pub fn decode<T: DeserializeOwned>(
+        &self,
+        text: &str,
+        path: &Path,
+        cure: &str,
+    ) -> Result<T, Error> {
+        let line = match toml::from_str::<Versioned<T>>(text) {
+            Ok(file) if file.version == self.version => return Ok(file.content),
+            Ok(_) => 1,
+            // The parser's own message would quote the file.
+            Err(error) => line(text, &error),
+        };
+        let why = match toml::from_str::<Versioned<Anything>>(text) {
+            Ok(Versioned { version, .. }) if version > self.version => {
+                let program = self.program;
+                format!("it has format {version}, from a later release; upgrade {program}")
+            }
+            _ => format!("it is damaged at line {line}; {cure}"),
+        };
+        Err(Error::invalid(path, why))
+    }
 }
 
-/// `cure` tells the administrator how to replace a damaged file.
+/// In the store's own format.
+pub fn encode(content: &impl Serialize) -> Zeroizing<String> {
+    STORE.encode(content)
+}
+
+/// From the store's own format.
 pub fn decode<T: DeserializeOwned>(text: &str, path: &Path, cure: &str) -> Result<T, Error> {
-    let line = match toml::from_str::<Versioned<T>>(text) {
-        Ok(file) if file.version == VERSION => return Ok(file.content),
-        Ok(_) => 1,
-        // The parser's own message would quote the file.
-        Err(error) => line(text, &error),
-    };
-    let why = match toml::from_str::<Versioned<Anything>>(text) {
-        Ok(Versioned { version, .. }) if version > VERSION => {
-            format!("it has format {version}, from a later release; upgrade mousedyn")
-        }
-        _ => format!("it is damaged at line {line}; {cure}"),
-    };
-    Err(Error::invalid(path, why))
+    STORE.decode(text, path, cure)
 }
 
 pub fn line(text: &str, error: &toml::de::Error) -> usize {
