@@ -3,7 +3,12 @@
 use rustix::time::{ClockId, Timespec, clock_gettime};
 
 pub fn now() -> f64 {
-    let time = clock_gettime(ClockId::Monotonic);
+    read(ClockId::Monotonic)
+}
+
+/// Seconds on any clock.
+pub fn read(clock: ClockId) -> f64 {
+    let time = clock_gettime(clock);
     time.tv_sec as f64 + time.tv_nsec as f64 * 1e-9
 }
 

@@ -18,7 +18,7 @@ use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Point;
 
 pub use self::decoder::{Axis, Decoder, Shape};
-pub use self::node::{open_raw, shape};
+pub use self::node::{FOLDER, drain, has_key, open_on_clock, open_raw, paths, shape};
 use self::reader::{Reader, Shared};
 pub(crate) use self::senses::{Keyboards, Tracker};
 use crate::seat::{Error, cannot};

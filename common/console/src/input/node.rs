@@ -9,6 +9,7 @@ use evdev::raw_stream::RawDevice;
 use evdev::{AbsoluteAxisCode as Abs, InputEvent, KeyCode, PropType, RelativeAxisCode as Rel};
 use rustix::fs::{Mode, OFlags};
 use rustix::ioctl::{self, Setter, opcode};
+use rustix::time::ClockId;
 
 use super::{Axis, Decoder, Device, Report, Shape, Signal};
 
@@ -80,11 +81,16 @@ impl AsFd for Node {
     }
 }
 
-/// Opens a device without grabbing it. Reads do not block, and times are on the monotonic clock.
+/// As [`open_on_clock`], with the clock of [`crate::clock`].
 pub fn open_raw(path: &Path) -> io::Result<RawDevice> {
+    open_on_clock(path, ClockId::Monotonic)
+}
+
+/// Opens a device without grabbing it. Reads do not block, and times are on that clock.
+pub fn open_on_clock(path: &Path, clock: ClockId) -> io::Result<RawDevice> {
     let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC | OFlags::NOCTTY;
     let descriptor = rustix::fs::open(path, flags, Mode::empty())?;
-    select_monotonic_clock(descriptor.as_fd())?;
+    select_clock(descriptor.as_fd(), clock)?;
     RawDevice::from_fd(descriptor)
 }
 
@@ -151,11 +157,11 @@ pub fn has_key(raw: &RawDevice, key: KeyCode) -> bool {
 
 /// The default is the wall clock, which can jump.
 #[allow(unsafe_code)]
-fn select_monotonic_clock(device: BorrowedFd<'_>) -> io::Result<()> {
+fn select_clock(device: BorrowedFd<'_>, clock: ClockId) -> io::Result<()> {
     const EVIOCSCLOCKID: ioctl::Opcode = opcode::write::<libc::c_int>(b'E', 0xa0);
     // SAFETY: this request reads one `int` through its pointer.
     unsafe {
-        let request = Setter::<EVIOCSCLOCKID, libc::c_int>::new(libc::CLOCK_MONOTONIC);
+        let request = Setter::<EVIOCSCLOCKID, libc::c_int>::new(clock as libc::c_int);
         Ok(ioctl::ioctl(device, request)?)
     }
 }
