@@ -16,7 +16,6 @@ mod verdict;
 use std::process::ExitCode;
 
 use clap::Parser;
-use mousedyn_model::text::plain;
 
 use self::commands::{Answer, Command};
 
@@ -25,8 +24,7 @@ pub fn main() -> ExitCode {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),
         Err(error) => {
-            let lines: Vec<_> = format!("{error:#}").lines().map(plain).collect();
-            eprintln!("mousedyn: {}", lines.join("\n  "));
+            output::complain("mousedyn", &format!("{error:#}"));
             ExitCode::from(2)
         }
     }

@@ -28,10 +28,7 @@ pub fn account(name: Option<&str>) -> anyhow::Result<Account> {
 /// The name in the store, also of an account that has been deleted.
 pub fn stored_name(name: &str) -> anyhow::Result<String> {
     ensure!(!name.is_empty(), "name the user");
-    match Account::find(name) {
-        Err(account::Error::Unknown) => Ok(name.to_owned()),
-        found => Ok(found?.name().to_owned()),
-    }
+    Ok(account::stored_name(name)?)
 }
 
 /// The stored names of these users, or of everyone if there are none.

@@ -99,7 +99,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     }
     if let Some(path) = &arguments.plot {
         let name = arguments.study.file_name().unwrap_or("study".as_ref());
-        files::write(path, &plot::det(&name.to_string_lossy(), &report.results))?;
+        files::write(path, plot::det(&name.to_string_lossy(), &report.results))?;
     }
     Ok(())
 }

@@ -20,7 +20,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let studies = arguments.studies.iter().map(|study| read_study(study));
     let population = fit(&studies.collect::<anyhow::Result<Vec<_>>>()?)?;
-    files::write(&arguments.output, &population.to_toml())
+    files::write(&arguments.output, population.to_toml())
 }
 
 fn read_study(study: &Path) -> anyhow::Result<Vec<Sittings>> {

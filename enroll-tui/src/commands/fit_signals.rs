@@ -25,7 +25,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
             .collect()
     };
     let studies: anyhow::Result<Vec<_>> = arguments.studies.iter().map(read).collect();
-    files::write(&arguments.output, &fit(&studies?)?.to_toml())
+    files::write(&arguments.output, fit(&studies?)?.to_toml())
 }
 
 fn participant(folder: &Path) -> anyhow::Result<Participant> {

@@ -35,6 +35,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let inputs = arguments.cohort.iter().chain([&arguments.recording]);
+    let inputs = inputs
+        .chain(&arguments.population)
+        .chain(&arguments.statistics);
+    files::check_apart(&arguments.output, inputs)?;
     for other in &arguments.cohort {
         files::read_recording(other)?;
     }
@@ -57,7 +62,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         statistics.as_ref(),
     );
     let template = template.with_context(|| arguments.recording.display().to_string())?;
-    files::write(&arguments.output, &template.to_bundle(&enrollment))
+    files::write(&arguments.output, template.to_bundle(&enrollment))
 }
 
 pub fn read_population(path: &Path) -> anyhow::Result<Population> {
