@@ -1,13 +1,14 @@
-//! What the service costs: processor time with a 1 kHz mouse, and memory over a simulated month.
+//! Processor time to read and judge a 1 kHz mouse, and memory over a simulated month.
 //!
-//! A pipe stands in for the device, and starting `loginctl --version` for a question to logind.
+//! A pipe stands in for the device, and the seat answers at no cost. Questions to logind are left
+//! out: `make guest-watch` prints what the whole unit takes.
 
 use std::fs::Permissions;
 use std::io::{Read, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
+use mousedyn_console::clock;
 use mousedyn_console::input::Shape;
 use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Point;
@@ -16,7 +17,7 @@ use mousedyn_watch::action::actions;
 use mousedyn_watch::service::{Attendant, BATCH, Pace, Profiles, Seat, Sense, Session, Settings};
 use mousedyn_watch::simulate::{Worker, reports};
 use rustix::event::{PollFd, PollFlags, poll};
-use rustix::time::{ClockId, clock_gettime};
+use rustix::time::ClockId;
 
 const LIVE_SECONDS: u32 = 30;
 /// The size of the kernel's `input_event`. A report is two axes and their end.
@@ -29,6 +30,7 @@ impl Seat for Root {
         Ok(Some(Session {
             id: "1".into(),
             uid: 0,
+            began: 0.0,
             is_desktop: true,
             is_locked: false,
         }))
@@ -64,13 +66,9 @@ fn main() -> anyhow::Result<()> {
     let learning = 100.0 * (thread_seconds() - began) / now;
     println!("judging, learning and simulating: {learning:.3} % of a core");
     println!(
-        "reading a 1 kHz mouse that never rests: {:.3} %",
+        "reading a 1 kHz mouse that never rests, without logind: {:.3} %",
         live(&mut attendant, now)?
     );
-    match loginctl() {
-        Some(share) => println!("starting loginctl: {share:.3} %"),
-        None => println!("starting loginctl: not measured, since it is not installed"),
-    }
     Ok(())
 }
 
@@ -88,7 +86,7 @@ fn work(attendant: &mut Attendant<Root>, mut now: f64) -> f64 {
     now
 }
 
-/// The reading thread's share of a core, in percent.
+/// The share of a core that reading and judging take, in percent.
 fn live(attendant: &mut Attendant<Root>, now: f64) -> anyhow::Result<f64> {
     let circling = (0..1000 * LIVE_SECONDS).map(|tick| {
         let time = f64::from(tick) / 1000.0;
@@ -109,10 +107,9 @@ fn live(attendant: &mut Attendant<Root>, now: f64) -> anyhow::Result<f64> {
     while events.len() > 0 {
         poll(&mut [PollFd::new(&reader, PollFlags::IN)], None)?;
         let count = reader.read(&mut [0; 128 * EVENT])? / EVENT;
-        events
-            .by_ref()
-            .take(count)
-            .for_each(|event| sense.feed(event, &mut batch));
+        for event in events.by_ref().take(count) {
+            sense.feed(event, &mut batch);
+        }
         if start.elapsed().as_secs_f64() >= due {
             attendant.credit(&std::mem::take(&mut batch), now + due);
             std::hint::black_box(attendant.status(Vec::new()));
@@ -123,19 +120,8 @@ fn live(attendant: &mut Attendant<Root>, now: f64) -> anyhow::Result<f64> {
     Ok(100.0 * (thread_seconds() - began) / start.elapsed().as_secs_f64())
 }
 
-/// The quickest of several starts, once a batch, in percent of a core.
-fn loginctl() -> Option<f64> {
-    let start = |_| {
-        let began = Instant::now();
-        Command::new("loginctl").arg("--version").output().ok()?;
-        Some(100.0 * began.elapsed().as_secs_f64() / BATCH)
-    };
-    (0..20).filter_map(start).reduce(f64::min)
-}
-
 fn thread_seconds() -> f64 {
-    let time = clock_gettime(ClockId::ThreadCPUTime);
-    time.tv_sec as f64 + time.tv_nsec as f64 * 1e-9
+    clock::read(ClockId::ThreadCPUTime)
 }
 
 fn memory(field: &str) -> anyhow::Result<f64> {

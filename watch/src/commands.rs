@@ -9,10 +9,21 @@ mod score;
 mod status;
 mod train;
 
+use std::process::ExitCode;
+
+use clap::Parser;
+use mousedyn_command::output::complain;
+
+use crate::service::BadSettings;
+
+const PROGRAM: &str = "mousedyn-watch";
+/// `EX_CONFIG`, after which the unit does not start the service again.
+const BAD_SETTINGS: u8 = 78;
+
 /// Notices a stranger at an unlocked machine, by how they point and type
-#[derive(clap::Parser)]
-#[command(name = "mousedyn-watch", version)]
-pub enum Command {
+#[derive(Parser)]
+#[command(name = PROGRAM, version)]
+enum Command {
     /// Watch the users named in the settings; systemd starts this
     Run,
     /// Show trust, the reasons, and how far learning has got
@@ -33,8 +44,19 @@ pub enum Command {
     Pretrain(pretrain::Arguments),
 }
 
+pub fn main() -> ExitCode {
+    let Err(error) = Command::parse().run() else {
+        return ExitCode::SUCCESS;
+    };
+    complain(PROGRAM, &format!("{error:#}"));
+    match error.is::<BadSettings>() {
+        true => BAD_SETTINGS.into(),
+        false => ExitCode::FAILURE,
+    }
+}
+
 impl Command {
-    pub fn run(self) -> anyhow::Result<()> {
+    fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Run => as_root(crate::service::run),
             Self::Status(arguments) => as_root(|| status::run(arguments)),

@@ -4,6 +4,7 @@
 
 pub mod action;
 pub mod commands;
+mod format;
 mod habits;
 mod images;
 pub mod keys;

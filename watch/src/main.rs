@@ -2,9 +2,8 @@
 
 #![forbid(unsafe_code)]
 
-use clap::Parser;
-use mousedyn_watch::commands::Command;
+use std::process::ExitCode;
 
-fn main() -> anyhow::Result<()> {
-    Command::parse().run()
+fn main() -> ExitCode {
+    mousedyn_watch::commands::main()
 }

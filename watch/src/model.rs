@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use mousedyn_store::format;
 use serde::{Deserialize, Serialize};
 
 use crate::action::{self, Action};
+use crate::format::FORMAT;
 use crate::habits::Habits;
 use crate::images::Images;
 use crate::mkl::Mkl;
 use crate::packed;
+use crate::pointer::{self, Owner};
 
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
 pub enum Method {
@@ -38,6 +39,18 @@ pub struct Judgement {
     pub accepted: bool,
     /// The number of strokes.
     pub movements: usize,
+}
+
+impl Method {
+    /// Whether someone in a cohort has what this method sets the owner against.
+    pub fn can_contrast(self, person: &[Vec<Action>]) -> bool {
+        let mut strokes = person.iter().flat_map(|attempt| action::strokes(attempt));
+        match self {
+            Self::Habits => pointer::slices(strokes).len() >= Owner::LEAST_SLICES,
+            Self::Mkl => true,
+            Self::Images => strokes.next().is_some(),
+        }
+    }
 }
 
 impl Model {
@@ -69,11 +82,11 @@ impl Model {
     }
 
     pub fn to_toml(&self) -> String {
-        format::encode(self).to_string()
+        FORMAT.encode(self).to_string()
     }
 
     /// `path` is only for errors.
     pub fn from_toml(text: &str, path: &Path) -> Result<Self, mousedyn_store::Error> {
-        format::decode(text, path, "make a model with `mousedyn-watch train`")
+        FORMAT.decode(text, path, "make a model with `mousedyn-watch train`")
     }
 }

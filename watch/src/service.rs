@@ -1,25 +1,28 @@
 //! The daemon: devices in, the right user's watcher, and a lock out.
 
 mod attendant;
+mod charge;
 mod listener;
 mod log;
 mod logind;
+mod pace;
 mod profiles;
 mod sense;
 mod settings;
 mod status;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use mousedyn_console::clock;
 
 pub use self::attendant::{Attendant, Seat, Session};
 use self::listener::Listener;
-pub use self::listener::Pace;
+use self::log::{Priority, Trouble, log};
 use self::logind::Logind;
+pub use self::pace::Pace;
 pub use self::profiles::Profiles;
 pub use self::sense::Sense;
-pub use self::settings::Settings;
-pub use self::status::Status;
+pub use self::settings::{BadSettings, Settings};
+pub use self::status::{Status, UserStatus};
 
 /// Seconds between questions to logind, while there is input.
 pub const BATCH: f64 = 3.0;
@@ -27,29 +30,26 @@ pub const BATCH: f64 = 3.0;
 /// Ends only on an error.
 pub fn run() -> anyhow::Result<()> {
     let settings = Settings::load()?;
-    ensure!(
-        !settings.users.is_empty(),
-        "there is nobody to watch; set `users` in {}",
-        settings::PATH
-    );
-    let status = Status::folder().context("start it with `systemctl start mousedyn-watch`")?;
+    for doubt in settings.doubts() {
+        log(Priority::Warning, &doubt);
+    }
+    if settings.lock && !logind::has_physlock() {
+        let text = "physlock is not installed, so a text console cannot be locked";
+        log(Priority::Warning, text);
+    }
+    let folder = Status::folder().context("start it with `systemctl start mousedyn-watch`")?;
     let mut attendant = Attendant::new(settings, Logind::default(), Profiles::system()?);
-    let mut listener = Listener::default();
-    let (mut actions, mut due) = (Vec::new(), 0.0);
-    let mut published = None;
+    let listener = Listener::start().context("cannot start a thread")?;
+    let (mut published, mut trouble) = (None, Trouble::default());
     loop {
-        if clock::now() >= due {
-            listener.scan().context("cannot list /dev/input")?;
-            attendant.credit(&std::mem::take(&mut actions), clock::now());
-            due = clock::now() + BATCH;
-            let now = attendant.status(listener.names());
-            if published.as_ref() != Some(&now) {
-                now.publish(&status)?;
-                published = Some(now);
-            }
+        let heard = listener.wait()?;
+        attendant.credit(&heard.actions, clock::now());
+        let status = attendant.status(heard.devices);
+        if published.as_ref() != Some(&status) {
+            // A full /run costs the status, and not the watch.
+            let error = status.publish(&folder).err();
+            published = error.is_none().then_some(status);
+            trouble.note(error.map(|error| error.to_string()));
         }
-        listener
-            .listen(due, &mut actions)
-            .context("cannot wait for input")?;
     }
 }

@@ -23,6 +23,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
+    files::check_apart(&arguments.output, [&arguments.model, &arguments.recording])?;
     let Model::Images(images) = files::read_model(&arguments.model)? else {
         bail!("only a model trained with `--method images` has a picture");
     };
@@ -34,5 +35,5 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
             attempts.len()
         )
     })?;
-    files::write(&arguments.output, images.explain(attempt)?.as_bytes())
+    files::write(&arguments.output, images.explain(attempt)?)
 }

@@ -19,6 +19,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let inputs = arguments.people.iter().flat_map(|p| files::recordings(p));
+    files::check_apart(&arguments.output, inputs)?;
     let mut sum = 0.0;
     let progress = |step, loss| {
         sum += loss;

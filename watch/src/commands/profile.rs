@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
+use mousedyn_command::output::say;
 use mousedyn_model::device::Kind;
 use mousedyn_model::template::Strictness;
-use mousedyn_store::account::Account;
+use mousedyn_store::account::{self, Account};
 
 use super::files;
 use crate::service::Profiles;
@@ -41,13 +42,15 @@ pub fn teach(arguments: Teach) -> anyhow::Result<()> {
     profiles.save(&account, watcher.profile())?;
     let percent = |source| (100.0 * watcher.profile().progress(source)) as u8;
     let (mouse, keys) = (percent(Source::Pointer(Kind::Mouse)), percent(Source::Keys));
-    files::print(&format!(
+    say(format!(
         "{account}: mouse {mouse} % learned, keys {keys} % learned"
     ))
 }
 
 pub fn forget(arguments: Forget) -> anyhow::Result<()> {
-    let account = Account::find(&arguments.user)?;
-    Profiles::system()?.remove(&account)?;
-    files::print(&format!("Nothing is known of {account} now."))
+    let name = account::stored_name(&arguments.user)?;
+    say(match Profiles::system()?.remove(&name)? {
+        true => format!("Nothing is known of {name} now."),
+        false => format!("Nothing was known of {name}."),
+    })
 }

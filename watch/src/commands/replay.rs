@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
+use mousedyn_command::output::print;
 use mousedyn_model::template::Strictness;
 
 use super::files;
@@ -22,5 +23,5 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let people = files::read_people(&arguments.people)?;
     let figures = replay(&people, arguments.strictness)
         .context("too little input: nobody was learned before their recordings ended")?;
-    files::print(&serde_json::to_string_pretty(&figures)?)
+    print(&(serde_json::to_string_pretty(&figures)? + "\n"))
 }

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use mousedyn_command::output::say;
+
 use super::files;
 
 #[derive(clap::Args)]
@@ -24,7 +26,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         } else {
             "rejected"
         };
-        files::print(&match judgement.score {
+        say(match judgement.score {
             _ if arguments.json => serde_json::to_string(&judgement)?,
             Some(score) => format!("attempt {number}: {outcome}, score {score:.2}"),
             None => format!("attempt {number}: {outcome}, too little to score"),

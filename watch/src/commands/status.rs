@@ -1,9 +1,9 @@
 //! `mousedyn-watch status`
 
 use anyhow::bail;
+use mousedyn_command::output::print;
 use mousedyn_store::Error;
 
-use super::files;
 use crate::service::Status;
 
 #[derive(clap::Args)]
@@ -21,8 +21,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         }
         status => status?,
     };
-    files::print(&match arguments.json {
+    let text = match arguments.json {
         true => serde_json::to_string(&status)?,
         false => status.to_string(),
-    })
+    };
+    print(&(text + "\n"))
 }

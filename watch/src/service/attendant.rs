@@ -6,15 +6,16 @@ use anyhow::Context;
 use mousedyn_model::device::Kind;
 use mousedyn_store::account::Account;
 
-use super::log::{Priority, log};
-use super::profiles::{Profiles, Stamp};
+use super::charge::Charge;
+use super::log::{Priority, Trouble, log};
+use super::profiles::Profiles;
 use super::settings::Settings;
-use super::status::{Status, UserStatus, describe};
+use super::status::Status;
 use crate::action::Action;
-use crate::watcher::{Outcome, Source, Watcher};
 
-/// Seconds for which what was learned may wait to be written.
-const SAVE_EVERY: f64 = 600.0;
+/// After this many seconds without input, the seat is asked only once in `SELDOM` seconds.
+const GAP: f64 = 60.0;
+const SELDOM: f64 = 15.0;
 
 /// The machine's screen and keyboard.
 pub trait Seat {
@@ -24,10 +25,12 @@ pub trait Seat {
     fn lock(&mut self, session: &Session) -> anyhow::Result<()>;
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Session {
     pub id: String,
     pub uid: u32,
+    /// On the monotonic clock.
+    pub began: f64,
     pub is_desktop: bool,
     pub is_locked: bool,
 }
@@ -37,20 +40,15 @@ pub struct Attendant<S> {
     seat: S,
     profiles: Profiles,
     charges: BTreeMap<u32, Charge>,
-    /// Whose unlocked session was in front when we last asked.
-    present: Option<u32>,
+    /// The watched and unlocked session that was in front when we last asked.
+    present: Option<Session>,
+    /// When we last asked, and when a batch last had input.
+    asked: Option<f64>,
+    heard: f64,
+    /// When the latest action ended, by the devices' clock, which counts suspend.
+    latest: Option<f64>,
     note: String,
-}
-
-/// A user who is watched.
-struct Charge {
-    account: Account,
-    watcher: Watcher,
-    stamp: Stamp,
-    /// The watcher's count of lessons at the last save, and the time of it.
-    saved: (u64, f64),
-    alarms: u32,
-    last_alarm: Option<String>,
+    trouble: Trouble,
 }
 
 impl<S: Seat> Attendant<S> {
@@ -61,167 +59,126 @@ impl<S: Seat> Attendant<S> {
             profiles,
             charges: BTreeMap::new(),
             present: None,
-            note: "no input yet".to_owned(),
+            asked: None,
+            heard: 0.0,
+            latest: None,
+            note: String::new(),
+            trouble: Trouble::default(),
         }
     }
 
-    /// Takes the actions since the last call. They count only if the same user's session was
-    /// open before and after them, so nothing typed at a login prompt or a lock screen does.
+    /// Takes the actions since the last call. They count only if the same session was open
+    /// before and after them, so nothing typed at a login prompt or a lock screen does.
+    ///
+    /// `now` is on the monotonic clock.
     pub fn credit(&mut self, actions: &[(Kind, Action)], now: f64) {
-        // `teach` and `forget` change the files under us.
-        let profiles = &self.profiles;
+        let count = self.charges.len();
         self.charges
-            .retain(|_, charge| profiles.stamp(&charge.account) == charge.stamp);
+            .retain(|_, charge| !charge.is_stale(&self.profiles));
+        if self.asked.is_none() || self.charges.len() < count {
+            self.admit_named(now);
+        }
         if !actions.is_empty() {
+            self.heard = now;
+        }
+        if self.is_time_to_ask(!actions.is_empty(), now) {
+            self.asked = Some(now);
             let noted = self
                 .attend(actions, now)
                 .map_err(|e| format!("cannot watch: {e:#}"));
-            match &noted {
-                Err(error) if *error != self.note => log(Priority::Error, error),
-                _ => {}
-            }
+            self.trouble.note(noted.clone().err());
             self.note = noted.unwrap_or_else(|error| error);
         }
+        let present = self.present.as_ref().map(|session| session.uid);
         for (&uid, charge) in &mut self.charges {
-            let is_due = now - charge.saved.1 >= SAVE_EVERY || self.present != Some(uid);
-            if is_due && charge.watcher.lessons() != charge.saved.0 {
-                charge.save(&self.profiles, now);
-            }
+            charge.save_if_due(&self.profiles, present == Some(uid), now);
         }
     }
 
     pub fn status(&self, devices: Vec<String>) -> Status {
-        let user = |charge: &Charge| UserStatus {
-            alarms: charge.alarms,
-            last_alarm: charge.last_alarm.clone(),
-            ..UserStatus::new(charge.account.name(), &charge.watcher)
-        };
         Status {
             lock: self.settings.lock,
             seat: self.note.clone(),
             devices,
-            users: self.charges.values().map(user).collect(),
+            users: self.charges.values().map(Charge::status).collect(),
         }
+    }
+
+    /// An open session is asked after even without input, since it may lock by itself.
+    fn is_time_to_ask(&self, has_input: bool, now: f64) -> bool {
+        self.asked.is_none_or(|asked| {
+            let is_due = now - self.heard < GAP || now - asked >= SELDOM;
+            has_input || self.present.is_some() && is_due
+        })
     }
 
     /// Says what became of the actions.
     fn attend(&mut self, actions: &[(Kind, Action)], now: f64) -> anyhow::Result<String> {
-        let before = self.present.take();
+        // In a gap, and above all in suspend, the screen may have locked unseen.
+        let follows_gap = self.follows_gap(actions);
+        let before = self.present.take().filter(|_| !follows_gap);
         let Some(session) = self.seat.session()? else {
             return Ok("no user's session is in front".to_owned());
         };
-        if !self.charges.contains_key(&session.uid) {
-            let account =
-                Account::of(session.uid).with_context(|| format!("uid {}", session.uid))?;
-            if !account.is_among(&self.settings.users) {
-                return Ok(format!("{account} is in front, and is not watched"));
+        let known = self.charges.remove(&session.uid);
+        let charge = match known {
+            Some(charge) if !charge.is_new_login(&session) => charge,
+            _ => {
+                let account =
+                    Account::of(session.uid).with_context(|| format!("uid {}", session.uid))?;
+                let is_named = account.look_among(&self.settings.users);
+                if !is_named.with_context(|| format!("the groups of {account}"))? {
+                    return Ok(format!("{account} is in front, and is not watched"));
+                }
+                let same = known.filter(|charge| *charge.account() == account);
+                same.map_or_else(|| self.load(account, now), Ok)?
             }
-            let charge = Charge::load(account, &self.profiles, &self.settings, now)?;
-            self.charges.insert(session.uid, charge);
-        }
-        let charge = self
-            .charges
-            .get_mut(&session.uid)
-            .expect("it was just added");
+        };
+        let charge = self.charges.entry(session.uid).or_insert(charge);
+        charge.meet(&session, now);
         if session.is_locked {
-            charge.watcher.start_afresh();
-            return Ok(format!("{}'s session is locked", charge.account));
+            return Ok(format!("{}'s session is locked", charge.account()));
         }
-        self.present = Some(session.uid);
+        self.present = Some(session.clone());
         if before == self.present && charge.runs_out_of_trust(actions) {
             let locked = self.settings.lock.then(|| self.seat.lock(&session));
-            if let Some(Ok(())) = locked {
+            let is_locked = matches!(locked, Some(Ok(())));
+            charge.note_alarm(&session, locked);
+            if is_locked {
                 self.present = None;
+                return Ok(format!("{}'s session is locked", charge.account()));
             }
-            charge.note_alarm(locked);
         }
-        Ok(format!("watching {}", charge.account))
-    }
-}
-
-impl Charge {
-    fn load(
-        account: Account,
-        from: &Profiles,
-        settings: &Settings,
-        now: f64,
-    ) -> anyhow::Result<Self> {
-        let stored = from.load(&account)?;
-        let is_new = stored.is_none();
-        let profile = stored.unwrap_or_default();
-        if is_new {
-            // So that `forget` has a file to remove, which is how we hear of it.
-            from.save(&account, &profile)?;
-        }
-        log(Priority::Info, &format!("watching {account}"));
-        Ok(Self {
-            watcher: Watcher::new(profile, settings.strictness),
-            stamp: from.stamp(&account),
-            account,
-            saved: (0, now),
-            alarms: 0,
-            last_alarm: None,
-        })
+        Ok(format!("watching {}", charge.account()))
     }
 
-    fn runs_out_of_trust(&mut self, actions: &[(Kind, Action)]) -> bool {
-        let is_learned = |watcher: &Watcher, source| watcher.profile().progress(source) == 1.0;
-        let learning: Vec<_> = Source::all()
-            .filter(|&s| !is_learned(&self.watcher, s))
-            .collect();
-        let mut outcomes = actions
-            .iter()
-            .map(|(kind, action)| self.watcher.observe(*kind, action));
-        let has_run_out = outcomes.any(|outcome| outcome == Some(Outcome::OutOfTrust));
-        let account = &self.account;
-        for source in learning
-            .into_iter()
-            .filter(|&s| is_learned(&self.watcher, s))
-        {
-            log(
-                Priority::Info,
-                &format!("{account}: {source} learned, and judged from now on"),
-            );
+    /// It may lie within them: a stroke is known to be over only when the next begins.
+    fn follows_gap(&mut self, actions: &[(Kind, Action)]) -> bool {
+        let mut follows_gap = false;
+        for (start, end) in actions.iter().map(|(_, action)| action.span()) {
+            let latest = self.latest.unwrap_or(start);
+            follows_gap |= start - latest >= GAP;
+            self.latest = Some(latest.max(end));
         }
-        if has_run_out {
-            let opinions = self.watcher.opinions();
-            let reasons = opinions
-                .iter()
-                .map(|o| format!("{} {}", o.source, describe(o)));
-            let reasons = reasons.collect::<Vec<_>>().join("; ");
-            log(
-                Priority::Warning,
-                &format!("{account}: trust has run out: {reasons}"),
-            );
-        }
-        has_run_out
+        follows_gap
     }
 
-    /// `locked` is `None` while locking is off.
-    fn note_alarm(&mut self, locked: Option<anyhow::Result<()>>) {
-        let (priority, outcome) = match &locked {
-            None => (
-                Priority::Warning,
-                "not locked, since locking is off".to_owned(),
-            ),
-            Some(Ok(())) => (Priority::Warning, "locked".to_owned()),
-            Some(Err(error)) => (Priority::Critical, format!("NOT LOCKED: {error:#}")),
-        };
-        log(priority, &format!("{}: {outcome}", self.account));
-        match locked {
-            Some(Ok(())) => self.watcher.start_afresh(),
-            _ => self.watcher.reprieve(),
+    /// Those named outright have a status before they sit down. A group may be too large for that.
+    fn admit_named(&mut self, now: f64) {
+        let names = self.settings.users.iter();
+        let names = names.filter(|name| *name != "*" && !name.starts_with('@'));
+        for account in names.filter_map(|name| Account::find(name).ok()) {
+            let uid = account.uid();
+            if !self.charges.contains_key(&uid) {
+                match self.load(account, now) {
+                    Ok(charge) => drop(self.charges.insert(uid, charge)),
+                    Err(error) => log(Priority::Error, &format!("{error:#}")),
+                }
+            }
         }
-        self.alarms += 1;
-        self.last_alarm = Some(outcome);
     }
 
-    /// A full disk costs what was learned, and not the watch.
-    fn save(&mut self, profiles: &Profiles, now: f64) {
-        if let Err(error) = profiles.save(&self.account, self.watcher.profile()) {
-            log(Priority::Error, &error.to_string());
-        }
-        self.stamp = profiles.stamp(&self.account);
-        self.saved = (self.watcher.lessons(), now);
+    fn load(&self, account: Account, now: f64) -> anyhow::Result<Charge> {
+        Charge::load(account, &self.profiles, self.settings.strictness, now)
     }
 }

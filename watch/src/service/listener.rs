@@ -1,31 +1,52 @@
 //! Reads every pointer and keyboard in /dev/input, and grabs none.
+//!
+//! It has a thread of its own: at 1 kHz the kernel queues 42 ms, and logind can take longer.
 
+use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::io::{self, ErrorKind};
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::DirEntryExt;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
 
+use anyhow::Context;
+use evdev::KeyCode;
 use evdev::raw_stream::RawDevice;
-use evdev::{EventSummary, KeyCode, SynchronizationCode};
 use mousedyn_console::clock;
-use mousedyn_console::input::{open_raw, shape};
+use mousedyn_console::input::{FOLDER, drain, has_key, open_on_clock, paths, shape};
 use mousedyn_model::device::Kind;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
+use rustix::time::ClockId;
 
-use super::log::{Priority, log};
-use super::sense::Sense;
+use super::log::Trouble;
+use super::{BATCH, Pace, Sense};
 use crate::action::Action;
 
-const FOLDER: &str = "/dev/input";
+/// Unlike the monotonic clock it runs on in suspend, so that a night asleep is an absence.
+const CLOCK: ClockId = ClockId::Boottime;
+
+pub struct Listener(Receiver<anyhow::Result<Heard>>);
+
+pub struct Heard {
+    pub actions: Vec<(Kind, Action)>,
+    pub devices: Vec<String>,
+}
 
 #[derive(Default)]
-pub struct Listener {
-    devices: Vec<Device>,
-    /// Each node that has been looked at. A node that is made anew has another inode.
-    known: Vec<(PathBuf, u64)>,
+struct Reader {
+    /// By path and inode, since a node that is made anew is another device.
+    nodes: BTreeMap<(PathBuf, u64), Node>,
     pace: Pace,
+}
+
+#[derive(Default)]
+struct Node {
+    device: Option<Device>,
+    /// It neither points nor types, like a power button.
+    is_ignored: bool,
+    trouble: Trouble,
 }
 
 struct Device {
@@ -33,125 +54,134 @@ struct Device {
     sense: Sense,
 }
 
-/// Seconds to sleep between reads. Waking for each report of a fast mouse would cost more than
-/// all the rest, and the kernel stamps and queues some forty of them.
-pub struct Pace(f64);
-
 impl Listener {
-    /// Opens the devices that are new.
-    pub fn scan(&mut self) -> io::Result<()> {
-        let mut found = Vec::new();
-        let entries = match std::fs::read_dir(FOLDER) {
-            // There is no folder until the first device.
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
-            entries => entries?,
-        };
-        for entry in entries {
-            let entry = entry?;
-            if entry.file_name().as_bytes().starts_with(b"event") {
-                found.push((entry.path(), entry.ino()));
+    pub fn start() -> io::Result<Self> {
+        let (sender, receiver) = mpsc::channel();
+        thread::Builder::new().spawn(move || {
+            let Err(error) = Reader::default().run(&sender);
+            drop(sender.send(Err(error)));
+        })?;
+        Ok(Self(receiver))
+    }
+
+    /// Waits for the end of a batch, and gives all that was heard since the last call.
+    pub fn wait(&self) -> anyhow::Result<Heard> {
+        let mut heard = self.0.recv().context("the reading of input has ended")??;
+        // Taken one by one, late batches would be credited by who is in front long after them.
+        for later in self.0.try_iter() {
+            let later = later?;
+            heard.actions.extend(later.actions);
+            heard.devices = later.devices;
+        }
+        Ok(heard)
+    }
+}
+
+impl Reader {
+    fn run(mut self, to: &Sender<anyhow::Result<Heard>>) -> anyhow::Result<Infallible> {
+        let mut actions = Vec::new();
+        loop {
+            self.scan()
+                .with_context(|| format!("cannot list {FOLDER}"))?;
+            let name = |device: &Device| device.raw.name().unwrap_or("unnamed").to_owned();
+            to.send(Ok(Heard {
+                actions: std::mem::take(&mut actions),
+                devices: self.devices().map(name).collect(),
+            }))?;
+            let due = clock::now() + BATCH;
+            while clock::now() < due {
+                self.listen(due, &mut actions)
+                    .context("cannot wait for input")?;
             }
         }
-        for (path, _) in found.iter().filter(|node| !self.known.contains(node)) {
-            match Device::open(path) {
-                Ok(device) => self.devices.extend(device),
-                Err(error) => {
-                    log(
-                        Priority::Error,
-                        &format!("cannot read {}: {error}", path.display()),
-                    );
+    }
+
+    /// Opens the devices that are new, and those that have failed.
+    fn scan(&mut self) -> io::Result<()> {
+        let paths = match paths() {
+            // There is no folder until the first device.
+            Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+            paths => paths?,
+        };
+        let mut known = std::mem::take(&mut self.nodes);
+        for path in paths {
+            let Ok(found) = path.metadata() else { continue };
+            let key = (path, found.ino());
+            let mut node = known.remove(&key).unwrap_or_default();
+            if node.device.is_none() && !node.is_ignored {
+                match Device::open(&key.0) {
+                    Ok(None) => node.is_ignored = true,
+                    Ok(device) => node.device = device,
+                    Err(error) => node.fail(&key.0, &error),
                 }
             }
+            self.nodes.insert(key, node);
         }
-        self.known = found;
         Ok(())
     }
 
-    pub fn names(&self) -> Vec<String> {
-        let name = |device: &Device| device.raw.name().unwrap_or("unnamed").to_owned();
-        self.devices.iter().map(name).collect()
-    }
-
     /// Waits for input, until that moment at most, and adds the actions that it completes.
-    pub fn listen(&mut self, until: f64, actions: &mut Vec<(Kind, Action)>) -> io::Result<()> {
-        let polled = self
-            .devices
-            .iter()
-            .map(|d| PollFd::new(&d.raw, PollFlags::IN));
+    fn listen(&mut self, until: f64, actions: &mut Vec<(Kind, Action)>) -> io::Result<()> {
+        let polled = self.devices().map(|d| PollFd::new(&d.raw, PollFlags::IN));
         let mut polled: Vec<_> = polled.collect();
         match poll(&mut polled, Some(&clock::until(until))) {
             Ok(_) | Err(Errno::INTR) => {}
             Err(error) => return Err(error.into()),
         }
         let is_ready: Vec<_> = polled.iter().map(|p| !p.revents().is_empty()).collect();
-        let (mut is_ready, now) = (is_ready.into_iter(), clock::now());
+        let (mut is_ready, now) = (is_ready.into_iter(), clock::read(CLOCK));
         let mut has_overrun = false;
-        self.devices.retain_mut(|device| {
+        for ((path, _), node) in &mut self.nodes {
+            let Some(device) = &mut node.device else {
+                continue;
+            };
             let read = match is_ready.next() {
                 Some(true) => device.read(actions),
                 _ => Ok(false),
             };
             device.sense.settle(now, actions);
-            // An error means that the device is gone.
-            read.map(|has_lost| has_overrun |= has_lost).is_ok()
-        });
+            match read {
+                Ok(has_lost) => has_overrun |= has_lost,
+                Err(error) => node.fail(path, &error),
+            }
+        }
         self.pace.rest(has_overrun);
         Ok(())
+    }
+
+    fn devices(&self) -> impl Iterator<Item = &Device> {
+        self.nodes.values().filter_map(|node| node.device.as_ref())
+    }
+}
+
+impl Node {
+    fn fail(&mut self, path: &Path, error: &io::Error) {
+        self.device = None;
+        let is_unplugged = Errno::from_io_error(error) == Some(Errno::NODEV);
+        let text = format!("cannot read {}: {error}", path.display());
+        self.trouble.note((!is_unplugged).then_some(text));
     }
 }
 
 impl Device {
-    /// `None` for what neither points nor types, such as a power button.
+    /// `None` for what neither points nor types.
     fn open(path: &Path) -> io::Result<Option<Self>> {
-        let raw = open_raw(path)?;
+        let raw = open_on_clock(path, CLOCK)?;
         let shape = shape(&raw)?;
-        let types = raw
-            .supported_keys()
-            .is_some_and(|keys| keys.contains(KeyCode::KEY_A));
+        let is_wanted = shape.is_some() || has_key(&raw, KeyCode::KEY_A);
         let sense = Sense::new(shape);
-        Ok((types || shape.is_some()).then_some(Self { raw, sense }))
+        Ok(is_wanted.then_some(Self { raw, sense }))
     }
 
     /// Whether the kernel's queue had run over.
     fn read(&mut self, actions: &mut Vec<(Kind, Action)>) -> io::Result<bool> {
         let mut has_lost = false;
-        loop {
-            let events = match self.raw.fetch_events() {
-                Err(error) if error.kind() == ErrorKind::WouldBlock => break,
-                events => events?,
-            };
-            for event in events {
-                has_lost |= matches!(
-                    event.destructure(),
-                    EventSummary::Synchronization(_, SynchronizationCode::SYN_DROPPED, _)
-                );
-                if !has_lost {
-                    self.sense.feed(event, actions);
-                }
-            }
-        }
+        drain(&mut self.raw, |event| {
+            has_lost |= self.sense.feed(event, actions)
+        })?;
         if has_lost {
-            // A stroke or a keystroke with a hole in it would be held against its owner.
-            self.sense = Sense::new(shape(&self.raw)?);
+            self.sense.catch_up(shape(&self.raw)?);
         }
         Ok(has_lost)
-    }
-}
-
-impl Pace {
-    const LONGEST: f64 = 0.016;
-    const SHORTEST: f64 = 0.001;
-
-    /// Sleeps: half as long after an overrun, and a little longer each time without.
-    pub fn rest(&mut self, has_overrun: bool) {
-        let factor = if has_overrun { 0.5 } else { 1.0001 };
-        self.0 = (self.0 * factor).clamp(Self::SHORTEST, Self::LONGEST);
-        std::thread::sleep(Duration::from_secs_f64(self.0));
-    }
-}
-
-impl Default for Pace {
-    fn default() -> Self {
-        Self(Self::LONGEST)
     }
 }

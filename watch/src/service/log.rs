@@ -16,3 +16,16 @@ pub fn log(priority: Priority, text: &str) {
     // A journal that is not listening must not stop the watch.
     let _ = writeln!(std::io::stderr(), "<{}>{}", priority as u8, plain(text));
 }
+
+/// Logs an error that lasts only once, and not each time that it is met.
+#[derive(Default)]
+pub struct Trouble(Option<String>);
+
+impl Trouble {
+    pub fn note(&mut self, error: Option<String>) {
+        if let Some(text) = error.as_ref().filter(|_| error != self.0) {
+            log(Priority::Error, text);
+        }
+        self.0 = error;
+    }
+}

@@ -1,5 +1,6 @@
 //! The seat as systemd-logind knows it, asked through `loginctl`.
 
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -8,15 +9,19 @@ use anyhow::{Context, bail, ensure};
 use super::attendant::{Seat, Session};
 
 /// physlock has a unit of its own. In ours it could not read passwords, and stopping the watch
-/// would end it, which unlocks.
+/// would end it, which leaves the console frozen with no prompt.
 const CONSOLE_LOCK: &str = "mousedyn-watch-lock.service";
 /// How often, and how far apart, we look for the lock to have taken.
 const PATIENCE: (u32, Duration) = (20, Duration::from_millis(250));
+/// The seats are counted with one question in so many, since each count starts a process.
+const COUNT_EVERY: u32 = 10;
 
 #[derive(Default)]
 pub struct Logind {
     /// The session that was last in front. While it stays there, one question is enough.
     latest: Option<String>,
+    /// Questions since the seats were counted.
+    uncounted: u32,
 }
 
 /// The output of `loginctl show-session`.
@@ -24,13 +29,15 @@ struct Properties(String);
 
 impl Seat for Logind {
     fn session(&mut self) -> anyhow::Result<Option<Session>> {
-        if let Some(id) = &self.latest
+        self.uncounted += 1;
+        if self.uncounted < COUNT_EVERY
+            && let Some(id) = &self.latest
             && let Ok(properties) = Properties::of(id)
             && properties.get("Active") == "yes"
         {
             return Ok(properties.session());
         }
-        self.latest = None;
+        *self = Self::default();
         // The devices of another seat are another person's.
         let seats = run("loginctl", &["list-seats", "--no-legend"])?;
         ensure!(seats.lines().count() <= 1, "this machine has several seats");
@@ -82,10 +89,19 @@ impl Properties {
         (is_user && is_here).then_some(Session {
             id: self.get("Id").to_owned(),
             uid: self.get("User").parse().ok()?,
+            began: self.get("TimestampMonotonic").parse::<u64>().ok()? as f64 / 1e6,
             is_desktop: matches!(self.get("Type"), "x11" | "wayland" | "mir"),
             is_locked: self.get("LockedHint") == "yes",
         })
     }
+}
+
+/// Looks where systemd does for the lock's unit.
+pub fn has_physlock() -> bool {
+    let has = |prefix, folder| Path::new(prefix).join(folder).join("physlock").exists();
+    ["/usr/local", "/usr", "/"]
+        .into_iter()
+        .any(|prefix| has(prefix, "bin") || has(prefix, "sbin"))
 }
 
 fn wait_for(id: &str, name: &str, value: &str) -> anyhow::Result<bool> {
@@ -119,12 +135,13 @@ mod tests {
     use super::*;
 
     const SHOWN: &str = "Id=c2\nUser=1000\nName=alice\nRemote=no\nType=wayland\nClass=user\n\
-        Active=yes\nState=active\nLockedHint=no";
+        Active=yes\nState=active\nLockedHint=no\nTimestampMonotonic=2500000";
 
     #[test]
     fn only_the_live_session_of_a_local_user_counts() {
         let session = Properties(SHOWN.into()).session().unwrap();
         assert!(session.uid == 1000 && session.is_desktop && !session.is_locked);
+        assert_eq!(session.began, 2.5);
         for (good, bad) in [
             ("Class=user", "Class=greeter"),
             ("Remote=no", "Remote=yes"),

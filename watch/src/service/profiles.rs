@@ -6,8 +6,9 @@ use std::path::Path;
 use mousedyn_store::account::Account;
 use mousedyn_store::folder::Folder;
 use mousedyn_store::trust::Class;
-use mousedyn_store::{Error, folder_name, format};
+use mousedyn_store::{Error, folder_name};
 
+use crate::format::FORMAT;
 use crate::watcher::Profile;
 
 const PATH: &str = "/var/lib/mousedyn-watch";
@@ -29,31 +30,34 @@ impl Profiles {
 
     /// `None` for a user of whom nothing is known.
     pub fn load(&self, account: &Account) -> Result<Option<Profile>, Error> {
-        let name = name(account);
+        let name = name(account.name());
         let cure = "run `mousedyn-watch forget` for that user";
         match self.0.read(&name) {
             Err(Error::Missing(_)) => Ok(None),
-            text => format::decode(&text?, &self.0.path(&name), cure).map(Some),
+            text => FORMAT.decode(&text?, &self.0.path(&name), cure).map(Some),
         }
     }
 
     pub fn save(&self, account: &Account, profile: &Profile) -> Result<(), Error> {
         self.0
             .lock()?
-            .replace(&name(account), &format::encode(profile))
+            .replace(&name(account.name()), &FORMAT.encode(profile))
     }
 
-    pub fn remove(&self, account: &Account) -> Result<(), Error> {
-        self.0.lock()?.remove(&name(account))
+    /// Takes a name, since the account may be gone. Says whether there was a profile.
+    pub fn remove(&self, user: &str) -> Result<bool, Error> {
+        let (lock, name) = (self.0.lock()?, name(user));
+        let was_there = self.0.names()?.contains(&name);
+        lock.remove(&name).map(|()| was_there)
     }
 
     pub fn stamp(&self, account: &Account) -> Stamp {
-        let file = self.0.entry(&name(account), Class::Secret).ok();
+        let file = self.0.entry(&name(account.name()), Class::Secret).ok();
         let found = file.and_then(|file| file.metadata().ok());
         Stamp(found.map(|found| (found.ino(), found.mtime(), found.mtime_nsec())))
     }
 }
 
-fn name(account: &Account) -> String {
-    folder_name(account.name()) + ".toml"
+fn name(user: &str) -> String {
+    folder_name(user) + ".toml"
 }

@@ -2,7 +2,7 @@
 
 use std::time::UNIX_EPOCH;
 
-use evdev::{EventSummary, InputEvent};
+use evdev::{EventSummary, InputEvent, SynchronizationCode};
 use mousedyn_console::input::{Decoder, Shape, Signal};
 use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Point;
@@ -15,6 +15,8 @@ use crate::pointer::Cutter;
 const SCREEN: Point = Point::new(1920.0, 1080.0);
 /// Pixels for each millimetre of a touchpad.
 const TOUCHPAD: f64 = 16.0;
+/// Seconds without a signal, after which a stroke that lost events is surely over.
+const REST: f64 = 0.5;
 
 /// A device may point, type, or both.
 pub struct Sense {
@@ -23,6 +25,8 @@ pub struct Sense {
     signals: Vec<(f64, Signal)>,
     at: Point,
     cutter: Cutter,
+    /// The time of the latest signal of a stroke that lost events, while it lasts.
+    broken: Option<f64>,
     typist: Typist,
 }
 
@@ -35,16 +39,26 @@ impl Sense {
             signals: Vec::new(),
             at: Point::default(),
             cutter: Cutter::default(),
+            broken: None,
             typist: Typist::default(),
         }
     }
 
-    pub fn feed(&mut self, event: InputEvent, actions: &mut Vec<(Kind, Action)>) {
+    /// True if the kernel's queue has run over, which calls for [`Self::catch_up`].
+    pub fn feed(&mut self, event: InputEvent, actions: &mut Vec<(Kind, Action)>) -> bool {
+        let has_lost = matches!(
+            event.destructure(),
+            EventSummary::Synchronization(_, SynchronizationCode::SYN_DROPPED, _)
+        );
+        if has_lost {
+            // A stroke or a keystroke with a hole in it would be held against its owner.
+            (self.cutter, self.typist) = Default::default();
+            self.broken = Some(time(event));
+        }
         if let EventSummary::Key(_, key, value @ (0 | 1)) = event.destructure()
             && let Some(class) = Class::of_key(key)
         {
-            let time = event.timestamp().duration_since(UNIX_EPOCH);
-            let time = time.unwrap_or_default().as_secs_f64();
+            let time = time(event);
             match value {
                 1 => self.typist.pressed(time, key.0.into(), class),
                 _ => self.typist.released(time, key.0.into()),
@@ -55,6 +69,12 @@ impl Sense {
             decoder.feed(event, &mut self.signals);
             self.follow(actions);
         }
+        has_lost
+    }
+
+    /// Takes the device as it is now, since the lost events may have changed it.
+    pub fn catch_up(&mut self, shape: Option<Shape>) {
+        self.decoder = shape.map(Decoder::new);
     }
 
     /// Lets through a release that was held back in case the button bounced.
@@ -72,6 +92,16 @@ impl Sense {
             1.0
         };
         for (time, signal) in self.signals.drain(..) {
+            if let Some(latest) = self.broken.take().filter(|at| time - at <= REST) {
+                let is_release = matches!(
+                    signal,
+                    Signal::Button { is_down: false } | Signal::Tap { is_down: false }
+                );
+                // An earlier release was held back from before the loss.
+                let is_over = is_release && time > latest;
+                self.broken = (!is_over).then_some(latest.max(time));
+                continue;
+            }
             let stroke = match signal {
                 Signal::Motion(by) => {
                     self.at = Point::new(self.at.x + scale * by.x, self.at.y + scale * by.y);
@@ -90,4 +120,9 @@ impl Sense {
             actions.extend(stroke.map(|stroke| (self.kind, Action::Stroke(stroke))));
         }
     }
+}
+
+fn time(event: InputEvent) -> f64 {
+    let time = event.timestamp().duration_since(UNIX_EPOCH);
+    time.unwrap_or_default().as_secs_f64()
 }

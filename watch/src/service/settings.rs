@@ -1,15 +1,16 @@
 //! /etc/security/mousedyn-watch.toml
 
+use std::fmt;
 use std::path::Path;
 
-use anyhow::anyhow;
+use anyhow::{Context, anyhow, ensure};
 use mousedyn_model::template::Strictness;
 use mousedyn_model::text::plain;
-use mousedyn_store::format;
 use mousedyn_store::trust::{self, Class};
+use mousedyn_store::{account, format};
 use serde::Deserialize;
 
-pub const PATH: &str = "/etc/security/mousedyn-watch.toml";
+const PATH: &str = "/etc/security/mousedyn-watch.toml";
 const MOST_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -22,11 +23,35 @@ pub struct Settings {
     pub strictness: Strictness,
 }
 
+/// Marks an error that starting again would not cure.
+#[derive(Debug)]
+pub struct BadSettings;
+
 impl Settings {
     pub fn load() -> anyhow::Result<Self> {
-        let path = Path::new(PATH);
+        Self::read(PATH.as_ref()).context(BadSettings)
+    }
+
+    /// A warning for each name in `users` that stands for nobody. A directory may know it later.
+    pub fn doubts(&self) -> impl Iterator<Item = String> {
+        self.users.iter().filter_map(|name| {
+            let fault = match account::is_known(name) {
+                Ok(true) => return None,
+                Ok(false) => "there is no such user or group".to_owned(),
+                Err(error) => error.to_string(),
+            };
+            Some(format!("`users` names {name}, but {fault}"))
+        })
+    }
+
+    fn read(path: &Path) -> anyhow::Result<Self> {
         let file = trust::open_path(path, Class::Settings)?;
-        Self::parse(&trust::read(&file, path, MOST_BYTES)?)
+        let settings = Self::parse(&trust::read(&file, path, MOST_BYTES)?)?;
+        ensure!(
+            !settings.users.is_empty(),
+            "there is nobody to watch; set `users` in {PATH}"
+        );
+        Ok(settings)
     }
 
     fn parse(text: &str) -> anyhow::Result<Self> {
@@ -34,6 +59,12 @@ impl Settings {
             let (line, fault) = (format::line(text, &error), plain(error.message().trim()));
             anyhow!("{PATH}, line {line}: {fault}; see mousedyn-watch(8)")
         })
+    }
+}
+
+impl fmt::Display for BadSettings {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad("bad settings")
     }
 }
 

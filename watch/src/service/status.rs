@@ -5,10 +5,11 @@
 use std::fmt;
 
 use mousedyn_model::text::plain;
+use mousedyn_store::Error;
 use mousedyn_store::folder::Folder;
-use mousedyn_store::{Error, format};
 use serde::{Deserialize, Serialize};
 
+use crate::format::FORMAT;
 use crate::watcher::{Opinion, Source, Watcher};
 
 const FOLDER: &str = "/run/mousedyn-watch";
@@ -17,7 +18,7 @@ const FILE: &str = "status.toml";
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Status {
     pub lock: bool,
-    /// Whose the latest input was, or why it was nobody's.
+    /// Who is being watched, or why nobody is.
     pub seat: String,
     pub devices: Vec<String>,
     pub users: Vec<UserStatus>,
@@ -48,7 +49,7 @@ impl Status {
     }
 
     pub fn read(folder: &Folder) -> Result<Self, Error> {
-        format::decode(
+        FORMAT.decode(
             &folder.read(FILE)?,
             &folder.path(FILE),
             "restart the service",
@@ -56,7 +57,7 @@ impl Status {
     }
 
     pub fn publish(&self, folder: &Folder) -> Result<(), Error> {
-        folder.lock()?.replace(FILE, &format::encode(self))
+        folder.lock()?.replace(FILE, &FORMAT.encode(self))
     }
 }
 

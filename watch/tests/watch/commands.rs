@@ -125,7 +125,7 @@ fn too_little_input_and_a_wrong_model_are_refused() {
     desk.run("train own.csv --output model");
     let model = desk.read("model");
     for (good, bad, complaint) in [
-        ("version = 1", "version = 2", "later release"),
+        ("version = 1", "version = 2", "upgrade mousedyn-watch"),
         ("habits", "mkl", "damaged"),
         ("numbers = \"", "numbers = \"AAAA", "damaged"),
     ] {
@@ -135,6 +135,35 @@ fn too_little_input_and_a_wrong_model_are_refused() {
             "{bad}"
         );
     }
+}
+
+#[test]
+fn an_output_never_takes_the_place_of_an_input() {
+    let desk = Desk::new();
+    desk.record("own.csv", vec![owner().write(1, 300)]);
+    let recording = desk.read("own.csv");
+    let refusal = desk.refusal("train own.csv --output ./own.csv");
+    assert!(refusal.contains("is also an input"), "{refusal}");
+    assert_eq!(desk.read("own.csv"), recording);
+}
+
+#[test]
+fn a_cohort_that_is_of_no_use_is_named() {
+    let desk = Desk::new();
+    desk.record("own.csv", vec![owner().write(1, 300)]);
+    desk.record("empty.csv", vec![owner().write(1, 1)[..1].to_vec()]);
+    desk.record("short.csv", vec![stranger().point(1, 5)]);
+    let refusal = desk.refusal("train own.csv --output model --cohort empty.csv");
+    assert!(refusal.contains("empty.csv has no pointing"), "{refusal}");
+    let output = desk.output("train own.csv --output model --cohort short.csv");
+    assert!(output.status.success());
+    assert!(String::from_utf8_lossy(&output.stderr).contains("short.csv is not used"));
+}
+
+#[test]
+fn a_path_in_an_error_cannot_act_on_the_terminal() {
+    let refusal = Desk::new().refusal("score \x1b[2J own.csv");
+    assert!(refusal.contains(r"cannot read \u{1b}[2J"), "{refusal}");
 }
 
 #[test]

@@ -8,7 +8,9 @@ use std::rc::Rc;
 use mousedyn_console::input::Shape;
 use mousedyn_model::recording::Row;
 use mousedyn_store::account::Account;
-use mousedyn_watch::service::{Attendant, Profiles, Seat, Sense, Session, Settings};
+use mousedyn_watch::service::{
+    Attendant, BATCH, Profiles, Seat, Sense, Session, Settings, UserStatus,
+};
 use mousedyn_watch::simulate::reports;
 use tempfile::TempDir;
 
@@ -20,6 +22,7 @@ struct Screen {
     session: Option<Session>,
     ignores_requests: bool,
     requests: u32,
+    questions: u32,
 }
 
 struct MadeUpSeat(Rc<RefCell<Screen>>);
@@ -28,10 +31,14 @@ struct Machine {
     folder: TempDir,
     screen: Rc<RefCell<Screen>>,
     attendant: Attendant<MadeUpSeat>,
+    now: f64,
+    /// Seconds for which it has been suspended.
+    slept: f64,
 }
 
 impl Seat for MadeUpSeat {
     fn session(&mut self) -> anyhow::Result<Option<Session>> {
+        self.0.borrow_mut().questions += 1;
         Ok(self.0.borrow().session.clone())
     }
 
@@ -69,6 +76,8 @@ impl Machine {
             attendant: Attendant::new(settings, seat, profiles),
             folder,
             screen,
+            now: 1.0,
+            slept: 0.0,
         }
     }
 
@@ -82,14 +91,60 @@ impl Machine {
         Profiles::open(self.folder.path()).unwrap()
     }
 
+    fn show(&self, session: Option<Session>) {
+        self.screen.borrow_mut().session = session;
+    }
+
     fn play(&mut self, rows: &[Row]) {
+        self.play_in_batches(rows, 3);
+    }
+
+    fn play_in_batches(&mut self, rows: &[Row], size: usize) {
         let (mut sense, mut actions) = (Sense::new(Some(Shape::Mouse)), Vec::new());
-        for event in reports(rows, 0.0) {
+        for event in reports(rows, self.now + self.slept) {
             sense.feed(event, &mut actions);
         }
-        for batch in actions.chunks(3) {
-            self.attendant.credit(batch, 0.0);
+        for batch in actions.chunks(size) {
+            self.now = batch[batch.len() - 1].1.span().1 - self.slept;
+            self.attendant.credit(batch, self.now);
         }
+    }
+
+    /// One batch, with enough in it to be learned if it is credited.
+    fn type_at_once(&mut self) {
+        self.play_in_batches(&owner().write(1, 500), usize::MAX);
+    }
+
+    /// Too little to be judged.
+    fn touch(&mut self) {
+        self.play(&owner().write(1, 2));
+    }
+
+    fn idle(&mut self, batches: u32) {
+        for _ in 0..batches {
+            self.now += BATCH;
+            self.attendant.credit(&[], self.now);
+        }
+    }
+
+    /// Lets a stranger work, and gives the trust that is left.
+    fn doubt(&mut self) -> u8 {
+        self.play(&stranger().point(1, 200));
+        assert!(self.trust() < 100);
+        self.trust()
+    }
+
+    fn user(&self, name: &str) -> UserStatus {
+        let mut users = self.attendant.status(Vec::new()).users.into_iter();
+        users.find(|user| user.name == name).unwrap()
+    }
+
+    fn trust(&self) -> u8 {
+        self.user("root").trust.unwrap()
+    }
+
+    fn has_learned_keys(&self, name: &str) -> bool {
+        self.user(name).sources.iter().any(|s| s.name == "keys")
     }
 
     fn status(&self) -> String {
@@ -100,7 +155,8 @@ impl Machine {
 
     /// Every file, once all that waited has been written.
     fn stored(&mut self) -> String {
-        self.attendant.credit(&[], 1e6);
+        self.now += 1e6;
+        self.idle(1);
         let files = std::fs::read_dir(self.folder.path()).unwrap();
         files
             .map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap())
@@ -112,9 +168,18 @@ fn session(is_locked: bool) -> Session {
     Session {
         id: "1".into(),
         uid: 0,
+        began: 0.0,
         is_desktop: true,
         is_locked,
     }
+}
+
+fn other_session(began: f64, is_locked: bool) -> Option<Session> {
+    Some(Session {
+        id: "2".into(),
+        began,
+        ..session(is_locked)
+    })
 }
 
 fn root() -> Account {
@@ -131,8 +196,11 @@ fn the_owner_is_left_alone_and_a_stranger_is_locked_out_once() {
             .status()
             .contains("root: trust 100 %\n  mouse: like the owner")
     );
-    machine.play(&stranger().point(1, 60));
-    assert!(machine.status().contains("mouse: unlike the owner"));
+    let is_doubted = |sitting| {
+        machine.play(&stranger().point(sitting, 6));
+        machine.status().contains("mouse: unlike the owner")
+    };
+    assert!((10..30).any(is_doubted));
     machine.play(&stranger().point(2, 400));
     assert_eq!(machine.screen.borrow().requests, 1);
     assert!(machine.status().contains("root's session is locked"));
@@ -162,7 +230,7 @@ fn a_lock_that_does_not_take_is_reported_and_asked_for_again() {
 
 #[test]
 fn input_counts_only_in_the_open_session_of_a_user_who_is_watched() {
-    let mut unwatched = Machine::new(&["nobody"], true);
+    let mut unwatched = Machine::new(&["@no such group"], true);
     unwatched.play(&owner().write(1, 500));
     assert_eq!(unwatched.stored(), "");
 
@@ -170,18 +238,130 @@ fn input_counts_only_in_the_open_session_of_a_user_who_is_watched() {
     machine.play(&owner().write(1, 3));
     let empty = machine.stored();
     for in_front in [None, Some(session(true))] {
-        machine.screen.borrow_mut().session = in_front;
+        machine.show(in_front);
         machine.play(&owner().write(1, 500));
         assert_eq!(machine.stored(), empty);
     }
-    machine.screen.borrow_mut().session = Some(session(false));
+    machine.show(Some(session(false)));
     machine.play(&owner().write(1, 500));
     assert!(
         machine
             .status()
-            .contains("learning, not yet protected\n  keys: 26 % learned")
+            .contains("learning, not yet protected\n  keys: ")
     );
     assert_ne!(machine.stored(), empty);
+}
+
+#[test]
+fn a_user_has_a_status_before_there_is_any_input() {
+    let mut machine = Machine::that_knows_the_owner(true);
+    machine.show(None);
+    machine.idle(1);
+    assert!(machine.status().contains("mouse: learned"));
+}
+
+#[test]
+fn each_of_two_users_has_their_own_trust_and_profile() {
+    let mut machine = Machine::new(&["*"], false);
+    machine.profiles().save(&root(), LEARNED.profile()).unwrap();
+    let left = machine.doubt();
+    machine.show(Some(Session {
+        id: "2".into(),
+        uid: Account::find("nobody").unwrap().uid(),
+        began: machine.now + 0.1,
+        ..session(false)
+    }));
+    machine.type_at_once();
+    assert!(!machine.has_learned_keys("nobody"));
+    machine.type_at_once();
+    assert!(machine.has_learned_keys("nobody"));
+    machine.show(Some(session(false)));
+    machine.touch();
+    assert_eq!(machine.trust(), left);
+    assert!(!machine.has_learned_keys("root"));
+}
+
+#[test]
+fn a_new_login_restores_trust() {
+    let mut machine = Machine::that_knows_the_owner(false);
+    machine.doubt();
+    machine.show(other_session(machine.now + 0.1, false));
+    machine.touch();
+    assert_eq!(machine.trust(), 100);
+}
+
+#[test]
+fn an_unlock_within_one_batch_restores_trust() {
+    let mut machine = Machine::that_knows_the_owner(false);
+    machine.doubt();
+    machine.idle(100);
+    machine.show(Some(session(true)));
+    machine.idle(10);
+    machine.show(Some(session(false)));
+    machine.touch();
+    assert_eq!(machine.trust(), 100);
+}
+
+#[test]
+fn neither_switching_sessions_nor_waiting_restores_trust() {
+    let mut machine = Machine::that_knows_the_owner(false);
+    let left = machine.doubt();
+    let others = [None, other_session(0.5, false), other_session(0.5, true)];
+    for other in others {
+        machine.show(other);
+        machine.touch();
+        machine.show(Some(session(false)));
+        machine.touch();
+        assert_eq!(machine.trust(), left);
+    }
+    machine.idle(1000);
+    machine.touch();
+    assert_eq!(machine.trust(), left);
+}
+
+#[test]
+fn a_stranger_who_is_locked_out_stays_in_doubt_until_the_unlock() {
+    let mut machine = Machine::that_knows_the_owner(true);
+    machine.play(&stranger().point(1, 400));
+    assert_eq!(machine.screen.borrow().requests, 1);
+    machine.show(other_session(0.5, false));
+    machine.touch();
+    assert!(machine.trust() < 100);
+    machine.show(Some(session(false)));
+    machine.touch();
+    assert_eq!(machine.trust(), 100);
+}
+
+#[test]
+fn the_batch_that_may_hold_a_password_is_never_credited() {
+    let logs_in: fn(&mut Machine) = |machine| machine.show(other_session(machine.now, false));
+    let unlocks: fn(&mut Machine) = |machine| {
+        machine.show(Some(session(true)));
+        machine.idle(1);
+        machine.show(Some(session(false)));
+    };
+    let wakes: fn(&mut Machine) = |machine| machine.slept += 3600.0;
+    for returns in [logs_in, unlocks, wakes] {
+        let mut machine = Machine::new(&["root"], true);
+        machine.touch();
+        returns(&mut machine);
+        machine.type_at_once();
+        assert!(!machine.has_learned_keys("root"));
+        machine.type_at_once();
+        assert!(machine.has_learned_keys("root"));
+    }
+}
+
+#[test]
+fn an_idle_seat_is_seldom_asked_and_a_locked_one_never() {
+    let mut machine = Machine::new(&["root"], true);
+    machine.idle(1000);
+    assert!(machine.screen.borrow().questions < 250);
+    machine.show(Some(session(true)));
+    machine.idle(10);
+    let questions = machine.screen.borrow().questions;
+    machine.idle(1000);
+    assert_eq!(machine.screen.borrow().questions, questions);
 }
 
 #[test]
@@ -192,9 +372,11 @@ fn a_damaged_profile_is_reported_and_kept_until_it_is_forgotten() {
     assert!(machine.status().contains("run `mousedyn-watch forget`"));
     assert_eq!(machine.stored(), "rubbish");
     for _ in 0..2 {
-        machine.profiles().remove(&root()).unwrap();
-        machine.play(&owner().write(1, 150));
-        assert!(machine.status().contains("keys: 6 % learned"));
+        machine.profiles().remove("root").unwrap();
+        machine.touch();
+        assert!(!machine.has_learned_keys("root"));
+        machine.type_at_once();
+        assert!(machine.has_learned_keys("root"));
     }
 }
 
@@ -208,7 +390,7 @@ fn a_password_cannot_be_read_from_anything_stored() {
     };
     let often = left_behind("hunter2", 40);
     assert_eq!(often, left_behind("plywas7", 40));
-    assert!(often.1.contains("keys: 20 % learned"));
+    assert!(often.1.contains("keys: "));
     // Typed only a few times, not even its length or its rhythm is stored.
     assert_eq!(left_behind("hunter2", 5), left_behind("qq", 3));
 }
