@@ -100,17 +100,20 @@ install-watch:
 	install -dm700 '$(DESTDIR)/var/lib/mousedyn-watch'
 	install -Dm644 -t '$(UNITS)' etc/watch/*.service
 	install -Dm644 -t '$(SHARE)/man/man8' etc/watch/mousedyn-watch.8
+	install -Dm644 -t '$(SHARE)/doc/mousedyn-watch' docs/watch.md
 
 uninstall-watch:
 	test -n '$(DESTDIR)' || systemctl disable --now mousedyn-watch
 	rm -f '$(WATCH)' '$(UNITS)'/mousedyn-watch*.service '$(SHARE)/man/man8/mousedyn-watch.8'
+	rm -rf '$(SHARE)/doc/mousedyn-watch'
 	@echo 'Kept: /etc/security/mousedyn-watch.toml, and the profiles in /var/lib/mousedyn-watch.'
 
 # A second guest, with systemd, and input in real time: too slow for `make test`.
 guest-watch: deb-watch
 	tests/rig/build.sh target/rig-systemd systemd
 	$(CARGO) build --locked -p mousedyn-watch --example player
-	MOUSEDYN_RIG=target/rig-systemd $(CARGO) test --locked -p mousedyn-watch --test systemd
+	MOUSEDYN_RIG=target/rig-systemd $(CARGO) test --locked -p mousedyn-watch --test systemd \
+		-- --show-output
 
 bench-watch:
 	$(CARGO) bench --locked -p mousedyn-watch --bench cost

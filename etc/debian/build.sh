@@ -18,7 +18,6 @@ if [ "$package" = mousedyn ]; then
 else
   parts=etc/watch/debian
   make -s install-watch BUILD="$BUILD" DESTDIR="$root" PREFIX=/usr
-  install -Dm644 -t "$doc" docs/watch.md
 fi
 
 # The store is postinst's, so that only a purge takes it away.

@@ -1,10 +1,13 @@
 #!/bin/sh
-# Stands in for a desktop: it hears logind's Lock signal and, unless it is deaf, says it has locked.
-dbus-monitor --system "type=signal,interface=org.freedesktop.login1.Session,member=Lock" |
+# Stands in for a desktop: it hears logind's signals and, unless it is deaf, says that it has obeyed.
+hint() {
+  [ -e /tmp/deaf ] || busctl call org.freedesktop.login1 /org/freedesktop/login1/session/auto \
+    org.freedesktop.login1.Session SetLockedHint b "$1"
+}
+dbus-monitor --system "type=signal,interface=org.freedesktop.login1.Session" |
   while read -r line; do
-    case $line in *member=Lock)
-      echo asked >>/tmp/asked
-      [ -e /tmp/deaf ] || busctl call org.freedesktop.login1 /org/freedesktop/login1/session/auto \
-        org.freedesktop.login1.Session SetLockedHint b true
+    case $line in
+      *member=Lock) echo asked >>/tmp/asked; hint true ;;
+      *member=Unlock) hint false ;;
     esac
   done
