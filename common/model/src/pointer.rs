@@ -8,6 +8,7 @@ mod features;
 mod observation;
 mod owner;
 mod population;
+mod response;
 mod scorer;
 mod series;
 mod trace;

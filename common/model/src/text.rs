@@ -1,4 +1,6 @@
-//! Text that came from outside, on its way to a terminal or a log.
+//! Text on its way to a terminal, a log or a file.
+
+use zeroize::Zeroizing;
 
 /// Spells out whatever could act on a terminal or start a new line in a log.
 pub fn plain(text: &str) -> String {
@@ -10,6 +12,12 @@ pub fn plain(text: &str) -> String {
         }
     }
     plain
+}
+
+/// For TOML whose strings are all Base64 or hexadecimal. Between single quotes they parse several
+/// times as fast, which is a quarter of the time that a login takes to decide.
+pub fn single_quoted(toml: &str) -> Zeroizing<String> {
+    Zeroizing::new(toml.replace('"', "'"))
 }
 
 /// "1 try" or "2 tries".

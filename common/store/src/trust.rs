@@ -1,7 +1,7 @@
 //! The one way that files are opened: only if nobody but root could have written them.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::os::fd::AsFd;
 use std::path::Path;
 
@@ -55,11 +55,14 @@ pub fn read(file: &File, path: &Path, most: usize) -> Result<Zeroizing<String>, 
         let why = format!("it is larger than the limit of {} KiB", most >> 10);
         return Err(Error::invalid(path, why));
     }
-    let mut bytes = Zeroizing::new(Vec::with_capacity(length as usize + 1));
-    let read = file.take(length).read_to_end(&mut bytes);
-    read.map_err(cannot("read", path))?;
-    let text = str::from_utf8(&bytes).map_err(|_| Error::invalid(path, "it is not UTF-8 text"))?;
-    Ok(Zeroizing::new(text.to_owned()))
+    let mut text = Zeroizing::new(String::with_capacity(length as usize + 1));
+    match file.take(length).read_to_string(&mut text) {
+        Ok(_) => Ok(text),
+        Err(error) if error.kind() == ErrorKind::InvalidData => {
+            Err(Error::invalid(path, "it is not UTF-8 text"))
+        }
+        Err(error) => Err(cannot("read", path)(error)),
+    }
 }
 
 fn check(found: &Stat, path: &Path, class: Class) -> Result<(), Error> {

@@ -3,6 +3,7 @@
 mod templates;
 
 use mousedyn_model::script::Fingerprint;
+use mousedyn_model::text::single_quoted;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -116,7 +117,7 @@ impl User {
         let lock = self.0.lock()?;
         let mut movements = self.seen().unwrap_or_default();
         remember(&mut movements, made);
-        lock.replace(SEEN, &format::encode(&Seen { movements }))
+        lock.replace(SEEN, &single_quoted(&format::encode(&Seen { movements })))
     }
 
     pub fn history(&self) -> Result<History, Error> {

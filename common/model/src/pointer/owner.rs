@@ -8,6 +8,7 @@ use super::centred::{CLIP, Centred};
 use super::features::COLUMNS;
 use super::observation::{GEOMETRY, Observation};
 use super::population::{Curve, Population};
+use super::response::{Response, TERMS};
 use crate::enrollment::MOST_LOGINS;
 
 /// Movements that must have a column for it to be used.
@@ -16,7 +17,7 @@ const FEWEST: f64 = 6.0;
 const AGEING: f64 = 0.7;
 /// The population's word counts as this many of the owner's movements: on how they respond to
 /// distance and direction, on each column's scatter, and on how the columns go together.
-const PRIOR_SLOPES: f64 = 12.0;
+pub(super) const PRIOR_SLOPES: f64 = 12.0;
 const PRIOR_SCATTER: f64 = 20.0;
 const PRIOR_COVARIANCE: f64 = 150.0;
 /// How far drift and people's differences are taken to grow with the owner's scatter, as a power.
@@ -31,6 +32,7 @@ const ANCHOR: usize = 12;
 /// What is learned of the owner. Matrices have a row and a column for each column in use.
 pub struct Owner {
     pub origin: Origin,
+    pub response: Response,
     /// The enrollment's movements, about their own mean.
     pub deviations: Vec<Deviation>,
     /// The covariance of one movement.
@@ -69,6 +71,8 @@ pub struct Deviation {
     pub values: Vec<Option<f64>>,
     /// Lower for a movement that is odd all over, as under a Student distribution.
     pub weight: f64,
+    /// Its geometry, less the mean of the enrollment's.
+    pub task: [f64; GEOMETRY],
 }
 
 impl Owner {
@@ -85,7 +89,7 @@ impl Owner {
             ((sums[(j, j)] / usual[(j, j)] + PRIOR_SCATTER) / (counts[j] + PRIOR_SCATTER)).sqrt()
         });
         let within = scaled(
-            sums + scaled(usual, &ratios) * PRIOR_COVARIANCE,
+            sums + scaled(usual.clone(), &ratios) * PRIOR_COVARIANCE,
             &counts.map(|count| (count + PRIOR_COVARIANCE).powf(-0.5)),
         );
         // A column that half the movements lack has a mean with twice the variance.
@@ -98,8 +102,11 @@ impl Owner {
         }
         let growth = ratios.map(|ratio| ratio.powf(SCALING));
         let own_drift = centred.between_blocks(observations.len().div_ceil(BLOCK).max(4));
+        let deviations = origin.deviations(observations);
+        let slopes = DMatrix::from_fn(used.len(), TERMS, |j, k| origin.columns[j].slopes[k]);
         Some(Self {
-            deviations: origin.deviations(observations),
+            response: Response::of(&slopes, usual, &deviations)?,
+            deviations,
             origin,
             within,
             drift: scaled(select(&population.sitting), &growth) * DRIFT.0 + own_drift * DRIFT.1,
@@ -142,6 +149,7 @@ impl Origin {
         Deviation {
             values: self.columns.iter().map(value).collect(),
             weight: 1.0 / (1.0 + squares / f64::max(count, 1.0)),
+            task,
         }
     }
 

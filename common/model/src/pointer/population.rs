@@ -9,7 +9,9 @@ use super::features::{COLUMNS, FEATURES};
 use super::observation::{GEOMETRY, Observation};
 
 static SHIPPED: &str = include_str!("population.toml");
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// Covariances are written as whole multiples of one over this.
+const PARTS: f64 = 1e4;
 /// Gives a fold about the spread of its feature.
 const FOLD_SCALE: f64 = 1.6;
 const HEADING: &str = "# Made by `mousedyn fit`. docs/method.md has the command, and docs/accuracy.md credits the data.\n";
@@ -45,7 +47,7 @@ pub struct Curve {
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum PopulationError {
-    #[error("not a file of population statistics; make one with `mousedyn fit`")]
+    #[error("not this release's population statistics; make them with `mousedyn fit`")]
     Damaged,
     #[error("fitted for another release's features; make it again with `mousedyn fit`")]
     Outdated,
@@ -59,14 +61,16 @@ struct File {
 }
 
 /// A column's covariances with itself and the columns before it. A fold has no curve of its own.
+///
+/// Each row is one string of numbers: as TOML arrays they would take megabytes to parse in `login`.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Entry {
     name: String,
     is_known: bool,
-    within: Vec<f64>,
-    sitting: Vec<f64>,
-    between: Vec<f64>,
+    within: String,
+    sitting: String,
+    between: String,
     curve: Option<Curve>,
 }
 
@@ -79,7 +83,7 @@ impl Population {
         &PARSED
     }
 
-    /// Tells one release's statistics from another's without parsing them.
+    #[cfg(test)]
     pub(crate) fn shipped_text() -> &'static str {
         SHIPPED
     }
@@ -91,15 +95,16 @@ impl Population {
         if file.version != VERSION || !names.eq(COLUMNS.iter().map(|column| column.name())) {
             return Err(PopulationError::Outdated);
         }
-        let matrix = |row: fn(&Entry) -> &Vec<f64>| {
-            let is_row = |(index, row): (usize, &Vec<f64>)| {
-                row.len() == index + 1 && row.iter().all(|v| v.is_finite()) && row[index] >= 0.0
+        let matrix = |text: fn(&Entry) -> &String| {
+            let row = |(index, text): (usize, &String)| {
+                let numbers = text.split(' ').map(|number| number.parse().ok());
+                let row: Vec<i32> = numbers.collect::<Option<_>>()?;
+                (row.len() == index + 1 && row[index] >= 0).then_some(row)
             };
-            let size = entries.len();
-            let is_sound = entries.iter().map(row).enumerate().all(is_row);
-            is_sound
-                .then(|| DMatrix::from_fn(size, size, |i, j| row(&entries[i.max(j)])[i.min(j)]))
-                .ok_or(PopulationError::Damaged)
+            let rows: Option<Vec<_>> = entries.iter().map(text).enumerate().map(row).collect();
+            let rows = rows.ok_or(PopulationError::Damaged)?;
+            let cell = |i: usize, j: usize| f64::from(rows[i.max(j)][i.min(j)]) / PARTS;
+            Ok(DMatrix::from_fn(rows.len(), rows.len(), cell))
         };
         let curves: Vec<_> = entries
             .iter()
@@ -119,9 +124,12 @@ impl Population {
 
     /// Writes four decimals, so that fitting gives the same file on every machine.
     pub fn to_toml(&self) -> String {
-        let round = |value: f64| (value * 1e4).round() / 1e4 + 0.0;
+        let round = |value: f64| (value * PARTS).round() / PARTS + 0.0;
         let entry = |index: usize| {
-            let row = |of: &DMatrix<f64>| (0..=index).map(|j| round(of[(index, j)])).collect();
+            let row = |of: &DMatrix<f64>| {
+                let number = |j| ((of[(index, j)] * PARTS).round() as i32).to_string();
+                (0..=index).map(number).collect::<Vec<_>>().join(" ")
+            };
             Entry {
                 name: COLUMNS[index].name(),
                 is_known: self.is_known[index],

@@ -13,6 +13,7 @@ use super::eigenspace::Eigenspace;
 use super::features::COLUMNS;
 use super::observation::Observation;
 use super::owner::{Deviation, Origin, Owner};
+use super::response::{Agreement, Response};
 use super::series::mean;
 use crate::movement::Movement;
 use crate::svm::OneClass;
@@ -26,7 +27,7 @@ const NU: f64 = 0.3;
 const GAMMA: f64 = 0.005;
 
 /// The squared distance that scores zero, for 24 movements and an owner of usual looseness.
-const RADIUS: f64 = 17.5;
+const RADIUS: f64 = 19.2;
 /// The radius grows with the eigenspace's information: the usual amount, and the power.
 const INFORMATION: (f64, f64) = (56.0, 0.8);
 /// It grows with looseness by this power, but only so far: carelessness must not widen it.
@@ -34,7 +35,7 @@ const LOOSENESS: (f64, f64) = (1.05, 0.6);
 /// It shrinks as an attempt grows longer, up to this length and by this power.
 const LENGTH: (f64, f64) = (24.0, 0.45);
 /// It grows by this share with click times, in which few strangers come close.
-const CLICK_CREDIT: f64 = 0.43;
+const CLICK_CREDIT: f64 = 0.38;
 /// Click times with less variance than this are made by the device, and the same for everyone.
 const MECHANICAL: f64 = 0.005;
 
@@ -43,11 +44,14 @@ const MECHANICAL: f64 = 0.005;
 const LEADING: usize = 16;
 /// Above this ratio it counts against the attempt, by this power. An owner's is about 1.5,
 /// since the axes are chosen where the enrollment happened to be tight.
-const UNEVEN: (f64, f64) = (1.6, 1.5);
+const UNEVEN: (f64, f64) = (1.7, 1.5);
+/// What lacking all of the owner's response costs, and the most that having it gains, as logarithms.
+const RESPONSE: (f64, f64) = (0.3, 0.15);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scorer {
     origin: Origin,
+    response: Response,
     eigenspace: Eigenspace,
     svm: OneClass,
     scale: Scale,
@@ -58,6 +62,7 @@ pub struct Scorer {
 pub struct Evidence {
     deviation: Deviation,
     leading: Vec<f64>,
+    agreement: Agreement,
 }
 
 /// What one column adds to an attempt's distance.
@@ -76,8 +81,8 @@ struct Scale {
     radius: f64,
     /// Each column's share of a stranger's distance, which an attempt without it forgoes.
     shares: Vec<f64>,
-    /// The enrollment's variance along the leading axes.
-    scatter: Vec<f64>,
+    /// Of the enrollment, along the leading axes.
+    scatter: f64,
     /// How much of [`CLICK_CREDIT`] the enrollment can earn.
     clicks: f64,
 }
@@ -90,7 +95,8 @@ impl Scorer {
         let eigenspace = Eigenspace::of(noise.clone(), &owner.strangers)?;
         let svm = OneClass::train(&resample(&owner, &eigenspace), NU, GAMMA).ok()?;
         let shares = eigenspace.expected_parts(&(noise + &owner.strangers));
-        let weigh = |deviation: &Deviation| Evidence::of(deviation.clone(), &eigenspace);
+        let weigh =
+            |deviation: &Deviation| Evidence::of(deviation.clone(), &eigenspace, &owner.response);
         let enrolled: Vec<_> = owner.deviations.iter().map(weigh).collect();
         let scale = Scale {
             centre: distance(&svm, &vec![0.0; svm.dimension()]),
@@ -98,11 +104,12 @@ impl Scorer {
                 * (eigenspace.information / INFORMATION.0).powf(INFORMATION.1)
                 * owner.looseness().min(LOOSENESS.0).powf(LOOSENESS.1),
             shares: shares.iter().map(|share| share / shares.sum()).collect(),
-            scatter: scatter(&enrolled).collect(),
+            scatter: scatter(&enrolled),
             clicks: clicks(&owner.origin, &enrolled, MECHANICAL),
         };
         Some(Self {
             origin: owner.origin,
+            response: owner.response,
             eigenspace,
             svm,
             scale,
@@ -112,21 +119,18 @@ impl Scorer {
     /// `None` for a movement that is not usable.
     pub fn weigh(&self, movement: &Movement) -> Option<Evidence> {
         let deviation = self.origin.deviation(&Observation::of(movement)?);
-        Some(Evidence::of(deviation, &self.eigenspace))
+        Some(Evidence::of(deviation, &self.eigenspace, &self.response))
     }
 
     /// Ten times the logarithm of the squared distance that is allowed over the one that is found.
     pub fn score(&self, attempt: &[Evidence]) -> f64 {
         let distances = distances(attempt);
         let point = self.eigenspace.project(&distances, usize::MAX);
-        let ratios = scatter(attempt)
-            .zip(&self.scale.scatter)
-            .map(|(found, usual)| found / usual);
-        let unevenness = (mean(ratios, 0.0) / UNEVEN.0).max(1.0).powf(UNEVEN.1);
         let found = (distance(&self.svm, &point) - self.scale.centre)
             .abs()
             .max(1.0)
-            * unevenness;
+            * self.unevenness(attempt)
+            * self.unresponsiveness(attempt);
 
         let shares = distances.iter().zip(&self.scale.shares);
         let shown: f64 = shares
@@ -137,6 +141,21 @@ impl Scorer {
         let allowed =
             self.scale.radius * shown.min(1.0) * (1.0 + CLICK_CREDIT * clicks) * shortness;
         10.0 * (allowed / found).ln()
+    }
+
+    /// The factor on the distance for scatter beyond the owner's.
+    pub fn unevenness(&self, attempt: &[Evidence]) -> f64 {
+        (scatter(attempt) / self.scale.scatter / UNEVEN.0)
+            .max(1.0)
+            .powf(UNEVEN.1)
+    }
+
+    /// The factor on the distance for another response to the targets than the owner's.
+    pub fn unresponsiveness(&self, attempt: &[Evidence]) -> f64 {
+        let made = attempt.iter().map(|one| (&one.deviation, &one.agreement));
+        (RESPONSE.0 * self.response.shortfall(made))
+            .clamp(-RESPONSE.1, f64::INFINITY)
+            .exp()
     }
 
     pub fn parts(&self, attempt: &[Evidence]) -> Vec<Part> {
@@ -157,6 +176,7 @@ impl Scorer {
     pub fn is_sound(&self) -> bool {
         let size = self.origin.columns().len();
         self.origin.is_sound()
+            && self.response.is_sound(size)
             && self.eigenspace.has_size(size)
             && self.svm.dimension() == size
             && self.scale.shares.len() == size
@@ -164,8 +184,9 @@ impl Scorer {
 }
 
 impl Evidence {
-    fn of(deviation: Deviation, eigenspace: &Eigenspace) -> Self {
+    fn of(deviation: Deviation, eigenspace: &Eigenspace, response: &Response) -> Self {
         Self {
+            agreement: response.agreement(&deviation),
             leading: eigenspace.project(&deviation.values, LEADING),
             deviation,
         }
@@ -192,10 +213,18 @@ fn distance(svm: &OneClass, point: &[f64]) -> f64 {
     -(svm.decision(point) / svm.offset() + 1.0).max(1e-12).ln() / GAMMA
 }
 
-/// The variance along each leading axis.
-fn scatter(attempt: &[Evidence]) -> impl Iterator<Item = f64> {
+/// The movements' squared distance from their middle, along the leading axes. The mean is
+/// geometric: an owner has a few odd movements, and a patchwork has nothing else.
+fn scatter(attempt: &[Evidence]) -> f64 {
     let axes = attempt.first().map_or(0, |evidence| evidence.leading.len());
-    (0..axes).map(|axis| variance(attempt.iter().map(move |evidence| evidence.leading[axis])))
+    let along = |axis: usize| mean(attempt.iter().map(|evidence| evidence.leading[axis]), 0.0);
+    let middle: Vec<_> = (0..axes).map(along).collect();
+    let squared = |evidence: &Evidence| -> f64 {
+        let pairs = evidence.leading.iter().zip(&middle);
+        pairs.map(|(one, middle)| (one - middle).powi(2)).sum()
+    };
+    let count = attempt.len().max(2) as f64;
+    mean(attempt.iter().map(|one| squared(one).ln()), 0.0).exp() * count / (count - 1.0)
 }
 
 /// One if a quarter of the movements have each click time, with at least the variance `least`.

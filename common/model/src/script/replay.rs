@@ -42,13 +42,20 @@ impl Known {
 
     /// A movement may repeat one of the enrollment, of `earlier` logins or of the same attempt.
     pub fn is_replay(&self, made: &[Fingerprint], earlier: &[Fingerprint]) -> bool {
-        let to_nearest = |(index, new): (usize, &Fingerprint)| {
-            let old = self.enrolled.iter().chain(earlier).chain(&made[..index]);
-            old.map(|old| new.distance(old)).min().map(f64::from)
+        let radius = self.radius.clamp(RADIUS.0, RADIUS.1);
+        let all = self.enrolled.iter().chain(earlier).chain(made);
+        let all: Vec<_> = all.map(|one| (one.outline(), one)).collect();
+        let to_nearest = |index: usize| {
+            let ([a, b], new) = all[index];
+            // Few outlines are near, which spares most of the time that a match would take.
+            let is_near = |([c, d], _): &&([u32; 2], _)| a.abs_diff(*c) + b.abs_diff(*d) <= radius;
+            let near = all[..index].iter().filter(is_near);
+            near.map(|(_, old)| new.distance(old)).min().map(f64::from)
         };
-        let nearest: Vec<_> = made.iter().enumerate().filter_map(to_nearest).collect();
-        let radius = f64::from(self.radius.clamp(RADIUS.0, RADIUS.1));
+        let nearest: Vec<_> = (all.len() - made.len()..all.len())
+            .filter_map(to_nearest)
+            .collect();
         let within = |limit| nearest.iter().filter(|&&found| found <= limit).count();
-        (REPEATS.iter()).any(|&(share, count)| within(share * radius) >= count)
+        (REPEATS.iter()).any(|&(share, count)| within(share * f64::from(radius)) >= count)
     }
 }

@@ -32,7 +32,7 @@ impl Statistics {
         &PARSED
     }
 
-    /// Tells one release's statistics from another's without parsing them.
+    #[cfg(test)]
     pub(crate) fn shipped_text() -> &'static str {
         SHIPPED
     }

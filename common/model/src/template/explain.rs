@@ -80,14 +80,29 @@ fn differences(scorer: &Scorer, attempt: &[Movement]) -> Vec<Difference> {
         }
     }
     habits.retain(|_, (weight, _)| *weight > 0.0);
-    let total: f64 = habits.values().map(|(weight, _)| weight).sum();
     let told = habits
         .into_iter()
-        .map(|(words, (weight, lean))| Difference {
-            words: words[usize::from(lean > 0.0)].into(),
-            weight: weight / total,
-        });
-    let mut differences: Vec<_> = told.collect();
+        .map(|(words, (weight, lean))| (words[usize::from(lean > 0.0)], weight));
+    let mut told: Vec<_> = told.collect();
+    let distance: f64 = told.iter().map(|(_, weight)| weight).sum();
+    let factors = [
+        (
+            "varies more from one movement to the next",
+            scorer.unevenness(&evidence),
+        ),
+        (
+            "adapts differently to distance and direction",
+            scorer.unresponsiveness(&evidence),
+        ),
+    ];
+    let added = factors.map(|(words, factor)| (words, distance * (factor - 1.0)));
+    told.extend(added.into_iter().filter(|&(_, weight)| weight > 0.0));
+    let total: f64 = told.iter().map(|(_, weight)| weight).sum();
+    let difference = |(words, weight): (&str, f64)| Difference {
+        words: words.into(),
+        weight: weight / total,
+    };
+    let mut differences: Vec<_> = told.into_iter().map(difference).collect();
     differences.sort_by(|a, b| b.weight.total_cmp(&a.weight));
     differences
 }

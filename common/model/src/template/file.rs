@@ -7,15 +7,16 @@ use sha2::{Digest, Sha256};
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
 use super::Template;
-use crate::pointer::Population;
-use crate::signals::Statistics;
+use crate::text::single_quoted;
 
 /// An ordinary template takes about 150 KiB.
 pub const MOST_BYTES: usize = 16 << 20;
 
 const VERSION: u32 = 1;
 /// Raise it with any change to what a template holds, or to how its numbers are used.
-const SCORER: u32 = 3;
+const SCORER: u32 = 4;
+/// The digest of the shipped statistics, written out so that no login has to compute it.
+const SHIPPED: &str = "5306e59e71ad6f6e";
 
 /// Messages never quote the file.
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -50,12 +51,13 @@ impl Template {
         let mut file = File {
             version: VERSION,
             scorer: SCORER,
-            population: self.follows_shipped.then(shipped).unwrap_or_default(),
+            population: if self.follows_shipped { SHIPPED } else { "" }.into(),
             checksum: String::new(),
             data: BASE64_STANDARD.encode(Zeroizing::new(bytes)),
         };
         file.checksum = file.digest();
-        Zeroizing::new(toml::to_string(&file).expect("strings and numbers are valid TOML"))
+        let text = toml::to_string(&file).expect("strings and numbers are valid TOML");
+        single_quoted(&Zeroizing::new(text))
     }
 
     pub fn from_toml(text: &str) -> Result<Self, TemplateError> {
@@ -69,7 +71,7 @@ impl Template {
         if file.version != VERSION || file.checksum != file.digest() {
             return Err(TemplateError::Damaged);
         }
-        if file.scorer != SCORER || !(file.population.is_empty() || file.population == shipped()) {
+        if file.scorer != SCORER || !(file.population.is_empty() || file.population == SHIPPED) {
             return Err(TemplateError::Outdated);
         }
         let bytes = BASE64_STANDARD.decode(&file.data).map(Zeroizing::new);
@@ -93,7 +95,16 @@ impl File {
     }
 }
 
-fn shipped() -> String {
-    let hash = Sha256::new_with_prefix(Population::shipped_text());
-    hex::encode(&hash.chain_update(Statistics::shipped_text()).finalize()[..8])
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pointer::Population;
+    use crate::signals::Statistics;
+
+    #[test]
+    fn the_digest_is_that_of_the_shipped_statistics() {
+        let hash = Sha256::new_with_prefix(Population::shipped_text());
+        let digest = hash.chain_update(Statistics::shipped_text()).finalize();
+        assert_eq!(hex::encode(&digest[..8]), SHIPPED);
+    }
 }
