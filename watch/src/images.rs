@@ -32,7 +32,7 @@ const COMPACTNESS: f64 = 0.1;
 /// Pieces in a stretch of work: a few minutes.
 const STRETCH: usize = 16;
 /// How much further than the owner's usual distance is as likely a stranger, as a logarithm.
-const MARGIN: f64 = 0.6;
+const MARGIN: f64 = 0.1;
 
 /// The owner's last layer. The layers before it are the shipped ones.
 #[derive(Debug, Serialize, Deserialize)]
@@ -41,7 +41,7 @@ pub struct Images {
     trunk: u32,
     head: Vec<f32>,
     centre: Vec<f32>,
-    /// The median distance of the owner's own stretches.
+    /// The median distance of the owner's stretches that were held back.
     usual: f64,
 }
 
@@ -62,22 +62,21 @@ impl Images {
                 .map(|seed| pieces(&[work(seed)], most))
                 .collect();
         }
-        let people = [&own]
-            .into_iter()
-            .chain(&others)
-            .map(|views| trunk.features(views));
-        let people = people.collect::<Result<Vec<_>, _>>()?;
+        let own = trunk.features(&own)?;
+        let (fitted, unseen) = hold_back(&own)?;
+        let mut people = vec![fitted];
+        for views in &others {
+            people.push(trunk.features(views)?);
+        }
         let head = expose(&people)?;
-        let embedded = head.forward(&people[0])?;
         let mut images = Self {
             trunk: Trunk::checksum(),
             head: head.numbers()?,
-            centre: embedded.mean(0)?.to_vec1()?,
+            centre: head.forward(&people[0])?.mean(0)?.to_vec1()?,
             usual: 0.0,
         };
-        let stretch = |first| images.distance(&embedded.narrow(0, first, STRETCH)?);
-        let firsts = (0..=own.len() - STRETCH).step_by(STRETCH / 4);
-        let mut distances = firsts.map(stretch).collect::<anyhow::Result<Vec<_>>>()?;
+        let distance = |stretch| images.distance(&head.forward(stretch)?);
+        let mut distances = (unseen.iter().map(distance)).collect::<anyhow::Result<Vec<_>>>()?;
         distances.sort_by(f64::total_cmp);
         images.usual = distances[distances.len() / 2];
         Ok(images)
@@ -136,6 +135,14 @@ impl Images {
         let chance = (1.0 + STRETCH as f64 / embedded.dim(0)? as f64) / 2.0;
         Ok((f64::from(squared) / chance + 1e-9).ln() / 2.0)
     }
+}
+
+/// The features to fit on, and every fourth stretch. Work that was fitted looks too near.
+fn hold_back(features: &Tensor) -> candle_core::Result<(Tensor, Vec<Tensor>)> {
+    let stretches = features.chunk((features.dim(0)? / STRETCH).max(5), 0)?;
+    let (unseen, fitted): (Vec<_>, Vec<_>) = (0..).zip(stretches).partition(|(i, _)| i % 4 == 1);
+    let rows = |of: Vec<(usize, Tensor)>| of.into_iter().map(|(_, rows)| rows).collect::<Vec<_>>();
+    Ok((Tensor::cat(&rows(fitted), 0)?, rows(unseen)))
 }
 
 /// Trains the last layer on each person's features. The owner is the first.

@@ -3,6 +3,7 @@
 mod cohort;
 mod features;
 mod owner;
+mod ranks;
 mod slice;
 mod spread;
 mod stroke;

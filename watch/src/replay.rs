@@ -73,14 +73,17 @@ pub fn replay(people: &[Vec<Vec<Action>>], strictness: Strictness) -> Option<Fig
 
 fn live(watcher: &mut Watcher, sittings: &[Vec<Action>]) -> Life {
     let mut life = Life::default();
-    for (seconds, action) in sittings.iter().flat_map(|sitting| action::timed(sitting)) {
-        match watcher.profile().can_judge() {
-            true => life.judged += seconds,
-            false => life.learning += seconds,
-        }
-        if watcher.observe(Kind::Mouse, action) == Some(Outcome::OutOfTrust) {
-            life.locks += 1;
-            watcher.start_afresh();
+    for sitting in sittings {
+        watcher.change_clock();
+        for (seconds, action) in action::timed(sitting) {
+            match watcher.profile().can_judge() {
+                true => life.judged += seconds,
+                false => life.learning += seconds,
+            }
+            if watcher.observe(Kind::Mouse, action) == Some(Outcome::OutOfTrust) {
+                life.locks += 1;
+                watcher.start_afresh();
+            }
         }
     }
     life
@@ -88,6 +91,7 @@ fn live(watcher: &mut Watcher, sittings: &[Vec<Action>]) -> Life {
 
 /// Seconds until the lock. Infinite if the sitting ends first.
 fn take_over(mut watcher: Watcher, sitting: &[Action]) -> f64 {
+    watcher.change_clock();
     let mut lasted = 0.0;
     for (seconds, action) in action::timed(sitting) {
         lasted += seconds;

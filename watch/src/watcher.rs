@@ -4,8 +4,9 @@
 
 mod profile;
 mod trust;
+mod waiting;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use mousedyn_model::device::Kind;
 use mousedyn_model::template::Strictness;
@@ -13,15 +14,13 @@ use mousedyn_model::template::Strictness;
 use self::profile::{Lesson, SLICE_KEYS};
 pub use self::profile::{Profile, Source};
 pub use self::trust::Trust;
+use self::waiting::Waiting;
 use crate::action::Action;
 use crate::keys::Totals;
 use crate::pointer::{Owner, Slice};
 
 /// The latest slices of a source are judged together: about a minute and a half of input.
 const WINDOW: usize = 5;
-/// A slice is learned once this many later judgements have gone the owner's way.
-const CONFIRMATIONS: u64 = 12;
-const MOST_HELD: usize = 64;
 /// After this many seconds without input, whoever comes back cannot vouch for whoever left.
 const ABSENCE: f64 = 300.0;
 const REFIT_EVERY: usize = 50;
@@ -32,9 +31,7 @@ pub struct Watcher {
     trust: Trust,
     pointers: BTreeMap<Kind, Pointing>,
     typing: Typing,
-    /// What waits to be learned, with the count of confirmations at its time.
-    held: VecDeque<(u64, Lesson)>,
-    confirmations: u64,
+    waiting: Waiting,
     latest: f64,
     lessons: u64,
 }
@@ -70,7 +67,7 @@ pub struct Opinion {
     /// Above zero for the owner.
     pub score: f64,
     /// Features by name, the furthest off first, in the owner's standard deviations.
-    pub departures: Vec<(&'static str, f64)>,
+    pub departures: Vec<(String, f64)>,
 }
 
 impl Watcher {
@@ -84,8 +81,7 @@ impl Watcher {
             profile,
             trust: Trust::full(strictness),
             typing: Typing::default(),
-            held: VecDeque::new(),
-            confirmations: 0,
+            waiting: Waiting::default(),
             latest: 0.0,
             lessons: 0,
         }
@@ -96,18 +92,15 @@ impl Watcher {
         let lesson = self.gather(kind, action)?;
         let source = lesson.source();
         self.remember(&lesson);
-        let Some(score) = self.score(source) else {
-            self.offer(lesson);
-            return Some(Outcome::Unjudged);
-        };
-        self.trust.weigh(score);
-        self.offer(lesson);
-        if score > 0.0 && !self.trust.is_in_doubt() {
-            self.confirm();
+        let score = self.score(source);
+        if let Some(score) = score {
+            self.trust.weigh(score);
         }
-        Some(match self.trust.level() == 0.0 {
-            true => Outcome::OutOfTrust,
-            false => Outcome::Judged,
+        self.consider(lesson, score);
+        Some(match score {
+            None => Outcome::Unjudged,
+            Some(_) if self.trust.level() == 0.0 => Outcome::OutOfTrust,
+            Some(_) => Outcome::Judged,
         })
     }
 
@@ -129,6 +122,11 @@ impl Watcher {
     pub fn reprieve(&mut self) {
         self.trust.halve();
         self.drop_unlearned();
+    }
+
+    /// A replay goes on with a recording that has a clock of its own.
+    pub(crate) fn change_clock(&mut self) {
+        self.latest = f64::MIN;
     }
 
     pub fn profile(&self) -> &Profile {
@@ -166,7 +164,7 @@ impl Watcher {
     }
 
     fn drop_unlearned(&mut self) {
-        self.held.clear();
+        self.waiting.clear();
         self.typing = Typing::default();
         for pointing in self.pointers.values_mut() {
             pointing.open = Slice::default();
@@ -176,9 +174,11 @@ impl Watcher {
 
     fn gather(&mut self, kind: Kind, action: &Action) -> Option<Lesson> {
         let (start, end) = action.span();
-        if start - std::mem::replace(&mut self.latest, end) > ABSENCE {
-            self.held.clear();
+        if start - self.latest > ABSENCE {
+            self.waiting.clear();
         }
+        // A stroke that ends in a rest becomes known only with the next one, however late that is.
+        self.latest = self.latest.max(end);
         match action {
             Action::Stroke(stroke) => {
                 let slice = self.pointers.entry(kind).or_default().open.add(stroke)?;
@@ -225,28 +225,18 @@ impl Watcher {
         all
     }
 
-    fn offer(&mut self, lesson: Lesson) {
-        if self.trust.is_in_doubt() {
+    fn consider(&mut self, lesson: Lesson, score: Option<f64>) {
+        match score {
             // The stranger sat down some time before the doubt arose.
-            self.held.clear();
-        } else if self.profile.can_judge() {
-            self.held.push_back((self.confirmations, lesson));
-            self.held.drain(..self.held.len().saturating_sub(MOST_HELD));
-        } else {
-            self.learn(lesson);
-        }
-    }
-
-    fn confirm(&mut self) {
-        self.confirmations += 1;
-        let now = self.confirmations;
-        while self
-            .held
-            .front()
-            .is_some_and(|(then, _)| now - then > CONFIRMATIONS)
-        {
-            if let Some((_, lesson)) = self.held.pop_front() {
-                self.learn(lesson);
+            _ if self.trust.is_in_doubt() => self.waiting.clear(),
+            None if !self.profile.can_judge() => self.learn(lesson),
+            None => self.waiting.add(lesson),
+            Some(..=0.0) => self.waiting.suspect(lesson.source()),
+            Some(_) => {
+                self.waiting.add(lesson);
+                for lesson in self.waiting.vouch() {
+                    self.learn(lesson);
+                }
             }
         }
     }

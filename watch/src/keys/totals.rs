@@ -141,10 +141,10 @@ impl Totals {
     }
 
     /// Each family's name, and how many standard deviations it is off as a whole.
-    pub fn departures(&self, sample: &Self) -> Vec<(&'static str, f64)> {
+    pub fn departures(&self, sample: &Self) -> Vec<(String, f64)> {
         let departure = |family: &Family| {
             let common = family.common(&family.differences(self, sample))?;
-            Some((family.name, common.by / common.variance.sqrt()))
+            Some((family.name.into(), common.by / common.variance.sqrt()))
         };
         FAMILIES.iter().filter_map(departure).collect()
     }

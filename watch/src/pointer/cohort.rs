@@ -3,14 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 use super::Slice;
+use super::ranks::Ranks;
 use super::spread::{Mean, Scatter, Spread};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cohort {
+    /// Ranks and spread are pooled, so that distances to different people compare.
+    ranks: Ranks,
+    spread: Spread,
     owner: Mean,
     others: Vec<Mean>,
-    /// Pooled, so that distances to different people compare.
-    spread: Spread,
 }
 
 impl Cohort {
@@ -20,14 +22,17 @@ impl Cohort {
             return None;
         }
         let people = others.iter().map(Vec::as_slice).chain([owner]);
+        let ranks = Ranks::of(people.clone().flatten());
         let (mut means, scatters): (Vec<_>, Vec<_>) = people
             .map(|slices| {
-                let mean = Mean::of(slices);
-                let scatter = Scatter::of(slices, &mean);
+                let tallies = ranks.tallies(slices);
+                let mean = Mean::of(&tallies);
+                let scatter = Scatter::of(&tallies, &mean);
                 (mean, scatter)
             })
             .unzip();
         Some(Self {
+            ranks,
             owner: means.pop()?,
             others: means,
             spread: Scatter::pooled(&scatters).spread()?,
@@ -37,7 +42,8 @@ impl Cohort {
     /// Above zero if the owner is nearer than everyone else. It tends to zero for someone far
     /// from them all, so it cannot let in a stranger whom the owner's own distance refuses widely.
     pub fn score(&self, slices: &[Slice]) -> f64 {
-        let distance = |mean: &Mean| self.spread.place(&mean.deviation(slices)).distance();
+        let tallies = self.ranks.tallies(slices);
+        let distance = |mean: &Mean| self.spread.place(&mean.deviation(&tallies)).distance();
         let nearest = self.others.iter().map(distance).fold(f64::MAX, f64::min);
         nearest - distance(&self.owner)
     }

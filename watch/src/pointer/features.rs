@@ -1,7 +1,7 @@
 //! What is measured on a stroke. Only differences of time and of place go in.
 //!
-//! Lengths, directions and drags are left out: they follow the task more than the hand.
-//! Most features are logarithms, and some are bounded, so that one odd stroke cannot carry a mean.
+//! Lengths, directions, drags and repeated clicks are left out: they follow the task more than
+//! the hand. Stored slices name a feature by its place here, so a new one goes last.
 
 use mousedyn_model::movement::{Point, Sample};
 
@@ -12,12 +12,8 @@ pub const COUNT: usize = OF_STROKE.len() + OF_TRAVEL.len();
 type Feature<T> = (&'static str, fn(&T) -> Option<f64>);
 
 #[rustfmt::skip]
-const OF_STROKE: [Feature<Stroke>; 10] = [
+const OF_STROKE: [Feature<Stroke>; 8] = [
     ("click hold", |s| hold(s).filter(|_| !s.is_double())),
-    ("hold of a second click", |s| hold(s).filter(|_| s.is_double())),
-    ("gap in a double click", |s| {
-        s.is_double().then_some((s.click?.press.time - s.after?.0.time + 0.02).ln())
-    }),
     ("rest before a click", |s| {
         Some((s.click?.press.time - s.path.last()?.time + 0.08).clamp(0.08, 1.0).ln())
     }),

@@ -2,22 +2,32 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::spread::{Mean, Place, STRETCH, Scatter, Spread};
-use super::{Slice, features};
+use super::Slice;
+use super::ranks::{self, Ranks, Tally};
+use super::spread::{Mean, STRETCH, Scatter, Spread};
 
 /// How much further than the owner's usual distance is as likely a stranger, as a logarithm.
-const MARGIN: f64 = 0.55;
+const MARGIN: f64 = 0.35;
 /// People have several ways of working, so new work is compared with the stretches most like it.
 const NEIGHBOURS: usize = 12;
 const MOST_STRETCHES: usize = 400;
+/// The usual distance is measured on each of so many parts of the work, by a fit on the others.
+/// Work that was fitted looks nearer than new work will, and the more so the less there is.
+const FOLDS: usize = 4;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Owner {
+    ranks: Ranks,
+    fit: Fit,
+    /// The median distance of the owner's own work.
+    usual: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Fit {
     mean: Mean,
     spread: Spread,
     stretches: Vec<Vec<f64>>,
-    /// The median distance of the owner's own stretches.
-    usual: f64,
     units: Vec<f64>,
 }
 
@@ -28,48 +38,54 @@ impl Owner {
         if slices.len() < Self::LEAST_SLICES {
             return None;
         }
-        let mean = Mean::of(slices);
-        let scatter = Scatter::of(slices, &mean);
-        let spread = scatter.spread()?;
-        let step = (slices.len() / MOST_STRETCHES).max(STRETCH / 2);
-        let places = || {
-            let stretches = slices.windows(STRETCH).step_by(step);
-            stretches.map(|stretch| spread.place(&mean.deviation(stretch)))
-        };
-        let stretches: Vec<_> = places().map(|place| place.at).collect();
-        let distance = |(index, place): (usize, Place)| {
-            // A stretch is too like those of the same few minutes to be measured by them.
-            let is_apart = |(other, _): &(usize, _)| index.abs_diff(*other) * step >= 3 * STRETCH;
-            let others = stretches.iter().enumerate().filter(is_apart);
-            place
-                .seen_from(others.map(|(_, at)| at), NEIGHBOURS)
-                .distance()
-        };
-        let mut distances: Vec<_> = places().enumerate().map(distance).collect();
+        let ranks = Ranks::of(slices.iter());
+        let tallies = ranks.tallies(slices);
+        let mut distances = Vec::new();
+        for fold in 0..FOLDS {
+            let [start, end] = [fold, fold + 1].map(|edge| edge * tallies.len() / FOLDS);
+            let fit = Fit::of(&[&tallies[..start], &tallies[end..]].concat())?;
+            let unseen = tallies[start..end].chunks_exact(STRETCH / 2);
+            distances.extend(unseen.map(|work| fit.distance(work)));
+        }
         distances.sort_by(f64::total_cmp);
-        let usual = distances[distances.len() / 2];
-        usual.is_finite().then(|| Self {
-            mean,
-            spread,
-            stretches,
-            usual,
-            units: scatter.units(),
+        Some(Self {
+            ranks,
+            fit: Fit::of(&tallies)?,
+            usual: Some(distances[distances.len() / 2]).filter(|usual| usual.is_finite())?,
         })
     }
 
     /// Above zero for what is more like the owner than not.
     pub fn score(&self, slices: &[Slice]) -> f64 {
-        let place = self.spread.place(&self.mean.deviation(slices));
-        MARGIN + self.usual
-            - place
-                .seen_from(self.stretches.iter(), NEIGHBOURS)
-                .distance()
+        MARGIN + self.usual - self.fit.distance(&self.ranks.tallies(slices))
     }
 
-    /// Each feature's name, and how many of the owner's standard deviations it is off.
-    pub fn departures(&self, slices: &[Slice]) -> Vec<(&'static str, f64)> {
-        let by = self.mean.deviation(slices).by;
-        let off = by.iter().zip(&self.units).map(|(by, unit)| by / unit);
-        (0..features::COUNT).map(features::name).zip(off).collect()
+    /// Each column's name, and how many of the owner's standard deviations it is off.
+    pub fn departures(&self, slices: &[Slice]) -> Vec<(String, f64)> {
+        let by = self.fit.mean.deviation(&self.ranks.tallies(slices)).by;
+        let off = by.iter().zip(&self.fit.units).map(|(by, unit)| by / unit);
+        ranks::names().zip(off).collect()
+    }
+}
+
+impl Fit {
+    fn of(tallies: &[Tally]) -> Option<Self> {
+        let mean = Mean::of(tallies);
+        let scatter = Scatter::of(tallies, &mean);
+        let spread = scatter.spread()?;
+        let step = (tallies.len() / MOST_STRETCHES).max(STRETCH / 2);
+        let place = |stretch| spread.place(&mean.deviation(stretch)).at;
+        Some(Self {
+            stretches: tallies.windows(STRETCH).step_by(step).map(place).collect(),
+            units: scatter.units(),
+            mean,
+            spread,
+        })
+    }
+
+    fn distance(&self, work: &[Tally]) -> f64 {
+        let place = self.spread.place(&self.mean.deviation(work));
+        let place = place.seen_from(self.stretches.iter(), NEIGHBOURS);
+        place.distance()
     }
 }

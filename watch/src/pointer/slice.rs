@@ -1,40 +1,33 @@
-//! Totals over a few strokes. No path can be had back from them.
+//! The values that each feature took in a few strokes. They are rounded and sorted, so which of
+//! them belong to one stroke is lost, and no path can be had back from them.
 
 use serde::{Deserialize, Serialize};
 
 use super::Stroke;
-use super::features::{self, COUNT};
+use super::features;
 
 /// A slice is six full strokes. A nudge or a bare click is a tenth of one.
 const FULL: u8 = 10;
 const WHOLE: u8 = 6 * FULL;
+/// Most features are logarithms, so a level is under two percent.
+const LEVELS: f64 = 64.0;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Slice {
     effort: u8,
-    /// For each feature, how many strokes showed it, and the sum of their values.
-    totals: Vec<(u8, f32)>,
-}
-
-impl Default for Slice {
-    fn default() -> Self {
-        Self {
-            effort: 0,
-            totals: vec![(0, 0.0); COUNT],
-        }
-    }
+    /// A feature's place, and its level.
+    values: Vec<(u8, i16)>,
 }
 
 impl Slice {
     /// Hands over the slice when it is whole, and starts the next.
     pub fn add(&mut self, stroke: &Stroke) -> Option<Self> {
-        for (total, value) in self.totals.iter_mut().zip(features::measure(stroke)) {
-            if let Some(value) = value {
-                *total = (total.0 + 1, total.1 + value as f32);
-            }
-        }
+        let level =
+            |(feature, value): (u8, Option<f64>)| Some((feature, (value? * LEVELS).round() as i16));
+        let measured = (0..).zip(features::measure(stroke));
+        self.values.extend(measured.filter_map(level));
         self.effort += if features::is_full(stroke) { FULL } else { 1 };
-        (self.effort >= WHOLE).then(|| std::mem::take(self))
+        (self.effort >= WHOLE).then(|| self.close())
     }
 
     /// About 1 for a whole slice.
@@ -42,15 +35,16 @@ impl Slice {
         f64::from(self.effort) / f64::from(WHOLE)
     }
 
-    /// A feature's count and sum, scaled so that a run of like clicks is not many witnesses.
-    pub(super) fn total(&self, feature: usize) -> (f64, f64) {
-        match self.totals.get(feature) {
-            Some(&(count @ 1.., sum)) => {
-                let scale = (self.weight() / f64::from(count)).sqrt();
-                (f64::from(count) * scale, f64::from(sum) * scale)
-            }
-            _ => (0.0, 0.0),
-        }
+    pub(super) fn levels(&self, feature: usize) -> impl ExactSizeIterator<Item = i16> {
+        let before = |limit| (self.values).partition_point(|&(of, _)| usize::from(of) < limit);
+        let values = self.values.get(before(feature)..before(feature + 1));
+        values.unwrap_or_default().iter().map(|&(_, level)| level)
+    }
+
+    fn close(&mut self) -> Self {
+        self.values.sort_unstable();
+        self.values.shrink_to_fit();
+        std::mem::take(self)
     }
 }
 
@@ -58,6 +52,6 @@ impl Slice {
 pub fn slices<'a>(strokes: impl Iterator<Item = &'a Stroke>) -> Vec<Slice> {
     let mut open = Slice::default();
     let mut slices: Vec<_> = strokes.filter_map(|stroke| open.add(stroke)).collect();
-    slices.extend((open.effort > 0).then_some(open));
+    slices.extend((open.effort > 0).then(|| open.close()));
     slices
 }

@@ -3,13 +3,12 @@
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
-use super::Slice;
-use super::features::COUNT;
+use super::ranks::{COLUMNS, Tally};
 
 /// Slices in a stretch of work: a few minutes.
 pub const STRETCH: usize = 10;
-/// How much of its own variance is added to each feature, since the correlations are noisy.
-const SHRINKAGE: f64 = 0.1;
+/// How much of its own variance is added to each column, since the correlations are noisy.
+const SHRINKAGE: f64 = 0.03;
 /// Every direction drifts at least this much, against a variance of 1 between slices.
 const LEAST_DRIFT: f64 = 0.02;
 
@@ -46,19 +45,19 @@ pub struct Place {
 }
 
 impl Mean {
-    pub fn of(slices: &[Slice]) -> Self {
-        let mean = |feature| {
-            let (count, sum) = total(slices, feature);
+    pub fn of(slices: &[Tally]) -> Self {
+        let mean = |column| {
+            let (count, sum) = total(slices, column);
             sum / count.max(f64::MIN_POSITIVE)
         };
-        Self((0..COUNT).map(mean).collect())
+        Self((0..COLUMNS).map(mean).collect())
     }
 
-    pub fn deviation(&self, slices: &[Slice]) -> Deviation {
-        let weight: f64 = slices.iter().map(Slice::weight).sum();
-        let by = DVector::from_fn(COUNT, |feature, _| {
-            let (count, sum) = total(slices, feature);
-            (sum - count * self.0.get(feature).unwrap_or(&f64::NAN)) / weight
+    pub fn deviation(&self, slices: &[Tally]) -> Deviation {
+        let weight: f64 = slices.iter().map(|slice| slice.weight).sum();
+        let by = DVector::from_fn(COLUMNS, |column, _| {
+            let (count, sum) = total(slices, column);
+            (sum - count * self.0.get(column).unwrap_or(&f64::NAN)) / weight
         });
         Deviation { by, slices: weight }
     }
@@ -66,9 +65,9 @@ impl Mean {
 
 impl Scatter {
     /// Takes at least a stretch of slices.
-    pub fn of(slices: &[Slice], mean: &Mean) -> Self {
+    pub fn of(slices: &[Tally], mean: &Mean) -> Self {
         let covariance = |length| {
-            let (mut sum, mut weight) = (DMatrix::zeros(COUNT, COUNT), 0.0);
+            let (mut sum, mut weight) = (DMatrix::zeros(COLUMNS, COLUMNS), 0.0);
             for window in slices.windows(length).step_by(length.div_ceil(4)) {
                 let Deviation { by, slices } = mean.deviation(window);
                 sum.ger(slices * slices / length as f64, &by, &by, 1.0);
@@ -92,7 +91,7 @@ impl Scatter {
         }
     }
 
-    /// Each feature's standard deviation between stretches.
+    /// Each column's standard deviation between stretches.
     pub fn units(&self) -> Vec<f64> {
         let variances = self.stretches.diagonal();
         variances.iter().map(|v| (v + 1e-4).sqrt()).collect()
@@ -163,7 +162,7 @@ impl Place {
     }
 }
 
-fn total(slices: &[Slice], feature: usize) -> (f64, f64) {
-    let totals = slices.iter().map(|slice| slice.total(feature));
+fn total(slices: &[Tally], column: usize) -> (f64, f64) {
+    let totals = slices.iter().map(|slice| slice.totals[column]);
     totals.fold((0.0, 0.0), |all, one| (all.0 + one.0, all.1 + one.1))
 }

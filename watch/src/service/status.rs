@@ -136,8 +136,9 @@ pub(super) fn describe(opinion: &Opinion) -> String {
     if score > 0.0 {
         return format!("like the owner ({score:+.2})");
     }
-    let reason =
-        |&(name, by): &(&str, f64)| format!("{name} {}", if by > 0.0 { "higher" } else { "lower" });
+    let reason = |(name, by): &(String, f64)| {
+        format!("{name} {}", if *by > 0.0 { "higher" } else { "lower" })
+    };
     let reasons: Vec<_> = opinion.departures.iter().take(3).map(reason).collect();
     format!("unlike the owner ({score:+.2}): {}", reasons.join(", "))
 }

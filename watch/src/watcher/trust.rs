@@ -2,9 +2,7 @@
 
 use mousedyn_model::template::Strictness;
 
-/// A score down to minus this is not held against anyone.
-const SLACK: f64 = 0.05;
-/// A score this much lower is one whole count against, and none counts for more: an owner at an
+/// A score this far below zero is one whole count against, and none counts for more: an owner at an
 /// odd task strays as far as a stranger, but not for as long.
 const WHOLE: f64 = 0.15;
 /// Below this level of trust, nothing is learned.
@@ -22,9 +20,9 @@ impl Trust {
         Self {
             against: 0.0,
             patience: match strictness {
-                Strictness::Lenient => 32.0,
-                Strictness::Balanced => 22.0,
-                Strictness::Strict => 8.0,
+                Strictness::Lenient => 40.0,
+                Strictness::Balanced => 27.0,
+                Strictness::Strict => 6.0,
             },
         }
     }
@@ -39,7 +37,7 @@ impl Trust {
     }
 
     pub(super) fn weigh(&mut self, score: f64) {
-        let counts = ((-score - SLACK) / WHOLE).min(1.0);
+        let counts = (-score / WHOLE).min(1.0);
         self.against = (self.against + counts).clamp(0.0, self.patience);
     }
 

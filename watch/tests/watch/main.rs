@@ -1,6 +1,7 @@
 //! mousedyn-watch from outside, with simulated people. One program, so that it is linked once.
 
 mod commands;
+mod formats;
 mod sense;
 mod service;
 mod watcher;

@@ -54,11 +54,7 @@ impl Seat for MadeUpSeat {
 impl Machine {
     /// Root's desktop is in front: the one account that every machine has.
     fn new(users: &[&str], lock: bool) -> Self {
-        let mut folder = tempfile::Builder::new();
-        let folder = folder
-            .permissions(Permissions::from_mode(0o700))
-            .tempdir()
-            .unwrap();
+        let folder = private_folder();
         let screen = Rc::new(RefCell::new(Screen {
             session: Some(session(false)),
             ..Screen::default()
@@ -182,7 +178,13 @@ fn other_session(began: f64, is_locked: bool) -> Option<Session> {
     })
 }
 
-fn root() -> Account {
+pub fn private_folder() -> TempDir {
+    let mut folder = tempfile::Builder::new();
+    let mode = Permissions::from_mode(0o700);
+    folder.permissions(mode).tempdir().unwrap()
+}
+
+pub fn root() -> Account {
     Account::of(0).unwrap()
 }
 

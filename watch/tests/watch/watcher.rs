@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use mousedyn_model::device::Kind;
-use mousedyn_model::recording::Row;
+use mousedyn_model::recording::{Event, Row};
 use mousedyn_model::template::Strictness;
 use mousedyn_watch::action::actions;
 use mousedyn_watch::watcher::{Outcome, Profile, Source, Watcher};
@@ -25,7 +25,7 @@ pub static LEARNED: LazyLock<Watcher> = LazyLock::new(|| {
     Watcher::new(watcher.profile().clone(), Strictness::Balanced)
 });
 
-fn raises_alarm(watcher: &mut Watcher, kind: Kind, rows: &[Row]) -> bool {
+pub fn raises_alarm(watcher: &mut Watcher, kind: Kind, rows: &[Row]) -> bool {
     let is_alarm = |action| watcher.observe(kind, action) == Some(Outcome::OutOfTrust);
     actions(rows).iter().any(is_alarm)
 }
@@ -44,7 +44,7 @@ fn the_owner_is_trusted_and_goes_on_being_learned() {
         &owner().point(2, 1000)
     ));
     assert!(watcher.trust().level() > 0.9);
-    assert!(watcher.lessons() > 100);
+    assert!(watcher.lessons() > 50);
 }
 
 #[test]
@@ -98,4 +98,49 @@ fn a_new_device_is_learned_only_while_a_known_one_vouches_for_it() {
     };
     assert!(progress_if_mouse_follows_after(5.0) > 0.0);
     assert_eq!(progress_if_mouse_follows_after(3600.0), 0.0);
+}
+
+/// `steps` in a row, each a second after the one before.
+fn in_turn(steps: impl Iterator<Item = Vec<Row>>) -> Vec<Row> {
+    steps.fold(Vec::new(), |mut all, step| {
+        let end = all.last().map_or(0.0, |row: &Row| row.time);
+        all.extend(later(step, end + 1.0));
+        all
+    })
+}
+
+#[test]
+fn the_mouse_of_someone_who_types_little_is_learned_after_their_keys() {
+    let mut watcher = Watcher::new(Profile::default(), Strictness::Balanced);
+    raises_alarm(&mut watcher, Kind::Mouse, &owner().write(0, 1600));
+    assert_eq!(watcher.profile().progress(Source::Keys), 1.0);
+    let spell = |sitting| [owner().point(sitting, 400), owner().write(sitting, 100)];
+    let work = in_turn((1..=9).flat_map(spell));
+    assert!(!raises_alarm(&mut watcher, Kind::Mouse, &work));
+    let mouse = Source::Pointer(Kind::Mouse);
+    assert_eq!(watcher.profile().progress(mouse), 1.0);
+}
+
+#[test]
+fn a_visit_too_short_to_raise_doubt_teaches_nothing() {
+    let mut watcher = LEARNED.clone();
+    raises_alarm(&mut watcher, Kind::Mouse, &stranger().point(1, 18));
+    assert!((0.75..1.0).contains(&watcher.trust().level()));
+    let mut unvisited = LEARNED.clone();
+    for watcher in [&mut watcher, &mut unvisited] {
+        raises_alarm(watcher, Kind::Mouse, &owner().point(2, 600));
+    }
+    // The owner's first slices share a window with the visit, and are lost with it.
+    assert!((1..=unvisited.lessons()).contains(&watcher.lessons()));
+}
+
+#[test]
+fn a_stroke_that_is_known_late_makes_no_absence() {
+    let mut watcher = LEARNED.clone();
+    let mut nudge = owner().point(2, 1);
+    nudge.retain(|row| matches!(row.event, Event::Move(_)));
+    // The nudge ends only when the mouse moves again, after six minutes of typing.
+    let work = [nudge, owner().write(1, 2000), owner().point(3, 30)];
+    raises_alarm(&mut watcher, Kind::Mouse, &in_turn(work.into_iter()));
+    assert!(watcher.profile().progress(Source::Keys) > 0.5);
 }
