@@ -280,6 +280,21 @@ fn the_explanation_names_what_changed() {
 }
 
 #[test]
+fn the_explanation_names_unevenness_and_another_response_to_the_targets() {
+    let names = |attempt: &[Movement], start: &str| {
+        let differences = template(1).explain(attempt).differences;
+        differences.iter().any(|one| one.words.starts_with(start))
+    };
+    let patchwork: Vec<_> = (2..26)
+        .flat_map(|by| attempts(by, 1, 1, 1).concat())
+        .collect();
+    assert!(names(&patchwork, "varies more"));
+    assert!(!names(&attempts(1, 1, 1, MOST).concat(), "varies more"));
+    let adapts = |person| names(&attempts(person, 1, 1, MOST).concat(), "adapts differently");
+    assert!((2..8).any(adapts));
+}
+
+#[test]
 fn stored_files_read_back_and_any_change_to_them_is_noticed() {
     let mut enrollment = enrollment(1);
     enrollment.learn(&attempts(1, 1, 1, MOST).concat());

@@ -48,6 +48,7 @@ impl Habits {
     fn pointing(&self, attempt: &[Action]) -> Option<f64> {
         action::strokes(attempt).nth(LEAST_STROKES_TO_SCORE - 1)?;
         let slices = pointer::slices(action::strokes(attempt));
+        slices.first()?;
         let opinion = self.cohort.as_ref().map(|cohort| cohort.score(&slices));
         Some(self.pointer.as_ref()?.score(&slices) + opinion.unwrap_or(0.0))
     }

@@ -139,7 +139,7 @@ impl Images {
 
 /// The features to fit on, and every fourth stretch. Work that was fitted looks too near.
 fn hold_back(features: &Tensor) -> candle_core::Result<(Tensor, Vec<Tensor>)> {
-    let stretches = features.chunk((features.dim(0)? / STRETCH).max(5), 0)?;
+    let stretches = features.chunk((features.dim(0)? / STRETCH).max(10), 0)?;
     let (unseen, fitted): (Vec<_>, Vec<_>) = (0..).zip(stretches).partition(|(i, _)| i % 4 == 1);
     let rows = |of: Vec<(usize, Tensor)>| of.into_iter().map(|(_, rows)| rows).collect::<Vec<_>>();
     Ok((Tensor::cat(&rows(fitted), 0)?, rows(unseen)))

@@ -233,8 +233,9 @@ impl Watcher {
             None => self.waiting.add(lesson),
             Some(..=0.0) => self.waiting.suspect(lesson.source()),
             Some(_) => {
+                let source = lesson.source();
                 self.waiting.add(lesson);
-                for lesson in self.waiting.vouch() {
+                for lesson in self.waiting.vouch(source) {
                     self.learn(lesson);
                 }
             }

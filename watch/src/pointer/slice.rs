@@ -11,6 +11,8 @@ const FULL: u8 = 10;
 const WHOLE: u8 = 6 * FULL;
 /// Most features are logarithms, so a level is under two percent.
 const LEVELS: f64 = 64.0;
+/// In a hand's slice, some feature takes more levels than this.
+const MECHANICAL: usize = 3;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Slice {
@@ -20,14 +22,15 @@ pub struct Slice {
 }
 
 impl Slice {
-    /// Hands over the slice when it is whole, and starts the next.
+    /// Hands over the slice when it is whole, unless no hand made it, and starts the next.
     pub fn add(&mut self, stroke: &Stroke) -> Option<Self> {
         let level =
             |(feature, value): (u8, Option<f64>)| Some((feature, (value? * LEVELS).round() as i16));
         let measured = (0..).zip(features::measure(stroke));
         self.values.extend(measured.filter_map(level));
         self.effort += if features::is_full(stroke) { FULL } else { 1 };
-        (self.effort >= WHOLE).then(|| self.close())
+        let whole = (self.effort >= WHOLE).then(|| self.close());
+        whole.filter(|slice| !slice.is_mechanical())
     }
 
     /// About 1 for a whole slice.
@@ -45,6 +48,12 @@ impl Slice {
         self.values.sort_unstable();
         self.values.shrink_to_fit();
         std::mem::take(self)
+    }
+
+    /// As from a mouse jiggler or an auto-clicker. Beside such slices, the owner would look unsteady.
+    fn is_mechanical(&self) -> bool {
+        let mut features = self.values.chunk_by(|a, b| a.0 == b.0);
+        features.all(|values| values.chunk_by(|a, b| a == b).count() <= MECHANICAL)
     }
 }
 

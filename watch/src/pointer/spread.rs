@@ -134,7 +134,7 @@ impl Place {
     pub fn distance(&self) -> f64 {
         let terms = self.at.iter().zip(&self.variances);
         let surprises = terms.map(|(at, variance)| (at * at / variance / 4.0).ln_1p());
-        (surprises.sum::<f64>() / self.at.len() as f64).ln()
+        (surprises.sum::<f64>() / self.at.len() as f64 + 1e-9).ln()
     }
 
     /// Moves the origin to the middle of the `count` nearest of these places.

@@ -21,7 +21,7 @@ impl Trust {
             against: 0.0,
             patience: match strictness {
                 Strictness::Lenient => 40.0,
-                Strictness::Balanced => 27.0,
+                Strictness::Balanced => 33.0,
                 Strictness::Strict => 6.0,
             },
         }

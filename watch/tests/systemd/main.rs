@@ -78,7 +78,7 @@ fn alice(guest: &mut Guest) -> Value {
 /// Plays the stranger until the next alarm has been dealt with, and gives the service's log.
 fn intrude(guest: &mut Guest) -> String {
     let alarms = alice(guest)["alarms"].as_u64().unwrap_or(0);
-    for _ in 0..6 {
+    for _ in 0..10 {
         guest.sh(STRANGER);
         if alice(guest)["alarms"].as_u64() > Some(alarms) {
             return guest.sh("journalctl -u mousedyn-watch -o cat");

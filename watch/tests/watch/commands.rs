@@ -173,7 +173,7 @@ fn a_replay_counts_locks_of_owners_and_of_strangers() {
     desk.record("a/probe.csv", vec![owner().write(2, 4000)]);
     // Someone else uses this account for a while, which a replay must take for a false lock.
     desk.record("b/enroll.csv", vec![stranger().write(1, 4000)]);
-    desk.record("b/probe.csv", vec![Worker::new(3).write(1, 3000)]);
+    desk.record("b/probe.csv", vec![Worker::new(3).write(1, 4000)]);
     let figures: Value = serde_json::from_str(&desk.run("replay a b")).unwrap();
     assert_eq!(figures["false_locks"], 1);
     assert_eq!(figures["takeovers"], 4);

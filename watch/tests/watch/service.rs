@@ -125,7 +125,7 @@ impl Machine {
 
     /// Lets a stranger work, and gives the trust that is left.
     fn doubt(&mut self) -> u8 {
-        self.play(&stranger().point(1, 200));
+        self.play(&stranger().point(1, 280));
         assert!(self.trust() < 100);
         self.trust()
     }
@@ -212,7 +212,7 @@ fn the_owner_is_left_alone_and_a_stranger_is_locked_out_once() {
 #[test]
 fn until_locking_is_turned_on_an_alarm_is_only_noted() {
     let mut machine = Machine::that_knows_the_owner(false);
-    machine.play(&stranger().point(1, 200));
+    machine.play(&stranger().point(1, 280));
     assert_eq!(machine.screen.borrow().requests, 0);
     assert!(
         machine
@@ -225,7 +225,7 @@ fn until_locking_is_turned_on_an_alarm_is_only_noted() {
 fn a_lock_that_does_not_take_is_reported_and_asked_for_again() {
     let mut machine = Machine::that_knows_the_owner(true);
     machine.screen.borrow_mut().ignores_requests = true;
-    machine.play(&stranger().point(1, 400));
+    machine.play(&stranger().point(1, 500));
     assert!(machine.screen.borrow().requests >= 2);
     assert!(machine.status().contains("NOT LOCKED: no answer"));
 }
@@ -324,7 +324,7 @@ fn neither_switching_sessions_nor_waiting_restores_trust() {
 #[test]
 fn a_stranger_who_is_locked_out_stays_in_doubt_until_the_unlock() {
     let mut machine = Machine::that_knows_the_owner(true);
-    machine.play(&stranger().point(1, 400));
+    machine.play(&stranger().point(1, 500));
     assert_eq!(machine.screen.borrow().requests, 1);
     machine.show(other_session(0.5, false));
     machine.touch();

@@ -75,7 +75,7 @@ impl Response {
     }
 
     /// How much less of an attempt's scatter the slopes explain than of the owner's own, as a
-    /// share of their strength: about 0 for the owner, and up to 2 for someone without them.
+    /// share of their strength: about 0 for the owner, and 2 for someone without them.
     ///
     /// The attempt is taken about its own mean, which the distances have judged already.
     pub fn shortfall<'a>(
@@ -95,7 +95,9 @@ impl Response {
     }
 
     pub fn is_sound(&self, size: usize) -> bool {
-        self.filter.len() == size && self.strength > 0.0
+        self.filter.len() == size
+            && self.usual.is_finite()
+            && (WEAKEST..1e9).contains(&self.strength)
     }
 }
 

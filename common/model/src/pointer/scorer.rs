@@ -45,7 +45,7 @@ const LEADING: usize = 16;
 /// Above this ratio it counts against the attempt, by this power. An owner's is about 1.5,
 /// since the axes are chosen where the enrollment happened to be tight.
 const UNEVEN: (f64, f64) = (1.7, 1.5);
-/// What lacking all of the owner's response costs, and the most that having it gains, as logarithms.
+/// The cost of each unit of shortfall in the response, and the most that it can gain, as logarithms.
 const RESPONSE: (f64, f64) = (0.3, 0.15);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -107,13 +107,14 @@ impl Scorer {
             scatter: scatter(&enrolled),
             clicks: clicks(&owner.origin, &enrolled, MECHANICAL),
         };
-        Some(Self {
+        let scorer = Self {
             origin: owner.origin,
             response: owner.response,
             eigenspace,
             svm,
             scale,
-        })
+        };
+        scorer.is_sound().then_some(scorer)
     }
 
     /// `None` for a movement that is not usable.
@@ -123,12 +124,13 @@ impl Scorer {
     }
 
     /// Ten times the logarithm of the squared distance that is allowed over the one that is found.
+    /// Its floors use `clamp`, because `max` would turn a NaN into the best of scores.
     pub fn score(&self, attempt: &[Evidence]) -> f64 {
         let distances = distances(attempt);
         let point = self.eigenspace.project(&distances, usize::MAX);
         let found = (distance(&self.svm, &point) - self.scale.centre)
             .abs()
-            .max(1.0)
+            .clamp(1.0, f64::INFINITY)
             * self.unevenness(attempt)
             * self.unresponsiveness(attempt);
 
@@ -146,7 +148,7 @@ impl Scorer {
     /// The factor on the distance for scatter beyond the owner's.
     pub fn unevenness(&self, attempt: &[Evidence]) -> f64 {
         (scatter(attempt) / self.scale.scatter / UNEVEN.0)
-            .max(1.0)
+            .clamp(1.0, f64::INFINITY)
             .powf(UNEVEN.1)
     }
 
@@ -172,14 +174,16 @@ impl Scorer {
         parts.filter_map(part).collect()
     }
 
-    /// Whether the parts of a loaded scorer fit together.
+    /// Whether the parts fit together, and have numbers to measure by.
     pub fn is_sound(&self) -> bool {
-        let size = self.origin.columns().len();
+        let (size, scale) = (self.origin.columns().len(), &self.scale);
+        let units = [scale.centre, scale.radius, scale.scatter, scale.clicks];
         self.origin.is_sound()
             && self.response.is_sound(size)
             && self.eigenspace.has_size(size)
             && self.svm.dimension() == size
-            && self.scale.shares.len() == size
+            && scale.shares.len() == size
+            && units.iter().chain(&scale.shares).all(|n| n.is_finite())
     }
 }
 
