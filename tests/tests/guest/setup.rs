@@ -238,4 +238,12 @@ fn export_carries_templates_and_leaves_codes_and_counts_behind() {
         ["alice", "touchpad"]
     );
     assert_eq!(machine.run("mousedyn remove alice --device touchpad").0, 2);
+
+    let quiet =
+        machine.sh("mousedyn remove alice >/dev/null; mousedyn import --no-codes /run/all.toml");
+    assert!(
+        quiet.lines().all(|line| line.starts_with("Imported")),
+        "{quiet}"
+    );
+    assert_eq!(machine.status()["recovery_codes_left"], 0);
 }
