@@ -122,7 +122,9 @@ impl Attempt {
                 typed
                     .into_iter()
                     .for_each(|typed| verifier.add_typing(typed));
-                steps.iter().any(|step| add(&mut verifier, step.clone()));
+                for step in &steps {
+                    add(&mut verifier, step.clone());
+                }
                 Some(Self::conclude(&verifier, &template))
             });
         // Not even Esc may cut this short.
@@ -151,12 +153,10 @@ impl Attempt {
     }
 
     fn conclude(verifier: &Verifier<'_>, template: &Template) -> Self {
-        let movements = verifier.movements().to_vec();
-        let fingerprints = movements.iter().filter_map(Fingerprint::of);
         Self {
             verdict: verifier.conclude(),
-            fingerprints: fingerprints.chain(verifier.other_fingerprints()).collect(),
-            movements,
+            fingerprints: verifier.fingerprints(),
+            movements: verifier.movements().to_vec(),
             reasons: Some(Reasons {
                 score: verifier.score(),
                 threshold: verifier.threshold(),

@@ -33,6 +33,8 @@ pub struct Verifier<'a> {
     score: Option<f64>,
     /// Once given it stands, so that going on is no second chance.
     outcome: Option<Result<(), Reason>>,
+    /// Of what came after the verdict. It was not weighed, but it could have been recorded.
+    late: Vec<Fingerprint>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -69,6 +71,7 @@ impl<'a> Verifier<'a> {
             look: None,
             score: None,
             outcome: None,
+            late: Vec::new(),
         }
     }
 
@@ -84,8 +87,11 @@ impl<'a> Verifier<'a> {
 
     /// `None` asks for another movement.
     pub fn add(&mut self, movement: Movement) -> Option<Verdict> {
-        if self.outcome.is_none() {
-            let look = self.look.take();
+        let look = self.look.take();
+        if self.outcome.is_some() {
+            self.late.extend(Fingerprint::of(&movement));
+            self.late.extend(look.as_ref().map(Look::fingerprint));
+        } else {
             self.weigh(&movement, look.as_ref());
             self.movements.push(movement);
             self.score = self.fuse();
@@ -115,13 +121,16 @@ impl<'a> Verifier<'a> {
         }
     }
 
+    /// Those that the verdict rests on.
     pub fn movements(&self) -> &[Movement] {
         &self.movements
     }
 
-    /// Of the typing and the looks. Keep them with those of the movements, as `earlier`.
-    pub fn other_fingerprints(&self) -> Vec<Fingerprint> {
-        self.others.fingerprints().cloned().collect()
+    /// Of all that was added, also after the verdict. They are a later login's `earlier`.
+    pub fn fingerprints(&self) -> Vec<Fingerprint> {
+        let moved = self.movements.iter().filter_map(Fingerprint::of);
+        let rest = self.others.fingerprints().chain(&self.late);
+        moved.chain(rest.cloned()).collect()
     }
 
     /// Decides as login would, and then scores the whole attempt.

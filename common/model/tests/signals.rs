@@ -60,7 +60,7 @@ fn score(template: &Template, attempt: &Attempt) -> Option<f64> {
     template.judge_all(attempt, Strictness::Balanced).score
 }
 
-/// As login drives the verifier.
+/// As a secret path drives the verifier, which goes on after the verdict.
 fn verify(
     template: &Template,
     attempt: &Attempt,
@@ -70,20 +70,13 @@ fn verify(
     if let Some(typing) = &attempt.typing {
         verifier.add_typing(typing.clone());
     }
-    let early = attempt
-        .movements
-        .iter()
-        .enumerate()
-        .find_map(|(index, movement)| {
-            if let Some(look) = attempt.looks.get(index) {
-                verifier.add_look(look.clone());
-            }
-            verifier.add(movement.clone())
-        });
-    (
-        early.unwrap_or_else(|| verifier.conclude()),
-        verifier.other_fingerprints(),
-    )
+    for (index, movement) in attempt.movements.iter().enumerate() {
+        if let Some(look) = attempt.looks.get(index) {
+            verifier.add_look(look.clone());
+        }
+        let _ = verifier.add(movement.clone());
+    }
+    (verifier.conclude(), verifier.fingerprints())
 }
 
 fn verdict(attempt: &Attempt) -> Verdict {
@@ -214,6 +207,21 @@ fn a_typing_or_looks_from_an_earlier_login_are_a_replay() {
     let mut relooked = fresh;
     relooked.looks[..3].clone_from_slice(&old.looks[..3]);
     for attempt in [retyped, relooked] {
+        assert_eq!(verify(&FULL, &attempt, &earlier).0, REPLAYED);
+    }
+}
+
+#[test]
+fn movements_or_looks_that_came_after_an_earlier_verdict_are_a_replay() {
+    let [old, fresh] = [0, 1].map(|seed| attempt([1; 3], seed, MOST));
+    let late = MOST - 3..;
+    assert!(FULL.judge_all(&old, Strictness::Balanced).movements <= late.start);
+    let (_, earlier) = verify(&FULL, &old, &[]);
+    let [mut moved, mut looked] = [fresh.clone(), fresh];
+    moved.movements[..3].clone_from_slice(&old.movements[late.clone()]);
+    looked.looks[..3].clone_from_slice(&old.looks[late]);
+    for attempt in [moved, looked] {
+        assert!(matches!(verdict(&attempt), Verdict::Matched(_)));
         assert_eq!(verify(&FULL, &attempt, &earlier).0, REPLAYED);
     }
 }

@@ -56,13 +56,14 @@ fn a_secret_path_needs_both_the_path_and_the_hand_and_does_not_say_which_failed(
         ]
     );
 
-    let mut refusal = |hand, path| {
+    let mut refusal = |hand: Hand, path| {
+        let case = format!("{hand:?} along {path}");
         machine.sh("mousedyn reset alice; : >/var/log/messages");
         machine.order(&Order::Become(knowing(path)));
         machine.start("debug", "auth");
         machine.play(hand);
         let said = machine.result();
-        assert!(said.ends_with("auth=7\n"), "{said}");
+        assert!(said.ends_with("auth=7\n"), "{case}: {said}");
         let log = machine.log();
         let lines = log.lines().filter_map(|line| line.split("alice: ").nth(1));
         lines
