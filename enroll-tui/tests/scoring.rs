@@ -224,6 +224,27 @@ fn a_careless_enrollment_admits_few_and_a_wild_one_is_refused() {
 }
 
 #[test]
+fn an_uneven_pace_at_enrollment_is_graded_loose_and_leaves_little_room_for_another_pace() {
+    let mut admitted = 0;
+    for owner in 1..=5 {
+        let mut rng = StdRng::seed_from_u64(owner);
+        let mut rounds = attempts(owner, 0, 8, ROUND);
+        for movement in rounds.iter_mut().flatten() {
+            slow(movement, 2_f64.powf(rng.random_range(-1.0..1.0)));
+        }
+        let rounds = Enrollment::new(rounds);
+        let quality = rounds.quality();
+        assert!(quality.looseness < 1.2 && !quality.is_enough() && quality.grade() == "loose");
+        let uneven = Template::train(Method::Default, &rounds).unwrap();
+        let mut later = attempts(owner, 1, 10, MOST);
+        assert!(accepted(&uneven, &later) >= 9);
+        later.iter_mut().flatten().for_each(|made| slow(made, 1.6));
+        admitted += accepted(&uneven, &later);
+    }
+    assert!(admitted <= 10, "{admitted} of 50");
+}
+
+#[test]
 fn learning_follows_an_owner_who_slows_down_and_stays_bounded() {
     let later = |seed, factor: f64| {
         let mut made = attempts(1, seed, 1, MOST);

@@ -9,6 +9,7 @@ mod observation;
 mod owner;
 mod population;
 mod response;
+mod scatter;
 mod scorer;
 mod series;
 mod trace;

@@ -230,7 +230,7 @@ fn train_default(
 fn train_scorer(enrollment: &Enrollment, population: &Population) -> Result<Scorer, TrainError> {
     let lessons = Lessons::of(enrollment, population);
     let owner = lessons.owner.ok_or(TrainError::TooFew(lessons.movements))?;
-    let is_tight = owner.looseness() <= LOOSEST;
+    let is_tight = owner.looseness <= LOOSEST;
     is_tight
         .then(|| Scorer::train(owner))
         .flatten()

@@ -1,6 +1,6 @@
 //! The owner's usual movement and scatter, which set the origin and the unit of every distance.
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
@@ -9,17 +9,16 @@ use super::features::COLUMNS;
 use super::observation::{GEOMETRY, Observation};
 use super::population::{Curve, Population};
 use super::response::{Response, TERMS};
+use super::scatter::{Scatter, scaled};
 use crate::enrollment::MOST_LOGINS;
 
 /// Movements that must have a column for it to be used.
 const FEWEST: f64 = 6.0;
 /// The oldest movement weighs `exp(-AGEING)` as much as the newest.
 const AGEING: f64 = 0.7;
-/// The population's word counts as this many of the owner's movements: on how they respond to
-/// distance and direction, on each column's scatter, and on how the columns go together.
+/// On how the owner responds to distance and direction, the population's word counts as this many
+/// of their movements.
 pub(super) const PRIOR_SLOPES: f64 = 12.0;
-const PRIOR_SCATTER: f64 = 20.0;
-const PRIOR_COVARIANCE: f64 = 150.0;
 /// How far drift and people's differences are taken to grow with the owner's scatter, as a power.
 const SCALING: f64 = 0.2;
 /// The enrollment's own drift is measured between blocks of at most this many movements.
@@ -41,8 +40,10 @@ pub struct Owner {
     pub drift: DMatrix<f64>,
     /// Of the difference between the owner and a stranger.
     pub strangers: DMatrix<f64>,
-    /// Each column's scatter against the population's.
-    ratios: DVector<f64>,
+    /// The owner's scatter against the usual one, by which the enrollment is graded.
+    pub looseness: f64,
+    /// The same for `within`, which is trimmed.
+    pub trimmed_looseness: f64,
 }
 
 /// What the owner is expected to do, given a target.
@@ -83,24 +84,13 @@ impl Owner {
         let select = |all: &DMatrix<f64>| all.select_rows(&used).select_columns(&used);
         let deviations = origin.deviations(observations);
         let centred = Centred::of(&deviations.iter().map(|d| &d.values).collect::<Vec<_>>());
-        let (sums, counts) = (centred.scatter.tr_mul(&centred.scatter), centred.counts());
-        let usual = select(&population.within);
-        let ratios = DVector::from_fn(used.len(), |j, _| {
-            ((sums[(j, j)] / usual[(j, j)] + PRIOR_SCATTER) / (counts[j] + PRIOR_SCATTER)).sqrt()
-        });
-        let within = scaled(
-            sums + scaled(usual.clone(), &ratios) * PRIOR_COVARIANCE,
-            &counts.map(|count| (count + PRIOR_COVARIANCE).powf(-0.5)),
-        );
-        // A column that half the movements lack has a mean with twice the variance.
-        let within = scaled(
-            within,
-            &counts.map(|count| (observations.len() as f64 / count).sqrt()),
-        );
+        let (usual, between) = (select(&population.within), select(&population.between));
+        let looseness = Scatter::whole(&centred, &usual).looseness(&between);
+        let scatter = Scatter::trimmed(&centred, &usual)?;
         for (j, usual) in origin.columns.iter_mut().enumerate() {
-            usual.variance = within[(j, j)];
+            usual.variance = scatter.within[(j, j)];
         }
-        let growth = ratios.map(|ratio| ratio.powf(SCALING));
+        let growth = scatter.ratios.map(|ratio| ratio.powf(SCALING));
         let own_drift = centred.between_blocks(observations.len().div_ceil(BLOCK).max(4));
         let deviations = origin.deviations(observations);
         let slopes = DMatrix::from_fn(used.len(), TERMS, |j, k| origin.columns[j].slopes[k]);
@@ -108,22 +98,12 @@ impl Owner {
             response: Response::of(&slopes, usual, &deviations)?,
             deviations,
             origin,
-            within,
+            looseness,
+            trimmed_looseness: scatter.looseness(&between),
+            within: scatter.within,
             drift: scaled(select(&population.sitting), &growth) * DRIFT.0 + own_drift * DRIFT.1,
-            strangers: scaled(select(&population.between), &growth) * 2.0,
-            ratios,
+            strangers: scaled(between, &growth) * 2.0,
         })
-    }
-
-    /// The owner's scatter against the usual one, with each column weighed by what it tells.
-    pub fn looseness(&self) -> f64 {
-        let telling = self
-            .strangers
-            .diagonal()
-            .component_div(&self.within.diagonal());
-        let telling =
-            telling.component_mul(&self.ratios.map(|ratio| ratio.powf(2.0 - 2.0 * SCALING)));
-        (self.ratios.map(f64::ln).dot(&telling) / telling.sum()).exp()
     }
 }
 
@@ -235,9 +215,4 @@ impl Deviation {
             .map(|&(sum, total)| (total > 0.0).then(|| sum / total))
             .collect()
     }
-}
-
-/// The covariance after each variable is multiplied by its factor.
-fn scaled(covariance: DMatrix<f64>, factors: &DVector<f64>) -> DMatrix<f64> {
-    covariance.map_with_location(|i, j, value| value * factors[i] * factors[j])
 }

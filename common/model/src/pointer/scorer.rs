@@ -27,7 +27,7 @@ const NU: f64 = 0.3;
 const GAMMA: f64 = 0.005;
 
 /// The squared distance that scores zero, for 24 movements and an owner of usual looseness.
-const RADIUS: f64 = 19.2;
+const RADIUS: f64 = 19.6;
 /// The radius grows with the eigenspace's information: the usual amount, and the power.
 const INFORMATION: (f64, f64) = (56.0, 0.8);
 /// It grows with looseness by this power, but only so far: carelessness must not widen it.
@@ -102,7 +102,7 @@ impl Scorer {
             centre: distance(&svm, &vec![0.0; svm.dimension()]),
             radius: RADIUS
                 * (eigenspace.information / INFORMATION.0).powf(INFORMATION.1)
-                * owner.looseness().min(LOOSENESS.0).powf(LOOSENESS.1),
+                * owner.trimmed_looseness.min(LOOSENESS.0).powf(LOOSENESS.1),
             shares: shares.iter().map(|share| share / shares.sum()).collect(),
             scatter: scatter(&enrolled),
             clicks: clicks(&owner.origin, &enrolled, MECHANICAL),
@@ -251,4 +251,35 @@ fn variance(values: impl Iterator<Item = f64> + Clone) -> f64 {
     let middle = mean(values.clone(), 0.0);
     let count = values.clone().count().max(2) as f64;
     values.map(|value| (value - middle).powi(2)).sum::<f64>() / (count - 1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::pointer::{FEATURES, Population};
+
+    #[test]
+    fn a_number_that_is_none_never_makes_a_sound_scorer_or_a_good_score() {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
+        let mut near_zero = || rng.random_range(-0.1..0.1);
+        let observation = |_| Observation {
+            features: FEATURES.iter().map(|_| Some(near_zero())).collect(),
+            geometry: std::array::from_fn(|_| near_zero()),
+        };
+        let made: Vec<_> = (0..128).map(observation).collect();
+        let mut scorer = Scorer::train(Owner::of(Population::shipped(), &made).unwrap()).unwrap();
+        let weigh = |made| {
+            let deviation = scorer.origin.deviation(made);
+            Evidence::of(deviation, &scorer.eigenspace, &scorer.response)
+        };
+        let mut attempt: Vec<_> = made[..TYPICAL].iter().map(weigh).collect();
+        assert!(scorer.score(&attempt) > 0.0);
+
+        attempt[0].leading[0] = f64::NAN;
+        assert!(scorer.score(&attempt).is_nan());
+        scorer.scale.scatter = f64::NAN;
+        assert!(!scorer.is_sound());
+    }
 }

@@ -14,7 +14,7 @@ pub const MOST_BYTES: usize = 16 << 20;
 
 const VERSION: u32 = 1;
 /// Raise it with any change to what a template holds, or to how its numbers are used.
-const SCORER: u32 = 4;
+const SCORER: u32 = 5;
 /// The digest of the shipped statistics, written out so that no login has to compute it.
 const SHIPPED: &str = "5306e59e71ad6f6e";
 
