@@ -20,6 +20,7 @@ pub use self::features::{COLUMNS, Column, FEATURES, Feature};
 pub use self::observation::{GEOMETRY, Observation};
 pub(crate) use self::owner::Owner;
 pub use self::population::{Curve, LEVELS, Population, PopulationError, positive};
+pub(crate) use self::scatter::scaled;
 pub(crate) use self::scorer::{Evidence, Scorer};
 use crate::movement::Movement;
 

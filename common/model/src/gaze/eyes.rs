@@ -1,13 +1,13 @@
 //! The owner's eyes, and how far an attempt's mean look is from theirs.
 
-use nalgebra::DMatrix;
+use nalgebra::DVector;
 use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use super::features::{GEOMETRY, Observation};
 use super::population::{Population, Spread};
 use crate::average::{mean, robust_mean};
-use crate::pointer::{Eigenspace, positive};
+use crate::pointer::{Eigenspace, positive, scaled};
 use crate::signals::Term;
 
 /// Usable looks that a score needs.
@@ -48,13 +48,12 @@ impl Eyes {
         (looks.len() >= FEWEST_ENROLLED_LOOKS && population.is_sound()).then_some(())?;
         let origin = |(feature, spread)| Origin::of(feature, spread, looks);
         let origins: Vec<_> = population.0.iter().enumerate().map(origin).collect();
-        let scaled = |matrix: DMatrix<f64>, by: &dyn Fn(&Option<Origin>) -> f64| {
-            matrix.map_with_location(|i, j, value| value * by(&origins[i]) * by(&origins[j]))
-        };
-        let looseness = |origin: &Option<Origin>| origin.as_ref().map_or(1.0, |o| o.looseness);
+        let looseness = DVector::from_fn(origins.len(), |j, _| {
+            origins[j].as_ref().map_or(1.0, |origin| origin.looseness)
+        });
         let noise = scaled(population.matrix(|s| &s.within), &looseness) / TYPICAL
             + population.matrix(|s| &s.drift);
-        let is_known = |origin: &Option<Origin>| f64::from(origin.is_some());
+        let is_known = DVector::from_fn(origins.len(), |j, _| f64::from(origins[j].is_some()));
         let strangers = scaled(population.matrix(|s| &s.strangers), &is_known);
         Some(Self {
             eigenspace: Eigenspace::of(positive(noise, 1e-3), &strangers)?,

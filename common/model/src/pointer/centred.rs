@@ -37,11 +37,6 @@ impl Centred {
         self.present.row_sum_tr()
     }
 
-    /// The sums of squares and products.
-    pub fn sums(&self) -> DMatrix<f64> {
-        self.scatter.tr_mul(&self.scatter)
-    }
-
     /// The covariance between the means of consecutive rows, cut into two or more blocks.
     pub fn between_blocks(&self, blocks: usize) -> DMatrix<f64> {
         let edge = |block: usize| block * self.scatter.nrows() / blocks;

@@ -85,12 +85,11 @@ impl Owner {
         let deviations = origin.deviations(observations);
         let centred = Centred::of(&deviations.iter().map(|d| &d.values).collect::<Vec<_>>());
         let (usual, between) = (select(&population.within), select(&population.between));
-        let looseness = Scatter::whole(&centred, &usual).looseness(&between);
-        let scatter = Scatter::trimmed(&centred, &usual)?;
+        let [whole, trimmed] = Scatter::whole_and_trimmed(&centred, &usual)?;
         for (j, usual) in origin.columns.iter_mut().enumerate() {
-            usual.variance = scatter.within[(j, j)];
+            usual.variance = trimmed.within[(j, j)];
         }
-        let growth = scatter.ratios.map(|ratio| ratio.powf(SCALING));
+        let growth = trimmed.ratios.map(|ratio| ratio.powf(SCALING));
         let own_drift = centred.between_blocks(observations.len().div_ceil(BLOCK).max(4));
         let deviations = origin.deviations(observations);
         let slopes = DMatrix::from_fn(used.len(), TERMS, |j, k| origin.columns[j].slopes[k]);
@@ -98,9 +97,9 @@ impl Owner {
             response: Response::of(&slopes, usual, &deviations)?,
             deviations,
             origin,
-            looseness,
-            trimmed_looseness: scatter.looseness(&between),
-            within: scatter.within,
+            looseness: whole.looseness(&between),
+            trimmed_looseness: trimmed.looseness(&between),
+            within: trimmed.within,
             drift: scaled(select(&population.sitting), &growth) * DRIFT.0 + own_drift * DRIFT.1,
             strangers: scaled(between, &growth) * 2.0,
         })

@@ -19,27 +19,11 @@ pub struct Scatter {
 }
 
 impl Scatter {
-    /// Of the movements as they were made. `usual` is the population's covariance.
-    pub fn whole(movements: &Centred, usual: &DMatrix<f64>) -> Self {
-        Self::of(movements.sums(), movements, usual)
-    }
-
-    /// With directions cut back that are far wider than the person's others. An uneven pace makes
-    /// such a direction, and would otherwise leave room for strangers of any pace.
-    ///
-    /// `None` unless `usual` is a covariance.
-    pub fn trimmed(movements: &Centred, usual: &DMatrix<f64>) -> Option<Self> {
-        let (count, size) = movements.scatter.shape();
-        let root = usual.clone().cholesky()?.l();
-        let half = root.solve_lower_triangular(&movements.sums())?;
-        let whitened = root.solve_lower_triangular(&half.transpose())?;
-        let mut eigen = whitened.try_symmetric_eigen(1e-12, 100 * size)?;
-        // The upper edge of the Marchenko-Pastur distribution.
-        let chance = (1.0 + (size as f64 / count as f64).sqrt()).powi(2);
-        let most = WIDEST * chance * eigen.eigenvalues.mean();
-        eigen.eigenvalues.apply(|value| *value = value.min(most));
-        let sums = &root * eigen.recompose() * root.transpose();
-        Some(Self::of(sums, movements, usual))
+    /// `None` unless `usual`, which is the population's, is a covariance.
+    pub fn whole_and_trimmed(movements: &Centred, usual: &DMatrix<f64>) -> Option<[Self; 2]> {
+        let whole = movements.scatter.tr_mul(&movements.scatter);
+        let trimmed = trim(&whole, movements.scatter.nrows(), usual)?;
+        Some([whole, trimmed].map(|sums| Self::of(sums, movements, usual)))
     }
 
     /// The mean of the ratios, each weighed by what its column tells. `between` is the
@@ -74,6 +58,22 @@ pub fn scaled(covariance: DMatrix<f64>, factors: &DVector<f64>) -> DMatrix<f64> 
     covariance.map_with_location(|i, j, value| value * factors[i] * factors[j])
 }
 
+/// Cuts back the directions in which the sums of products of `count` movements are far wider than
+/// in the others. An uneven pace makes such a direction, which would leave room for strangers of
+/// any pace.
+fn trim(sums: &DMatrix<f64>, count: usize, usual: &DMatrix<f64>) -> Option<DMatrix<f64>> {
+    let size = sums.nrows();
+    let root = usual.clone().cholesky()?.l();
+    let half = root.solve_lower_triangular(sums)?;
+    let whitened = root.solve_lower_triangular(&half.transpose())?;
+    let mut eigen = whitened.try_symmetric_eigen(1e-12, 100 * size)?;
+    // The upper edge of the Marchenko-Pastur distribution.
+    let chance = (1.0 + (size as f64 / count as f64).sqrt()).powi(2);
+    let most = WIDEST * chance * eigen.eigenvalues.mean();
+    eigen.eigenvalues.apply(|value| *value = value.min(most));
+    Some(&root * eigen.recompose() * root.transpose())
+}
+
 #[cfg(test)]
 mod tests {
     use rand::rngs::StdRng;
@@ -95,10 +95,8 @@ mod tests {
         let movements = Centred::of(&(0..128).map(|_| row()).collect::<Vec<_>>());
         let usual = (DMatrix::identity(COLUMNS, COLUMNS).add_scalar(1.0 / 9.0)) / 3.0;
         let along = |scatter: Scatter| scatter.within.sum() / COLUMNS as f64;
-        (
-            along(Scatter::whole(&movements, &usual)),
-            along(Scatter::trimmed(&movements, &usual).unwrap()),
-        )
+        let [whole, trimmed] = Scatter::whole_and_trimmed(&movements, &usual).unwrap();
+        (along(whole), along(trimmed))
     }
 
     #[test]
