@@ -273,9 +273,12 @@ impl Machine {
     }
 
     pub fn log_out(&mut self) {
-        self.sh(r"pkill -KILL -t tty1 || true; chvt 1; stty -F /dev/tty1 sane; printf '\033c' >/dev/tty1");
-        // The new prompt may have come before the screen was cleared.
-        self.sh("until grep -q login: /dev/vcs1; do sleep 1.2; grep -q login: /dev/vcs1 || pkill -t tty1 || true; done");
+        // Clearing follows every kill, so a prompt on screen is a live getty's. It may also wipe
+        // the new prompt, and then all is done again.
+        self.sh(r"while :; do
+            pkill -KILL -t tty1 || true; chvt 1; stty -F /dev/tty1 sane; printf '\033c' >/dev/tty1
+            timeout 5 sh -c 'until grep -q login: /dev/vcs1; do sleep .2; done' && break
+        done");
     }
 
     /// The module's lines in the system log.
