@@ -1,8 +1,8 @@
 //! The store and its users, as the administrator's commands reach them.
 
 use anyhow::{Context, ensure};
-use mousedyn_store::account::{self, Account};
 use mousedyn_store::{PATH, Store, User};
+use mousedyn_system::account::{self, Account};
 
 /// `cargo install` makes no store, so the first command that root runs does.
 pub fn store() -> anyhow::Result<Store> {

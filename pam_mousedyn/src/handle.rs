@@ -12,7 +12,7 @@ use mousedyn_console::vt::{NotLocal, Vt};
 use mousedyn_flow::after::Record;
 use mousedyn_flow::host::{Host, Level};
 use mousedyn_model::text::plain;
-use mousedyn_store::account::Account;
+use mousedyn_system::account::Account;
 use pam::constants::{PAM_PROMPT_ECHO_OFF, PAM_TEXT_INFO, PamMessageStyle};
 use pam::conv::Conv;
 use pam::items::{RUser, Service, User};
@@ -55,7 +55,7 @@ impl<'a> Pam<'a> {
     /// Names the user in every line of the log.
     pub fn about(self, account: &Account, is_debug: bool) -> Self {
         Self {
-            prefix: format!("user {account}: "),
+            prefix: format!("user {}: ", plain(account.name())),
             is_debug,
             ..self
         }

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use mousedyn_console::seat::Key;
 use mousedyn_console::view::{Page, Tone};
-use mousedyn_model::text::{count, duration};
-use mousedyn_store::account::Account;
+use mousedyn_model::text::{count, duration, plain};
 use mousedyn_store::codes::Codes;
 use mousedyn_store::profile::Trained;
 use mousedyn_store::settings::Settings;
 use mousedyn_store::{Store, User};
+use mousedyn_system::account::Account;
 
 use crate::enroll::{self, Error, Plan, ROUNDS};
 use crate::greeting::{Templates, additions};
@@ -204,7 +204,7 @@ impl After<'_> {
         let mut seat = self.host.seat().map_err(Stop::Seat)?;
         act(&mut Stage::new(
             &mut *seat,
-            self.record.account.to_string(),
+            plain(self.record.account.name()),
             None,
         )?)
     }

@@ -3,13 +3,13 @@
 use mousedyn_console::view::{Body, Page};
 use mousedyn_model::keys::{self, Typing};
 use mousedyn_model::template::{Method, Template, TrainError};
-use mousedyn_store::account::Account;
 use mousedyn_store::additions::Additions;
 use mousedyn_store::codes::Codes;
 use mousedyn_store::profile::{Kept, Profile, Trained};
 use mousedyn_store::sealed::{Content, Key, Sealed};
 use mousedyn_store::settings::Settings;
 use mousedyn_store::{Store, User};
+use mousedyn_system::account::Account;
 use zeroize::Zeroizing;
 
 use crate::attempt::{Attempt, Rules};

@@ -8,10 +8,10 @@ use mousedyn_console::seat;
 use mousedyn_model::device::Kind;
 use mousedyn_model::text::plain;
 use mousedyn_model::verifier::Verdict;
-use mousedyn_store::account::Account;
 use mousedyn_store::settings::Settings;
 use mousedyn_store::tries::Try;
 use mousedyn_store::{Error, Store, User};
+use mousedyn_system::account::Account;
 use rand::rngs::StdRng;
 
 pub use self::outcome::{Matched, Obstacle, Outcome};
@@ -142,7 +142,7 @@ impl Login<'_> {
         self.debug(&format!("pointers: {:?}", seat.devices()));
         let title = format!(
             "{} at {}",
-            self.request.account,
+            plain(self.request.account.name()),
             plain(self.request.service)
         );
         let mut stage = Stage::new(&mut *seat, title, Some(seconds))?;

@@ -2,7 +2,6 @@
 
 #![forbid(unsafe_code)]
 
-pub mod account;
 pub mod additions;
 pub mod arguments;
 pub mod codes;

@@ -20,7 +20,7 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'.')
     .remove(b'@');
 
-/// Users go by the name of their [`Account`](crate::account::Account).
+/// Users go by the name of their account, as NSS gives it.
 #[derive(Debug)]
 pub struct Store(Folder);
 

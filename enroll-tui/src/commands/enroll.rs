@@ -3,6 +3,7 @@
 use anyhow::Context;
 use mousedyn_flow::enroll::{self, Plan, ROUNDS};
 use mousedyn_flow::host::date;
+use mousedyn_model::text::plain;
 use mousedyn_store::User;
 use mousedyn_store::additions::Additions;
 use mousedyn_store::settings::Settings;
@@ -39,6 +40,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         ..
     } = arguments;
     // Whatever would keep it from being saved is better found before the work than after.
+    let name = plain(account.name());
     let user = store.user(account.name())?;
     user.iter().try_for_each(User::check_writable)?;
     let enrolled = user.as_ref().map(enroll::enrolled).unwrap_or_default();
@@ -53,7 +55,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         settings: &settings,
         date: date(),
     };
-    let trained = console::on_stage(format!("enroll {account}"), |stage| {
+    let trained = console::on_stage(format!("enroll {name}"), |stage| {
         enroll::enroll(stage, &plan)
     });
     let trained = trained.context("nothing was saved")?;
@@ -61,7 +63,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let (device, grade) = (trained.profile().device, trained.profile().grade());
     let additions = trained.ready().additions();
     say(format!(
-        "Enrolled {account} with the {device}{additions}. Quality: {grade}."
+        "Enrolled {name} with the {device}{additions}. Quality: {grade}."
     ))?;
     for (kind, ready) in &enrolled {
         if *kind != device && ready.additions() != additions {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use mousedyn_flow::enroll;
+use mousedyn_model::text::plain;
 use mousedyn_store::codes::Codes;
 use mousedyn_store::profile::{Entry, Export};
 
@@ -45,14 +46,15 @@ pub fn run(
     };
     let checked: anyhow::Result<Vec<_>> = export.entries.into_iter().map(check).collect();
     for (account, device, trained) in checked.context("nothing was imported")? {
+        let name = plain(account.name());
         let Some(trained) = trained else {
             say(format!(
-                "Kept {account}'s {device} template, which is no older."
+                "Kept {name}'s {device} template, which is no older."
             ))?;
             continue;
         };
         let codes = enroll::save(&store, &account, &trained)?;
-        say(format!("Imported {account}'s {device} template."))?;
+        say(format!("Imported {name}'s {device} template."))?;
         match codes {
             Some(_) if *no_codes => {
                 users::enrolled(&store, account.name())?.replace_codes(&Codes::default())?

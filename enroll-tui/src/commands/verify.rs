@@ -5,6 +5,7 @@ use mousedyn_flow::greeting::Greeting;
 use mousedyn_flow::hand::SPEED_KEYS;
 use mousedyn_flow::login;
 use mousedyn_flow::stage::Stop;
+use mousedyn_model::text::plain;
 use mousedyn_store::settings::Settings;
 
 use super::Answer;
@@ -24,7 +25,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     let templates = login::templates(&user)?;
     let settings = Settings::load(None)?;
     let seen = user.seen().unwrap_or_default();
-    let attempt = console::on_stage(format!("verify {account}"), |stage| {
+    let attempt = console::on_stage(format!("verify {}", plain(account.name())), |stage| {
         let mut greeting = Greeting::new(&[("Esc", "stop")]);
         let (mut hand, ready) = greeting.show(stage, &templates, &settings)?;
         let rules = Rules {

@@ -6,7 +6,8 @@ use anyhow::ensure;
 use mousedyn_command::output::say;
 use mousedyn_model::device::Kind;
 use mousedyn_model::template::Strictness;
-use mousedyn_store::account::{self, Account};
+use mousedyn_model::text::plain;
+use mousedyn_system::account::{self, Account};
 
 use super::files;
 use crate::service::Profiles;
@@ -43,7 +44,8 @@ pub fn teach(arguments: Teach) -> anyhow::Result<()> {
     let percent = |source| (100.0 * watcher.profile().progress(source)) as u8;
     let (mouse, keys) = (percent(Source::Pointer(Kind::Mouse)), percent(Source::Keys));
     say(format!(
-        "{account}: mouse {mouse} % learned, keys {keys} % learned"
+        "{}: mouse {mouse} % learned, keys {keys} % learned",
+        plain(account.name())
     ))
 }
 

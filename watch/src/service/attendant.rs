@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Context;
 use mousedyn_model::device::Kind;
-use mousedyn_store::account::Account;
+use mousedyn_system::account::Account;
 
 use super::charge::Charge;
 use super::log::{Priority, Trouble, log};
@@ -126,9 +126,10 @@ impl<S: Seat> Attendant<S> {
             _ => {
                 let account =
                     Account::of(session.uid).with_context(|| format!("uid {}", session.uid))?;
+                let name = account.name();
                 let is_named = account.look_among(&self.settings.users);
-                if !is_named.with_context(|| format!("the groups of {account}"))? {
-                    return Ok(format!("{account} is in front, and is not watched"));
+                if !is_named.with_context(|| format!("the groups of {name}"))? {
+                    return Ok(format!("{name} is in front, and is not watched"));
                 }
                 let same = known.filter(|charge| *charge.account() == account);
                 same.map_or_else(|| self.load(account, now), Ok)?
@@ -137,7 +138,7 @@ impl<S: Seat> Attendant<S> {
         let charge = self.charges.entry(session.uid).or_insert(charge);
         charge.meet(&session, now);
         if session.is_locked {
-            return Ok(format!("{}'s session is locked", charge.account()));
+            return Ok(format!("{}'s session is locked", charge.account().name()));
         }
         self.present = Some(session.clone());
         if before == self.present && charge.runs_out_of_trust(actions) {
@@ -146,10 +147,10 @@ impl<S: Seat> Attendant<S> {
             charge.note_alarm(&session, locked);
             if is_locked {
                 self.present = None;
-                return Ok(format!("{}'s session is locked", charge.account()));
+                return Ok(format!("{}'s session is locked", charge.account().name()));
             }
         }
-        Ok(format!("watching {}", charge.account()))
+        Ok(format!("watching {}", charge.account().name()))
     }
 
     /// It may lie within them: a stroke is known to be over only when the next begins.

@@ -2,7 +2,7 @@
 
 use mousedyn_model::device::Kind;
 use mousedyn_model::template::Strictness;
-use mousedyn_store::account::Account;
+use mousedyn_system::account::Account;
 
 use super::attendant::Session;
 use super::log::{Priority, log};
@@ -42,7 +42,7 @@ impl Charge {
             // So that `forget` has a file to remove, which is how we hear of it.
             from.save(&account, &profile)?;
         }
-        log(Priority::Info, &format!("watching {account}"));
+        log(Priority::Info, &format!("watching {}", account.name()));
         Ok(Self {
             watcher: Watcher::new(profile, strictness),
             stamp: from.stamp(&account),
@@ -91,14 +91,14 @@ impl Charge {
             .iter()
             .map(|(kind, action)| self.watcher.observe(*kind, action));
         let has_run_out = outcomes.any(|outcome| outcome == Some(Outcome::OutOfTrust));
-        let account = &self.account;
+        let name = self.account.name();
         for source in learning
             .into_iter()
             .filter(|&s| is_learned(&self.watcher, s))
         {
             log(
                 Priority::Info,
-                &format!("{account}: {source} learned, and judged from now on"),
+                &format!("{name}: {source} learned, and judged from now on"),
             );
         }
         if has_run_out {
@@ -109,7 +109,7 @@ impl Charge {
             let reasons = reasons.collect::<Vec<_>>().join("; ");
             log(
                 Priority::Warning,
-                &format!("{account}: trust has run out: {reasons}"),
+                &format!("{name}: trust has run out: {reasons}"),
             );
         }
         has_run_out
@@ -125,7 +125,7 @@ impl Charge {
             Some(Ok(())) => (Priority::Warning, "locked".to_owned()),
             Some(Err(error)) => (Priority::Critical, format!("NOT LOCKED: {error:#}")),
         };
-        log(priority, &format!("{}: {outcome}", self.account));
+        log(priority, &format!("{}: {outcome}", self.account.name()));
         if let Some(Ok(())) = locked {
             self.locked = Some(session.id.clone());
         }

@@ -3,10 +3,10 @@
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-use mousedyn_store::account::Account;
 use mousedyn_store::folder::Folder;
 use mousedyn_store::trust::Class;
 use mousedyn_store::{Error, folder_name};
+use mousedyn_system::account::Account;
 
 use crate::format::FORMAT;
 use crate::watcher::Profile;

@@ -6,8 +6,9 @@ use std::path::Path;
 use anyhow::{Context, anyhow, ensure};
 use mousedyn_model::template::Strictness;
 use mousedyn_model::text::plain;
+use mousedyn_store::format;
 use mousedyn_store::trust::{self, Class};
-use mousedyn_store::{account, format};
+use mousedyn_system::account;
 use serde::Deserialize;
 
 const PATH: &str = "/etc/security/mousedyn-watch.toml";

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use mousedyn_console::input::Shape;
 use mousedyn_model::recording::Row;
-use mousedyn_store::account::Account;
+use mousedyn_system::account::Account;
 use mousedyn_watch::service::{
     Attendant, BATCH, Profiles, Seat, Sense, Session, Settings, UserStatus,
 };

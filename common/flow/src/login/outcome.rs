@@ -5,9 +5,10 @@ use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Movement;
 use mousedyn_model::text::{count, duration};
 use mousedyn_model::verifier::{Match, Reason};
+use mousedyn_store::Error;
 use mousedyn_store::codes::Spent;
 use mousedyn_store::sealed::Key;
-use mousedyn_store::{Error, account};
+use mousedyn_system::account;
 
 use crate::host::Level;
 use crate::stage::Stop;

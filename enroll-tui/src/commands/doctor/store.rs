@@ -6,9 +6,9 @@ use mousedyn_console::input::Device;
 use mousedyn_flow::host::date;
 use mousedyn_flow::login;
 use mousedyn_model::text::duration;
-use mousedyn_store::account::Account;
 use mousedyn_store::settings::Settings;
 use mousedyn_store::{Error, PATH, Store, User};
+use mousedyn_system::account::Account;
 
 use super::Findings;
 use crate::machine;

@@ -2,7 +2,6 @@
 
 use std::ffi::CString;
 
-use mousedyn_model::text::plain;
 use nix::unistd::{Gid, Group, Uid, User, getgrouplist};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,7 +36,7 @@ impl Account {
         })
     }
 
-    /// As NSS gives it. Show the account itself, not this.
+    /// As NSS gives it, so escape it before it goes to a terminal or a log.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -73,12 +72,6 @@ impl Account {
         };
         let name = CString::new(self.name.as_str()).unwrap_or_default();
         Ok(getgrouplist(&name, self.group)?.contains(&group.gid))
-    }
-}
-
-impl std::fmt::Display for Account {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.pad(&plain(&self.name))
     }
 }
 

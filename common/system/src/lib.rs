@@ -1,0 +1,3 @@
+//! What the machine knows: accounts, logind and input devices.
+
+pub mod account;
