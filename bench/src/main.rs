@@ -9,9 +9,9 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::device::Kind;
-use mousedyn_model::enrollment::{Enrollment, MOST_LOGINS};
+use mousedyn_model::journal::{Journal, MOST_LOGINS};
 use mousedyn_model::movement::Movement;
-use mousedyn_model::script::Fingerprint;
+use mousedyn_model::replay::Fingerprint;
 use mousedyn_model::task::ROUND;
 use mousedyn_model::template::{Method, Strictness, Template};
 use mousedyn_model::verifier::{MOST, Verdict, Verifier};
@@ -39,7 +39,7 @@ const SIZES: [(usize, usize); 3] = [(8, 0), (8, MOST_LOGINS), (80, 0)];
 /// A simulated owner in a store of their own, with as many earlier movements as it keeps.
 struct Account {
     path: PathBuf,
-    enrollment: Enrollment,
+    enrollment: Journal,
     _folder: TempDir,
 }
 
@@ -73,8 +73,7 @@ fn main() -> anyhow::Result<()> {
 
 impl Account {
     fn new(rng: &mut StdRng, owner: &Person, rounds: usize, logins: usize) -> anyhow::Result<Self> {
-        let mut enrollment =
-            Enrollment::new((0..rounds).map(|_| owner.attempt(rng, ROUND)).collect());
+        let mut enrollment = Journal::new((0..rounds).map(|_| owner.attempt(rng, ROUND)).collect());
         (0..logins).for_each(|_| enrollment.learn(&owner.attempt(rng, MOST)));
         let profile = Profile {
             device: DEVICE,

@@ -5,7 +5,7 @@ use std::process::{Command, Output};
 
 use mousedyn_lab::fit::{Sittings, fit};
 use mousedyn_lab::simulate::Person;
-use mousedyn_model::enrollment::{Enrollment, EnrollmentError, MOST_LOGINS};
+use mousedyn_model::journal::{Journal, JournalError, MOST_LOGINS};
 use mousedyn_model::movement::{Movement, Point, Sample};
 use mousedyn_model::pointer::{Population, is_usable};
 use mousedyn_model::recording::Recording;
@@ -21,8 +21,8 @@ fn attempts(person: u64, seed: u64, count: usize, length: usize) -> Vec<Vec<Move
     (0..count).map(attempt).collect()
 }
 
-fn enrollment(person: u64) -> Enrollment {
-    Enrollment::new(attempts(person, 0, 8, ROUND))
+fn enrollment(person: u64) -> Journal {
+    Journal::new(attempts(person, 0, 8, ROUND))
 }
 
 fn template(person: u64) -> Template {
@@ -53,7 +53,7 @@ fn three_rounds_are_enough_for_a_demonstration_and_one_is_not() {
     let train = |rounds| {
         Template::train(
             Method::Default,
-            &Enrollment::new(attempts(1, 0, rounds, ROUND)),
+            &Journal::new(attempts(1, 0, rounds, ROUND)),
         )
     };
     let template = train(3).unwrap();
@@ -164,7 +164,7 @@ fn what_either_side_lacks_is_left_out() {
         }
         attempts
     };
-    let lacking = Enrollment::new(bare(attempts(1, 0, 8, ROUND)));
+    let lacking = Journal::new(bare(attempts(1, 0, 8, ROUND)));
     let lacking = Template::train(Method::Default, &lacking).unwrap();
     assert!(accepted(&lacking, &attempts(1, 1, 10, MOST)) >= 9);
     assert_eq!(accepted(&lacking, &attempts(2, 1, 10, MOST)), 0);
@@ -185,8 +185,8 @@ fn slow_opening_rounds_are_left_out() {
         .iter_mut()
         .flatten()
         .for_each(|made| slow(made, 1.6));
-    let practised = Enrollment::new(rounds[2..].to_vec()).quality();
-    let quality = Enrollment::new(rounds).quality();
+    let practised = Journal::new(rounds[2..].to_vec()).quality();
+    let quality = Journal::new(rounds).quality();
     assert_eq!(
         (quality.skipped_rounds, quality.looseness),
         (2, practised.looseness)
@@ -201,7 +201,7 @@ fn a_careless_enrollment_admits_few_and_a_wild_one_is_refused() {
     for movement in rounds.iter_mut().flatten() {
         slow(movement, 2_f64.powf(rng.random_range(-1.5..1.5)));
     }
-    let careless = Template::train(Method::Default, &Enrollment::new(rounds.clone())).unwrap();
+    let careless = Template::train(Method::Default, &Journal::new(rounds.clone())).unwrap();
     let strangers: Vec<_> = (2..42)
         .flat_map(|person| attempts(person, 1, 1, MOST))
         .collect();
@@ -213,7 +213,7 @@ fn a_careless_enrollment_admits_few_and_a_wild_one_is_refused() {
             sample.at.y += rng.random_range(-80.0..80.0);
         }
     }
-    let wild = Enrollment::new(rounds);
+    let wild = Journal::new(rounds);
     assert!(!wild.quality().is_enough());
     assert_eq!(
         Template::train(Method::Default, &wild),
@@ -232,7 +232,7 @@ fn an_uneven_pace_at_enrollment_is_graded_loose_and_leaves_little_room_for_anoth
         for movement in rounds.iter_mut().flatten() {
             slow(movement, 2_f64.powf(rng.random_range(-1.0..1.0)));
         }
-        let rounds = Enrollment::new(rounds);
+        let rounds = Journal::new(rounds);
         let quality = rounds.quality();
         assert!(quality.looseness < 1.2 && !quality.is_enough() && quality.grade() == "loose");
         let uneven = Template::train(Method::Default, &rounds).unwrap();
@@ -322,9 +322,9 @@ fn stored_files_read_back_and_any_change_to_them_is_noticed() {
     let template = Template::train(Method::Default, &enrollment).unwrap();
     assert!(template == Template::train(Method::Default, &enrollment).unwrap());
     assert!(Template::from_toml(&template.to_toml()).unwrap() == template);
-    let read = Enrollment::from_toml(&enrollment.to_toml()).unwrap();
+    let read = Journal::from_toml(&enrollment.to_toml()).unwrap();
     assert!(read.to_toml() == enrollment.to_toml() && read.learned() == 1);
-    let ends = |e: &Enrollment| [&e.rounds()[7], &e.logins()[0]].map(|made| made[15].presses[0].at);
+    let ends = |e: &Journal| [&e.rounds()[7], &e.logins()[0]].map(|made| made[15].presses[0].at);
     assert_eq!(ends(&read), ends(&enrollment));
 
     for changed in changes(&template.to_toml()) {
@@ -335,8 +335,8 @@ fn stored_files_read_back_and_any_change_to_them_is_noticed() {
     }
     for changed in changes(&enrollment.to_toml()) {
         assert!(matches!(
-            Enrollment::from_toml(&changed),
-            Err(EnrollmentError::Damaged | EnrollmentError::Version(_))
+            Journal::from_toml(&changed),
+            Err(JournalError::Damaged | JournalError::Version(_))
         ));
     }
 }

@@ -3,14 +3,14 @@
 use std::sync::LazyLock;
 
 use mousedyn_lab::simulate::Person;
-use mousedyn_model::enrollment::Enrollment;
+use mousedyn_model::journal::Journal;
 use mousedyn_model::movement::Movement;
 use mousedyn_model::template::{Method, Strictness, Template};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
 pub static TEMPLATE: LazyLock<Template> = LazyLock::new(|| {
-    let enrollment = Enrollment::new((0..4).map(|seed| attempt(seed, 16)).collect());
+    let enrollment = Journal::new((0..4).map(|seed| attempt(seed, 16)).collect());
     Template::train(Method::Default, &enrollment).expect("a simulated person enrolls")
 });
 

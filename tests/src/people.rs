@@ -2,7 +2,7 @@
 
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::device::Kind;
-use mousedyn_model::enrollment::Enrollment;
+use mousedyn_model::journal::Journal;
 use mousedyn_model::task::ROUND;
 use mousedyn_store::profile::{Entry, Export, Kept, Profile};
 use rand::SeedableRng;
@@ -24,7 +24,7 @@ pub fn export(devices: &[Kind]) -> String {
             device,
             speed: device.usual_speed(),
             enrolled: 1_700_000_000,
-            movements: Kept::Open(Enrollment::new(rounds.clone())),
+            movements: Kept::Open(Journal::new(rounds.clone())),
         },
     };
     let entries = devices.iter().map(entry).collect();

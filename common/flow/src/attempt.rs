@@ -5,7 +5,7 @@ use std::time::Duration;
 use mousedyn_console::view::{Body, Page, Progress};
 use mousedyn_model::keys::Typing;
 use mousedyn_model::movement::Movement;
-use mousedyn_model::script::Fingerprint;
+use mousedyn_model::replay::Fingerprint;
 use mousedyn_model::template::{Method, Strictness, Template};
 use mousedyn_model::verifier::{FEWEST, MOST, Reason, Verdict, Verifier};
 use mousedyn_store::profile::{Judge, Ready};

@@ -1,7 +1,7 @@
 //! The secret path: entering it, and choosing one.
 
 use mousedyn_console::view::{Body, Pad, Page, Tone};
-use mousedyn_model::secret::{Entry, LONGEST, Path, SHORTEST};
+use mousedyn_model::secret::{LONGEST, PadRun, Path, SHORTEST};
 
 use crate::hand::{Hand, Step};
 use crate::rounds::{GO_ON, PAUSE};
@@ -13,7 +13,7 @@ pub fn enter(
     label: &str,
     keys: Keys,
 ) -> Result<(Path, Vec<Step>), Stop> {
-    let mut entry = Entry::new(hand.at());
+    let mut entry = PadRun::new(hand.at());
     loop {
         stage.check_plugged(hand.device)?;
         let pad = Pad {

@@ -2,7 +2,7 @@
 
 use mousedyn_console::seat::Key;
 use mousedyn_console::view::{Body, Figure, Page, Progress, Tone};
-use mousedyn_model::enrollment::Enrollment;
+use mousedyn_model::journal::Journal;
 use mousedyn_model::movement::Movement;
 use mousedyn_model::secret::Path;
 use mousedyn_model::task::ROUND;
@@ -58,10 +58,10 @@ impl<'a> Rounds<'a> {
         self.made.iter().map(movements).collect()
     }
 
-    pub fn enrollment(&self) -> Enrollment {
+    pub fn enrollment(&self) -> Journal {
         let looks = |round: &Vec<Step>| round.iter().map(|step| step.look.clone()).collect();
         let looks: Option<_> = self.made.iter().map(looks).collect::<Option<Vec<Vec<_>>>>();
-        Enrollment::new(self.movements()).with_looks(looks.unwrap_or_default())
+        Journal::new(self.movements()).with_looks(looks.unwrap_or_default())
     }
 
     pub(crate) fn one_more(

@@ -4,7 +4,7 @@ mod learning;
 mod rates;
 mod report;
 
-use mousedyn_model::enrollment::Enrollment;
+use mousedyn_model::journal::Journal;
 use mousedyn_model::movement::Movement;
 use mousedyn_model::pointer::Population;
 use mousedyn_model::template::{Method, Strictness, Template, TrainError};
@@ -92,7 +92,7 @@ struct Participant<'a> {
 /// One account under one setting.
 struct Account<'a> {
     owner: &'a Participant<'a>,
-    enrollment: &'a Enrollment,
+    enrollment: &'a Journal,
     template: &'a Template,
     setting: Setting,
 }
@@ -171,7 +171,7 @@ impl Plan {
         let skipped = rounds
             .len()
             .saturating_sub(self.enroll.unwrap_or(usize::MAX));
-        let enrollment = Enrollment::new(rounds[skipped..].to_vec());
+        let enrollment = Journal::new(rounds[skipped..].to_vec());
         let mut learner = Learner::new(enrollment, setting, population)?;
         let mut strangers: Vec<_> = fold.iter().filter(|p| p.number != owner.number).collect();
         match self.learning {
@@ -285,7 +285,7 @@ impl Account<'_> {
         let early = attempt.iter().find_map(|made| verifier.add(made.clone()));
         let verdict = early.unwrap_or_else(|| verifier.conclude());
         Trial {
-            is_suspect: matches!(verdict, Verdict::Mismatched(Reason::Script(_))),
+            is_suspect: matches!(verdict, Verdict::Mismatched(Reason::Replayed)),
             ..self.judge(actor, attempt)
         }
     }

@@ -12,7 +12,7 @@ pub use self::eyes::{Deviation, Eyes, FEWEST_ENROLLED_LOOKS, FEWEST_LOOKS, REACH
 pub use self::features::{FEATURES, Feature, GEOMETRY, Observation};
 pub use self::population::{Population, Spread};
 use crate::movement::{Point, Sample};
-use crate::script::Fingerprint;
+use crate::replay::Fingerprint;
 
 /// The eyes from one target's appearance to the next's.
 #[derive(Clone, Debug, PartialEq, Zeroize, ZeroizeOnDrop)]

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use crate::average::{mean, median};
-use crate::enrollment::Enrollment;
+use crate::journal::Journal;
 use crate::keys::{Stroke, Typing};
 use crate::movement::Movement;
 use crate::signals::{Attempt, Signals};
@@ -31,7 +31,7 @@ struct Lists([Vec<f64>; 3]);
 
 impl Knn {
     /// `None` unless there are more samples than [`NEIGHBOURS`].
-    pub fn train(enrollment: &Enrollment) -> Option<Self> {
+    pub fn train(enrollment: &Journal) -> Option<Self> {
         let pointer = match enrollment.clicks() {
             [] => enrollment.rounds(),
             clicks => clicks,

@@ -1,10 +1,10 @@
 //! A secret path: a sequence of single and double clicks on a pad of nine buttons.
 
-mod entry;
+mod pad;
 
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
-pub use self::entry::{Entered, Entry};
+pub use self::pad::{Entered, PadRun};
 use crate::movement::{Click, Point};
 use crate::task::Target;
 

@@ -14,14 +14,14 @@ use self::explain::Speeds;
 pub use self::explain::{Difference, Explanation};
 pub use self::file::{MOST_BYTES, TemplateError};
 use crate::clicks::FEWEST_CLICKS;
-use crate::enrollment::{Enrollment, FEWEST_ENROLLED, LOOSEST, Lessons};
 use crate::gaze::FEWEST_ENROLLED_LOOKS;
+use crate::journal::{FEWEST_ENROLLED, Journal, LOOSEST, Lessons};
 use crate::keys::FEWEST_TYPINGS;
 use crate::knn::{Knn, NEIGHBOURS};
 use crate::movement::Movement;
 use crate::paper::{self, Paper};
 use crate::pointer::{Population, Scorer};
-use crate::script::Checks;
+use crate::replay::Known;
 use crate::signals::{Attempt, Scorers, Signals, Statistics};
 use crate::verifier::Verifier;
 
@@ -36,7 +36,7 @@ pub struct Template {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 enum Model {
-    Default(Box<Scorer>, Checks),
+    Default(Box<Scorer>, Known),
     Paper(Box<Paper>),
     Knn(Knn),
     /// The default method without the task's pointer, which only recordings are judged by.
@@ -78,14 +78,14 @@ pub enum TrainError {
 impl Template {
     /// The same enrollment always gives the same template.
     #[inline(always)]
-    pub fn train(method: Method, enrollment: &Enrollment) -> Result<Self, TrainError> {
+    pub fn train(method: Method, enrollment: &Journal) -> Result<Self, TrainError> {
         Self::train_with_all(method, enrollment, None, None)
     }
 
     /// Trains with other population statistics, as cross-validation must.
     pub fn train_with(
         method: Method,
-        enrollment: &Enrollment,
+        enrollment: &Journal,
         population: &Population,
     ) -> Result<Self, TrainError> {
         Self::train_with_all(method, enrollment, Some(population), None)
@@ -96,7 +96,7 @@ impl Template {
     #[inline(always)]
     pub fn train_with_all(
         method: Method,
-        enrollment: &Enrollment,
+        enrollment: &Journal,
         population: Option<&Population>,
         statistics: Option<&Statistics>,
     ) -> Result<Self, TrainError> {
@@ -184,9 +184,9 @@ impl Template {
     }
 
     /// `None` for a template that must guard no login.
-    pub(crate) fn pointer(&self) -> Option<(&Scorer, &Checks)> {
+    pub(crate) fn pointer(&self) -> Option<(&Scorer, &Known)> {
         match &self.model {
-            Model::Default(scorer, checks) => Some((scorer, checks)),
+            Model::Default(scorer, known) => Some((scorer, known)),
             Model::Paper(_) | Model::Knn(_) | Model::Others => None,
         }
     }
@@ -203,12 +203,12 @@ impl fmt::Debug for Template {
     }
 }
 
-fn movements(enrollment: &Enrollment) -> Vec<Movement> {
+fn movements(enrollment: &Journal) -> Vec<Movement> {
     [enrollment.rounds().concat(), enrollment.logins().concat()].concat()
 }
 
 fn train_default(
-    enrollment: &Enrollment,
+    enrollment: &Journal,
     population: Option<&Population>,
     statistics: Option<&Statistics>,
 ) -> Result<(Model, Scorers), TrainError> {
@@ -222,12 +222,12 @@ fn train_default(
         population.unwrap_or_else(|| Population::shipped()),
     )?;
     Ok((
-        Model::Default(Box::new(scorer), Checks::train(&movements)),
+        Model::Default(Box::new(scorer), Known::of(&movements)),
         others,
     ))
 }
 
-fn train_scorer(enrollment: &Enrollment, population: &Population) -> Result<Scorer, TrainError> {
+fn train_scorer(enrollment: &Journal, population: &Population) -> Result<Scorer, TrainError> {
     let lessons = Lessons::of(enrollment, population);
     let owner = lessons.owner.ok_or(TrainError::TooFew(lessons.movements))?;
     let is_tight = owner.looseness <= LOOSEST;

@@ -1,6 +1,20 @@
-//! Text on its way to a terminal, a log or a file.
+//! Text on its way to a terminal or a log, and to or from a file.
 
+use serde::de::{DeserializeOwned, Error as _};
 use zeroize::Zeroizing;
+
+/// Keys, values, signs and spaces. The parser takes up to 600 bytes of memory for each, so a limit
+/// on a file's size is not enough. No file of ours has a tenth as many.
+const MOST_TOKENS: usize = 1 << 19;
+
+/// Reads TOML within bounded memory.
+pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, toml::de::Error> {
+    let mut tokens = toml_parser::Source::new(text).lex();
+    if text.len() > MOST_TOKENS && tokens.nth(MOST_TOKENS).is_some() {
+        return Err(toml::de::Error::custom("it has too many keys and values"));
+    }
+    toml::from_str(text)
+}
 
 /// Spells out whatever could act on a terminal or start a new line in a log.
 pub fn plain(text: &str) -> String {
@@ -48,6 +62,14 @@ mod tests {
             plain("a\x1b[2J\nb\u{9b}\u{202e}"),
             r"a\u{1b}[2J\nb\u{9b}\u{202e}"
         );
+    }
+
+    #[test]
+    fn toml_is_refused_for_its_number_of_tokens_and_not_for_its_size() {
+        let read = from_toml::<toml::Table>;
+        assert!(read(&format!("a = [{}]", "0,".repeat(MOST_TOKENS / 2))).is_err());
+        assert!(read(&format!("a = [{}]", "0,".repeat(MOST_TOKENS / 4))).is_ok());
+        assert!(read(&format!("a = '{}'", "0,".repeat(MOST_TOKENS))).is_ok());
     }
 
     #[test]

@@ -4,7 +4,7 @@ use crate::gaze::Look;
 use crate::keys::Typing;
 use crate::movement::Movement;
 use crate::pointer::Evidence;
-use crate::script::{Fingerprint, Suspicion};
+use crate::replay::Fingerprint;
 use crate::signals::{Attempt, Tally};
 use crate::template::{Judgement, Strictness, Template};
 
@@ -54,8 +54,8 @@ pub enum Reason {
     Unlike,
     #[error("too few usable movements")]
     TooLittle,
-    #[error(transparent)]
-    Script(#[from] Suspicion),
+    #[error("a movement repeats an earlier one")]
+    Replayed,
 }
 
 impl<'a> Verifier<'a> {
@@ -196,12 +196,13 @@ impl<'a> Verifier<'a> {
     }
 
     fn decide(&self) -> Result<(), Reason> {
-        let (_, checks) = self.template.pointer().ok_or(Reason::Unlike)?;
+        let (_, known) = self.template.pointer().ok_or(Reason::Unlike)?;
         if self.score.ok_or(Reason::TooLittle)? >= self.threshold() {
-            if self.others.is_replay(self.earlier) {
-                return Err(Suspicion::Replayed.into());
+            if self.others.is_replay(self.earlier) || known.is_replay(&self.movements, self.earlier)
+            {
+                return Err(Reason::Replayed);
             }
-            Ok(checks.inspect(&self.movements, self.earlier)?)
+            Ok(())
         } else {
             Err(Reason::Unlike)
         }

@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 
 use mousedyn_lab::simulate::Person;
-use mousedyn_model::enrollment::{Enrollment, EnrollmentError};
 use mousedyn_model::gaze::Look;
+use mousedyn_model::journal::{Journal, JournalError};
 use mousedyn_model::keys::{ENROLLED, PHRASE, Stroke, Typing};
 use mousedyn_model::recording::Recording;
-use mousedyn_model::script::{Fingerprint, Suspicion};
+use mousedyn_model::replay::Fingerprint;
 use mousedyn_model::signals::{Attempt, Signals};
 use mousedyn_model::template::{Method, Strictness, Template, TrainError};
 use mousedyn_model::verifier::{MOST, Reason, Verdict, Verifier};
@@ -22,7 +22,7 @@ const ALL: Signals = Signals {
 };
 const KEYS: Signals = Signals { gaze: false, ..ALL };
 const GAZE: Signals = Signals { keys: false, ..ALL };
-const REPLAYED: Verdict = Verdict::Mismatched(Reason::Script(Suspicion::Replayed));
+const REPLAYED: Verdict = Verdict::Mismatched(Reason::Replayed);
 const TOO_LITTLE: Verdict = Verdict::Mismatched(Reason::TooLittle);
 
 /// Person 1's rounds, and then their typings.
@@ -53,7 +53,7 @@ fn attempt(people: [u64; 3], seed: u64, movements: usize) -> Attempt {
 }
 
 fn template(signals: Signals) -> Template {
-    Template::train(Method::Default, &Enrollment::of(&RECORDED, signals)).unwrap()
+    Template::train(Method::Default, &Journal::of(&RECORDED, signals)).unwrap()
 }
 
 fn score(template: &Template, attempt: &Attempt) -> Option<f64> {
@@ -246,7 +246,7 @@ fn a_template_without_the_pointer_judges_recordings_and_guards_no_login() {
 
 #[test]
 fn too_little_of_a_signal_makes_no_template() {
-    let enrollment = || Enrollment::of(&RECORDED, Signals::POINTER);
+    let enrollment = || Journal::of(&RECORDED, Signals::POINTER);
     let train = |enrollment| Template::train(Method::Default, &enrollment).unwrap_err();
     let typings = RECORDED[8..12].iter().filter_map(|one| one.typing.clone());
     assert_eq!(
@@ -309,7 +309,7 @@ fn stored_enrollments_and_templates_score_as_before() {
     let attempt = attempt([1, 2, 2], 0, 16);
     let expected = score(&FULL, &attempt).unwrap();
     assert_eq!(Template::from_toml(&FULL.to_toml()).unwrap(), *FULL);
-    let stored = Enrollment::from_toml(&Enrollment::of(&RECORDED, ALL).to_toml()).unwrap();
+    let stored = Journal::from_toml(&Journal::of(&RECORDED, ALL).to_toml()).unwrap();
     let retrained = Template::train(Method::Default, &stored).unwrap();
     assert!((score(&retrained, &attempt).unwrap() - expected).abs() < 0.1);
 }
@@ -321,7 +321,7 @@ fn an_attempt_reads_back_from_its_recording() {
     let read = Attempt::all(&Recording::from_csv(text.as_bytes()).unwrap());
     let stored = |attempts: &[Attempt]| {
         let signals = Signals { keys: false, ..ALL };
-        Enrollment::of(attempts, signals).to_toml()
+        Journal::of(attempts, signals).to_toml()
     };
     assert!(stored(&read) == stored(&made));
     let [made, read] = [&made[0], &read[0]].map(|one| one.typing.as_ref().unwrap());
@@ -335,11 +335,11 @@ fn an_attempt_reads_back_from_its_recording() {
 #[test]
 fn an_enrollment_that_has_lost_a_signal_is_damaged() {
     for signal in ["typings", "looks"] {
-        let mut table: toml::Table = Enrollment::of(&RECORDED, ALL).to_toml().parse().unwrap();
+        let mut table: toml::Table = Journal::of(&RECORDED, ALL).to_toml().parse().unwrap();
         table.remove(signal).unwrap();
         assert_eq!(
-            Enrollment::from_toml(&table.to_string()),
-            Err(EnrollmentError::Damaged)
+            Journal::from_toml(&table.to_string()),
+            Err(JournalError::Damaged)
         );
     }
 }

@@ -74,23 +74,3 @@ pub fn line(text: &str, error: &toml::de::Error) -> usize {
     let start = error.span().map_or(0, |span| span.start);
     1 + text.bytes().take(start).filter(|&b| b == b'\n').count()
 }
-
-/// For a long list: one Base64 string of postcard, which loads far faster than a TOML array.
-pub mod packed {
-    use base64::prelude::{BASE64_STANDARD as BASE64, Engine};
-    use serde::{Deserializer, Serializer, de, ser};
-
-    use super::{Deserialize, DeserializeOwned, Serialize};
-
-    pub fn serialize<S: Serializer>(value: &impl Serialize, to: S) -> Result<S::Ok, S::Error> {
-        let bytes = postcard::to_stdvec(value).map_err(ser::Error::custom)?;
-        to.serialize_str(&BASE64.encode(bytes))
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>, T: DeserializeOwned>(
-        from: D,
-    ) -> Result<T, D::Error> {
-        let bytes = BASE64.decode(String::deserialize(from)?);
-        postcard::from_bytes(&bytes.map_err(de::Error::custom)?).map_err(de::Error::custom)
-    }
-}

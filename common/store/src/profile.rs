@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use mousedyn_model::device::{Kind, Speed};
-use mousedyn_model::enrollment::Enrollment;
+use mousedyn_model::journal::Journal;
 use mousedyn_model::template::{Method, Template, TrainError};
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
@@ -26,7 +26,7 @@ pub struct Profile {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Kept {
-    Open(#[serde(with = "embedded")] Enrollment),
+    Open(#[serde(with = "embedded")] Journal),
     Sealed(Sealed),
 }
 
@@ -86,7 +86,7 @@ impl Profile {
     }
 
     /// `None` where a secret path seals them.
-    pub fn open_movements(&self) -> Option<&Enrollment> {
+    pub fn open_movements(&self) -> Option<&Journal> {
         match &self.movements {
             Kept::Open(movements) => Some(movements),
             Kept::Sealed(_) => None,
@@ -139,13 +139,13 @@ pub(crate) mod embedded {
     use serde::de::Error;
     use serde::{Deserializer, Serializer};
 
-    use super::{Deserialize, Enrollment, Zeroizing};
+    use super::{Deserialize, Journal, Zeroizing};
 
-    pub fn serialize<S: Serializer>(movements: &Enrollment, to: S) -> Result<S::Ok, S::Error> {
+    pub fn serialize<S: Serializer>(movements: &Journal, to: S) -> Result<S::Ok, S::Error> {
         to.serialize_str(&movements.to_toml())
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Enrollment, D::Error> {
-        Enrollment::from_toml(&Zeroizing::new(String::deserialize(from)?)).map_err(D::Error::custom)
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Journal, D::Error> {
+        Journal::from_toml(&Zeroizing::new(String::deserialize(from)?)).map_err(D::Error::custom)
     }
 }

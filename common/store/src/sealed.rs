@@ -7,8 +7,8 @@ use argon2::{Algorithm, Argon2, Params, Version};
 use base64::prelude::{BASE64_STANDARD as BASE64, Engine};
 use chacha20poly1305::XChaCha20Poly1305;
 use chacha20poly1305::aead::{Aead, KeyInit};
-use mousedyn_model::enrollment::Enrollment;
-use mousedyn_model::script::Fingerprint;
+use mousedyn_model::journal::Journal;
+use mousedyn_model::replay::Fingerprint;
 use mousedyn_model::secret::Path;
 use rand::{CryptoRng, RngExt};
 use serde::{Deserialize, Serialize};
@@ -42,9 +42,9 @@ pub struct Key {
 #[derive(Serialize, Deserialize)]
 pub struct Content {
     #[serde(with = "crate::profile::embedded")]
-    pub movements: Enrollment,
+    pub movements: Journal,
     /// The movements of the latest logins, which must not come again.
-    #[serde(with = "format::packed")]
+    #[serde(with = "mousedyn_model::packed")]
     pub seen: Vec<Fingerprint>,
 }
 

@@ -2,7 +2,7 @@
 
 mod templates;
 
-use mousedyn_model::script::Fingerprint;
+use mousedyn_model::replay::Fingerprint;
 use mousedyn_model::text::single_quoted;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -31,7 +31,7 @@ pub struct User(Folder);
 
 #[derive(Default, Serialize, Deserialize)]
 struct Seen {
-    #[serde(with = "format::packed")]
+    #[serde(with = "mousedyn_model::packed")]
     movements: Vec<Fingerprint>,
 }
 

@@ -8,7 +8,7 @@ use std::thread;
 
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::device::Kind;
-use mousedyn_model::enrollment::Enrollment;
+use mousedyn_model::journal::Journal;
 use mousedyn_store::codes::Codes;
 use mousedyn_store::profile::{Kept, Profile, Trained};
 use mousedyn_store::{Error, Rule, Store, User};
@@ -23,7 +23,7 @@ static TRAINED: LazyLock<Trained> = LazyLock::new(|| {
         device: Kind::Mouse,
         speed: Kind::Mouse.usual_speed().times(0.5),
         enrolled: 1_800_000_000,
-        movements: Kept::Open(Enrollment::new(rounds.collect())),
+        movements: Kept::Open(Journal::new(rounds.collect())),
     };
     profile.train().unwrap()
 });

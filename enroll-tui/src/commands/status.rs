@@ -2,7 +2,7 @@
 
 use mousedyn_flow::host::date;
 use mousedyn_model::device::Kind;
-use mousedyn_model::enrollment::Enrollment;
+use mousedyn_model::journal::Journal;
 use mousedyn_model::text::{count, duration};
 use mousedyn_store::{Error, User};
 use serde::Serialize;
@@ -89,7 +89,7 @@ impl Status {
                 enrolled: day(profile.enrolled),
                 age_days: now.saturating_sub(profile.enrolled) / 86_400,
                 quality: profile.grade(),
-                logins_learned: profile.open_movements().map(Enrollment::learned),
+                logins_learned: profile.open_movements().map(Journal::learned),
             });
             self.devices.extend(device);
         }

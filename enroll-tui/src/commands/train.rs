@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use mousedyn_model::enrollment::Enrollment;
+use mousedyn_model::journal::Journal;
 use mousedyn_model::pointer::Population;
 use mousedyn_model::signals::{Attempt, Signals, Statistics};
 use mousedyn_model::template::{Method, Template};
@@ -44,7 +44,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         files::read_recording(other)?;
     }
     let attempts = Attempt::all(&files::read_recording(&arguments.recording)?);
-    let enrollment = Enrollment::of(&attempts, signals(&arguments, Signals::of(&attempts))?);
+    let enrollment = Journal::of(&attempts, signals(&arguments, Signals::of(&attempts))?);
     let population = arguments
         .population
         .as_deref()

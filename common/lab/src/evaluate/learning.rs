@@ -1,6 +1,6 @@
 //! Accounts that learn from logins before they are measured.
 
-use mousedyn_model::enrollment::Enrollment;
+use mousedyn_model::journal::Journal;
 use mousedyn_model::movement::Movement;
 use mousedyn_model::pointer::Population;
 use mousedyn_model::template::{Template, TrainError};
@@ -20,7 +20,7 @@ pub enum Learning {
 
 /// An account as it changes.
 pub(super) struct Learner<'a> {
-    pub enrollment: Enrollment,
+    pub enrollment: Journal,
     pub template: Template,
     setting: Setting,
     population: &'a Population,
@@ -28,7 +28,7 @@ pub(super) struct Learner<'a> {
 
 impl<'a> Learner<'a> {
     pub fn new(
-        enrollment: Enrollment,
+        enrollment: Journal,
         setting: Setting,
         population: &'a Population,
     ) -> Result<Self, TrainError> {

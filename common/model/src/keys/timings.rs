@@ -1,7 +1,7 @@
 //! What is measured at each key of the phrase.
 
 use super::{Stroke, Typing};
-use crate::script::Fingerprint;
+use crate::replay::Fingerprint;
 
 /// The key before, or nothing at the start, and the key. Strokes are compared by these and not by
 /// their places, so that a corrected slip costs only the keys beside it.

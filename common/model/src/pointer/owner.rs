@@ -10,7 +10,7 @@ use super::observation::{GEOMETRY, Observation};
 use super::population::{Curve, Population};
 use super::response::{Response, TERMS};
 use super::scatter::{Scatter, scaled};
-use crate::enrollment::MOST_LOGINS;
+use crate::journal::MOST_LOGINS;
 
 /// Movements that must have a column for it to be used.
 const FEWEST: f64 = 6.0;

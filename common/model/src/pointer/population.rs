@@ -89,7 +89,7 @@ impl Population {
     }
 
     pub fn from_toml(text: &str) -> Result<Self, PopulationError> {
-        let file: File = toml::from_str(text).map_err(|_| PopulationError::Damaged)?;
+        let file: File = crate::text::from_toml(text).map_err(|_| PopulationError::Damaged)?;
         let entries = &file.column;
         let names = entries.iter().map(|entry| entry.name.clone());
         if file.version != VERSION || !names.eq(COLUMNS.iter().map(|column| column.name())) {

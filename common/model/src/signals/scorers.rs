@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Statistics, Weights};
 use crate::clicks::Clicking;
-use crate::enrollment::Enrollment;
 use crate::gaze::{Eyes, Look, Observation};
+use crate::journal::Journal;
 use crate::keys::{Rhythm, Typing};
-use crate::script::Fingerprint;
+use crate::replay::Fingerprint;
 use crate::template::TrainError;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ pub struct Scorer<T> {
 impl Scorers {
     /// A signal that the enrollment has too little of is an error, and is never just left out.
     pub fn train(
-        enrollment: &Enrollment,
+        enrollment: &Journal,
         statistics: Option<&Statistics>,
     ) -> Result<Self, TrainError> {
         // The shipped ones are not parsed for a template that has no use for them.
@@ -64,7 +64,7 @@ impl Scorers {
     }
 }
 
-fn observe(enrollment: &Enrollment) -> Vec<Observation> {
+fn observe(enrollment: &Journal) -> Vec<Observation> {
     let mut observations = Vec::new();
     for (round, looks) in enrollment.looks().iter().enumerate() {
         let hand = |index: usize| enrollment.rounds().get(round)?.get(index);

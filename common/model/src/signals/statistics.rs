@@ -38,7 +38,7 @@ impl Statistics {
     }
 
     pub fn from_toml(text: &str) -> Result<Self, StatisticsError> {
-        let read = toml::from_str(text).ok();
+        let read = crate::text::from_toml(text).ok();
         read.filter(|read: &Self| read.eyes.is_sound())
             .ok_or(StatisticsError)
     }

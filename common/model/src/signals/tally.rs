@@ -4,7 +4,7 @@ use super::Scorers;
 use crate::gaze::{Deviation, Look, Observation};
 use crate::keys::Typing;
 use crate::movement::Movement;
-use crate::script::Fingerprint;
+use crate::replay::Fingerprint;
 
 /// Taken off the log odds, since admitting a stranger is worse than asking the owner again.
 const DOUBT: f64 = 1.0;

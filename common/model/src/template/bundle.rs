@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
 use super::{Method, Template, TemplateError};
-use crate::enrollment::{self, Enrollment};
+use crate::journal::{self, Journal};
 
 const VERSION: u32 = 1;
 
@@ -20,7 +20,7 @@ struct Bundle {
 
 impl Template {
     /// Takes the enrollment that the template was trained on.
-    pub fn to_bundle(&self, enrollment: &Enrollment) -> Zeroizing<String> {
+    pub fn to_bundle(&self, enrollment: &Journal) -> Zeroizing<String> {
         let bundle = Bundle {
             version: VERSION,
             method: self.method(),
@@ -32,15 +32,15 @@ impl Template {
 
     /// Retrains a template that another release made.
     pub fn from_bundle(text: &str) -> Result<Self, TemplateError> {
-        if text.len() > super::MOST_BYTES + enrollment::MOST_BYTES {
+        if text.len() > super::MOST_BYTES + journal::MOST_BYTES {
             return Err(TemplateError::TooLarge);
         }
-        let bundle: Bundle = toml::from_str(text).map_err(|_| TemplateError::Damaged)?;
+        let bundle: Bundle = crate::text::from_toml(text).map_err(|_| TemplateError::Damaged)?;
         if bundle.version != VERSION {
             return Err(TemplateError::Version(bundle.version));
         }
         let enrollment =
-            Enrollment::from_toml(&bundle.enrollment).map_err(|_| TemplateError::Damaged)?;
+            Journal::from_toml(&bundle.enrollment).map_err(|_| TemplateError::Damaged)?;
         match Self::from_toml(&bundle.template) {
             Err(TemplateError::Outdated) => {
                 Self::train(bundle.method, &enrollment).map_err(|_| TemplateError::Outdated)

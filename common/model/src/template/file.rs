@@ -1,12 +1,11 @@
 //! The stored template: TOML around one packed string, since parsing numbers would slow login.
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
 use super::Template;
+use crate::packed;
 use crate::text::single_quoted;
 
 /// An ordinary template takes about 150 KiB.
@@ -47,13 +46,12 @@ struct File {
 
 impl Template {
     pub fn to_toml(&self) -> Zeroizing<String> {
-        let bytes = postcard::to_stdvec(self).expect("a template holds only what can be written");
         let mut file = File {
             version: VERSION,
             scorer: SCORER,
             population: if self.follows_shipped { SHIPPED } else { "" }.into(),
             checksum: String::new(),
-            data: BASE64_STANDARD.encode(Zeroizing::new(bytes)),
+            data: packed::to_text(self),
         };
         file.checksum = file.digest();
         let text = toml::to_string(&file).expect("strings and numbers are valid TOML");
@@ -64,7 +62,7 @@ impl Template {
         if text.len() > MOST_BYTES {
             return Err(TemplateError::TooLarge);
         }
-        let file: File = toml::from_str(text).map_err(|_| TemplateError::Damaged)?;
+        let file: File = crate::text::from_toml(text).map_err(|_| TemplateError::Damaged)?;
         if file.version > VERSION {
             return Err(TemplateError::Version(file.version));
         }
@@ -74,15 +72,12 @@ impl Template {
         if file.scorer != SCORER || !(file.population.is_empty() || file.population == SHIPPED) {
             return Err(TemplateError::Outdated);
         }
-        let bytes = BASE64_STANDARD.decode(&file.data).map(Zeroizing::new);
-        let bytes = bytes.map_err(|_| TemplateError::Damaged)?;
         let is_sound = |template: &Self| {
             template
                 .pointer()
                 .is_none_or(|(scorer, _)| scorer.is_sound())
         };
-        postcard::from_bytes(&bytes)
-            .ok()
+        packed::from_text(&file.data)
             .filter(is_sound)
             .ok_or(TemplateError::Damaged)
     }

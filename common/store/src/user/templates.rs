@@ -2,7 +2,7 @@
 
 use mousedyn_model::device::{Kind, Speed};
 use mousedyn_model::movement::Movement;
-use mousedyn_model::script::Fingerprint;
+use mousedyn_model::replay::Fingerprint;
 use mousedyn_model::template::{Method, Template, TemplateError, TrainError};
 use rand::CryptoRng;
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,6 @@
 //! Which of an enrollment's movements the scorer learns from.
 
-use super::Enrollment;
+use super::Journal;
 use crate::movement::Movement;
 use crate::pointer::{FEATURES, Observation, Owner, Population};
 
@@ -18,7 +18,7 @@ pub struct Lessons {
 }
 
 impl Lessons {
-    pub fn of(enrollment: &Enrollment, population: &Population) -> Self {
+    pub fn of(enrollment: &Journal, population: &Population) -> Self {
         let observe = |attempts: &[Vec<Movement>]| -> Vec<Vec<_>> {
             let observe = |made: &Vec<_>| made.iter().filter_map(Observation::of).collect();
             attempts.iter().map(observe).collect()

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Fingerprint;
+use super::fingerprint::Fingerprint;
+use crate::movement::Movement;
 
 /// Shares of the radius, and how many movements that near to old ones make a replay. Among a
 /// thousand old movements a hand meets a similar one now and then, but not several in a login.
@@ -26,7 +27,9 @@ pub struct Known {
 }
 
 impl Known {
-    pub fn new(enrolled: Vec<Fingerprint>) -> Self {
+    /// Takes every movement of the journal, also those that the scorer leaves out.
+    pub fn of(movements: &[Movement]) -> Self {
+        let enrolled: Vec<_> = movements.iter().filter_map(Fingerprint::of).collect();
         let latest = &enrolled[enrolled.len().saturating_sub(COMPARED)..];
         let mut distances = Vec::new();
         for (index, one) in latest.iter().enumerate() {
@@ -41,9 +44,10 @@ impl Known {
     }
 
     /// A movement may repeat one of the enrollment, of `earlier` logins or of the same attempt.
-    pub fn is_replay(&self, made: &[Fingerprint], earlier: &[Fingerprint]) -> bool {
+    pub fn is_replay(&self, attempt: &[Movement], earlier: &[Fingerprint]) -> bool {
+        let made: Vec<_> = attempt.iter().filter_map(Fingerprint::of).collect();
         let radius = self.radius.clamp(RADIUS.0, RADIUS.1);
-        let all = self.enrolled.iter().chain(earlier).chain(made);
+        let all = self.enrolled.iter().chain(earlier).chain(&made);
         let all: Vec<_> = all.map(|one| (one.outline(), one)).collect();
         let to_nearest = |index: usize| {
             let ([a, b], new) = all[index];

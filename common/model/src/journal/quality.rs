@@ -1,6 +1,6 @@
 //! How good a template an enrollment makes.
 
-use super::{Enrollment, Lessons};
+use super::{Journal, Lessons};
 use crate::pointer::Population;
 
 /// Nine people in ten are tighter than this.
@@ -23,7 +23,7 @@ pub struct Quality {
 }
 
 impl Quality {
-    pub(super) fn of(enrollment: &Enrollment) -> Self {
+    pub(super) fn of(enrollment: &Journal) -> Self {
         let lessons = Lessons::of(enrollment, Population::shipped());
         let owner = lessons.owner.as_ref();
         Self {

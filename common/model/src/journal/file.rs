@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
-use super::signals::{PackedLook, from_text, to_text};
-use super::{Enrollment, MOST_LOGINS};
+use super::signals::PackedLook;
+use super::{Journal, MOST_LOGINS};
 use crate::gaze::Look;
 use crate::movement::{Click, Movement, Point, Sample};
+use crate::packed::{from_text, to_text};
 
 /// An ordinary enrollment with all its logins takes under half a MiB.
 pub const MOST_BYTES: usize = 32 << 20;
@@ -18,7 +19,7 @@ const UNITS: [f64; 3] = [1e6, 100.0, 100.0];
 
 /// Messages never quote the file, which holds a person's traces.
 #[derive(Debug, PartialEq, thiserror::Error)]
-pub enum EnrollmentError {
+pub enum JournalError {
     #[error("the enrollment is larger than the limit of {} MiB; enroll again", MOST_BYTES >> 20)]
     TooLarge,
     #[error(
@@ -59,7 +60,7 @@ struct Packed {
     releases: Vec<[i64; 3]>,
 }
 
-impl Enrollment {
+impl Journal {
     /// Keeps times to the microsecond and positions to a hundredth of a pixel.
     pub fn to_toml(&self) -> Zeroizing<String> {
         let mut file = File {
@@ -76,16 +77,16 @@ impl Enrollment {
         Zeroizing::new(toml::to_string_pretty(&file).expect("strings and numbers are valid TOML"))
     }
 
-    pub fn from_toml(text: &str) -> Result<Self, EnrollmentError> {
+    pub fn from_toml(text: &str) -> Result<Self, JournalError> {
         if text.len() > MOST_BYTES {
-            return Err(EnrollmentError::TooLarge);
+            return Err(JournalError::TooLarge);
         }
-        let file: File = toml::from_str(text).map_err(|_| EnrollmentError::Damaged)?;
+        let file: File = crate::text::from_toml(text).map_err(|_| JournalError::Damaged)?;
         if file.version != VERSION {
-            return Err(EnrollmentError::Version(file.version));
+            return Err(JournalError::Version(file.version));
         }
         if file.checksum != file.digest() || file.logins.len() > MOST_LOGINS {
-            return Err(EnrollmentError::Damaged);
+            return Err(JournalError::Damaged);
         }
         Ok(Self {
             rounds: decode_all(&file.rounds, decode)?,
@@ -138,12 +139,9 @@ fn decode_looks(text: &str) -> Option<Vec<Look>> {
     Some(packed.iter().map(PackedLook::look).collect())
 }
 
-fn decode_all<T>(
-    texts: &[String],
-    decode: fn(&str) -> Option<T>,
-) -> Result<Vec<T>, EnrollmentError> {
+fn decode_all<T>(texts: &[String], decode: fn(&str) -> Option<T>) -> Result<Vec<T>, JournalError> {
     let all: Option<_> = texts.iter().map(|text| decode(text)).collect();
-    all.ok_or(EnrollmentError::Damaged)
+    all.ok_or(JournalError::Damaged)
 }
 
 /// `None` for a movement that is not finite: rounding would pass it off as a sound one.

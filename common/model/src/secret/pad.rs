@@ -4,7 +4,7 @@ use super::{Button, LONGEST, Path};
 use crate::movement::{Click, Movement, Point, Sample};
 use crate::run::{Input, LONGEST_APPROACH, LONGEST_GAP, blank, extend};
 
-pub struct Entry {
+pub struct PadRun {
     pointer: Point,
     clock: f64,
     /// The buttons clicked since the start, with when each movement began.
@@ -20,7 +20,7 @@ pub struct Entered {
     pub movements: Vec<(f64, Movement)>,
 }
 
-impl Entry {
+impl PadRun {
     pub fn new(pointer: Point) -> Self {
         Self {
             pointer,
@@ -129,13 +129,13 @@ mod tests {
 
     /// Takes each button with the seconds before its press.
     fn enter(clicks: &[(Option<Button>, f64)]) -> Entered {
-        let (mut entry, mut now) = (Entry::new(Point::default()), 50.0);
+        let (mut run, mut now) = (PadRun::new(Point::default()), 50.0);
         let mut click = |&(button, after): &(Option<Button>, f64)| {
             let at = button.map_or(Point::default(), |button| button.target().centre);
-            entry.feed(now + after / 2.0, Input::Moved(at));
-            entry.feed(now + after, Input::Pressed);
+            run.feed(now + after / 2.0, Input::Moved(at));
+            run.feed(now + after, Input::Pressed);
             now += after + 0.125;
-            entry.feed(now, Input::Released)
+            run.feed(now, Input::Released)
         };
         clicks.iter().find_map(&mut click).unwrap()
     }

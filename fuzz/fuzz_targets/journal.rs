@@ -8,19 +8,19 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use libfuzzer_sys::fuzz_target;
 use mousedyn_fuzz::{attempt, damage, judge};
-use mousedyn_model::enrollment::Enrollment;
+use mousedyn_model::journal::Journal;
 use mousedyn_model::template::{Method, Template};
 use sha2::{Digest, Sha256};
 
 static FILE: LazyLock<String> = LazyLock::new(|| {
-    let enrollment = Enrollment::new(vec![attempt(1, 32)]);
+    let enrollment = Journal::new(vec![attempt(1, 32)]);
     enrollment.to_toml().to_string()
 });
 
 static PACKED: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let round = FILE.split('"').max_by_key(|part| part.len()).unwrap();
     let packed = BASE64_STANDARD.decode(round).unwrap();
-    Enrollment::from_toml(&seal(&packed)).expect("`seal` must follow the file's format");
+    Journal::from_toml(&seal(&packed)).expect("`seal` must follow the file's format");
     packed
 });
 
@@ -32,8 +32,8 @@ fn seal(packed: &[u8]) -> String {
 
 fuzz_target!(|patches: Vec<(u32, Vec<u8>)>| {
     let unsealed = String::from_utf8_lossy(&damage(FILE.as_bytes(), &patches)).into_owned();
-    drop(Enrollment::from_toml(&unsealed));
-    let Ok(enrollment) = Enrollment::from_toml(&seal(&damage(&PACKED, &patches))) else {
+    drop(Journal::from_toml(&unsealed));
+    let Ok(enrollment) = Journal::from_toml(&seal(&damage(&PACKED, &patches))) else {
         return;
     };
     enrollment.quality();

@@ -3,20 +3,18 @@
 use mousedyn_lab::forgery::Disguise;
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::movement::{Click, Movement, Point, Sample};
-use mousedyn_model::script::{Checks, Fingerprint, Suspicion};
+use mousedyn_model::replay::{Fingerprint, Known};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
-const REPLAYED: Result<(), Suspicion> = Err(Suspicion::Replayed);
-
 struct Owner {
     person: Person,
     rng: StdRng,
     enrolled: Vec<Movement>,
-    checks: Checks,
+    known: Known,
 }
 
 impl Owner {
@@ -26,7 +24,7 @@ impl Owner {
         Self {
             person,
             rng,
-            checks: Checks::train(&enrolled),
+            known: Known::of(&enrolled),
             enrolled,
         }
     }
@@ -47,7 +45,7 @@ fn owners_pass_with_a_thousand_earlier_movements() {
         let earlier = fingerprints(&owner.attempt(1000));
         for movements in [8, 8, 16, 24] {
             let attempt = owner.attempt(movements);
-            assert_eq!(owner.checks.inspect(&attempt, &earlier), Ok(()), "{seed}");
+            assert!(!owner.known.is_replay(&attempt, &earlier), "{seed}");
         }
     }
 }
@@ -56,11 +54,8 @@ fn owners_pass_with_a_thousand_earlier_movements() {
 fn a_recorded_login_played_again_fails() {
     let mut owner = Owner::new(1);
     let login = owner.attempt(8);
-    assert_eq!(owner.checks.inspect(&login, &[]), Ok(()));
-    assert_eq!(
-        owner.checks.inspect(&login, &fingerprints(&login)),
-        REPLAYED
-    );
+    assert!(!owner.known.is_replay(&login, &[]));
+    assert!(owner.known.is_replay(&login, &fingerprints(&login)));
 }
 
 #[test]
@@ -69,7 +64,7 @@ fn one_copy_among_fresh_movements_fails() {
     let fresh = owner.attempt(7);
     for copy in [&owner.enrolled[40], &fresh[2]] {
         let attempt = [&fresh[..], std::slice::from_ref(copy)].concat();
-        assert_eq!(owner.checks.inspect(&attempt, &[]), REPLAYED);
+        assert!(owner.known.is_replay(&attempt, &[]));
     }
 }
 
@@ -80,7 +75,7 @@ fn stored_movements_fail_when_moved_resampled_or_stretched() {
         for disguise in [Disguise::Moved, Disguise::Resampled, Disguise::Stretched] {
             let stored = owner.enrolled[..8].iter();
             let played: Vec<_> = stored.map(|m| disguise.apply(&mut owner.rng, m)).collect();
-            assert_eq!(owner.checks.inspect(&played, &[]), REPLAYED, "{disguise:?}");
+            assert!(owner.known.is_replay(&played, &[]), "{disguise:?}");
         }
     }
 }
@@ -93,15 +88,15 @@ fn jitter_does_not_hide_stored_movements() {
         let played: Vec<_> = stored
             .map(|m| Disguise::All.apply(&mut owner.rng, m))
             .collect();
-        assert!(owner.checks.inspect(&played, &[]).is_err(), "{seed}");
+        assert!(owner.known.is_replay(&played, &[]), "{seed}");
     }
 }
 
 #[test]
-fn stored_checks_read_back_the_same_unless_damaged() {
-    let checks = Owner::new(1).checks;
-    let text = toml::to_string(&checks).unwrap();
-    assert_eq!(toml::from_str::<Checks>(&text).unwrap(), checks);
+fn known_movements_read_back_the_same_unless_damaged() {
+    let known = Owner::new(1).known;
+    let text = toml::to_string(&known).unwrap();
+    assert_eq!(toml::from_str::<Known>(&text).unwrap(), known);
 }
 
 proptest! {
@@ -131,8 +126,8 @@ proptest! {
         let mut path: Vec<_> = rows.into_iter().map(sample).collect();
         let presses = path.split_off(path.len() - 1);
         let made = [Movement { click: Click::Single, target: None, width: None, path, presses, releases: vec![] }];
-        let verdict = Checks::train(&made).inspect(&made, &[]);
-        prop_assert_eq!(verdict == REPLAYED, Fingerprint::of(&made[0]).is_some());
+        let is_replay = Known::of(&made).is_replay(&made, &[]);
+        prop_assert_eq!(is_replay, Fingerprint::of(&made[0]).is_some());
     }
 }
 

@@ -1,12 +1,9 @@
 //! Typings, looks and free clicks in an enrollment, and the form in which they are stored.
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
+use zeroize::{Zeroize, ZeroizeOnDrop};
 
-use super::Enrollment;
+use super::Journal;
 use crate::gaze::{Look, Sight};
 use crate::keys::Typing;
 use crate::movement::{Movement, Point};
@@ -20,7 +17,7 @@ pub(super) struct PackedLook {
     steps: Vec<(i64, Option<[i64; 2]>)>,
 }
 
-impl Enrollment {
+impl Journal {
     /// Takes the chosen signals of each attempt.
     pub fn of(attempts: &[Attempt], signals: Signals) -> Self {
         let is_round = |one: &&Attempt| one.typing.is_none() || !one.movements.is_empty();
@@ -113,14 +110,4 @@ impl PackedLook {
             samples: self.steps.iter().map(sight).collect(),
         }
     }
-}
-
-pub(super) fn to_text(value: &impl Serialize) -> String {
-    let bytes = postcard::to_stdvec(value).expect("lists of numbers can be written");
-    BASE64_STANDARD.encode(Zeroizing::new(bytes))
-}
-
-pub(super) fn from_text<T: DeserializeOwned>(text: &str) -> Option<T> {
-    let bytes = Zeroizing::new(BASE64_STANDARD.decode(text).ok()?);
-    postcard::from_bytes(&bytes).ok()
 }

@@ -7,7 +7,7 @@ mod signals;
 
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
-pub use self::file::{EnrollmentError, MOST_BYTES};
+pub use self::file::{JournalError, MOST_BYTES};
 pub use self::lessons::FEWEST_ENROLLED;
 pub(crate) use self::lessons::Lessons;
 pub(crate) use self::quality::LOOSEST;
@@ -22,7 +22,7 @@ use crate::verifier::{FEWEST, MOST};
 pub const MOST_LOGINS: usize = 24;
 
 #[derive(Clone, Debug, PartialEq, Zeroize, ZeroizeOnDrop)]
-pub struct Enrollment {
+pub struct Journal {
     rounds: Vec<Vec<Movement>>,
     /// The oldest first.
     logins: Vec<Vec<Movement>>,
@@ -32,7 +32,7 @@ pub struct Enrollment {
     clicks: Vec<Vec<Movement>>,
 }
 
-impl Enrollment {
+impl Journal {
     pub fn new(rounds: Vec<Vec<Movement>>) -> Self {
         Self {
             rounds,
