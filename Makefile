@@ -21,8 +21,10 @@ COMPLETIONS := bash:bash-completion/completions/mousedyn zsh:zsh/site-functions/
 GUEST := $(CARGO) test --locked --workspace --test guest -- --test-threads 5
 # Left to `make guest`, so that a clean `make test` stays under 20 minutes on two cores.
 QUICK := --skip a_thousand --skip who_must_enroll --skip typing_and_gaze --skip in_the_man_page
+# The README's path, and the logins that depend on whose `login` it is.
+SHADOW := the_readme_leads a_user_who_is_not_enrolled a_slow_owner
 
-.PHONY: all install uninstall deb tested test lint guest pictures bench
+.PHONY: all install uninstall deb tested test lint guest guest-12 pictures bench
 .PHONY: watch deb-watch install-watch uninstall-watch guest-watch bench-watch
 
 all:
@@ -60,9 +62,11 @@ tested:
 	$(CARGO) build --locked --workspace --all-targets
 	install -Ds -t target/tested target/debug/mousedyn target/debug/libpam_mousedyn.so
 
-test: tested
-	$(CARGO) test --locked --workspace
-	@if tests/rig/build.sh target/rig; then $(MAKE) -o tested guest ONLY='$(QUICK)'; \
+# The guest is built while the rest compiles.
+test:
+	@tests/rig/build.sh target/rig & rig=$$!; \
+	$(MAKE) tested && $(CARGO) test --locked --workspace || { wait; exit 1; }; \
+	if wait $$rig; then $(MAKE) -o tested guest ONLY='$(QUICK)'; \
 	elif [ $$? = 77 ] && [ -z "$$CI" ]; then echo 'SKIPPED: the tests in the guest.'; \
 	else exit 1; fi
 
@@ -70,6 +74,11 @@ guest: tested
 	@etc/need dpkg-dev
 	BUILD=target/tested etc/debian/build.sh target/tested/deb mousedyn
 	$(GUEST) $(ONLY)
+
+# Debian 12 has shadow's `login`, where 13 has util-linux's. What is built on 13 does not run there.
+guest-12: tested
+	tests/rig/build.sh target/rig-12 12
+	MOUSEDYN_RIG=target/rig-12 $(MAKE) -o tested guest ONLY='$(SHADOW)'
 
 pictures: tested
 	tests/rig/build.sh target/rig
@@ -108,12 +117,11 @@ uninstall-watch:
 	rm -rf '$(SHARE)/doc/mousedyn-watch'
 	@echo 'Kept: /etc/security/mousedyn-watch.toml, and the profiles in /var/lib/mousedyn-watch.'
 
-# A second guest, with systemd, and input in real time: too slow for `make test`.
+# With systemd as init, and input in real time: too slow for `make test`.
 guest-watch: deb-watch
-	tests/rig/build.sh target/rig-systemd systemd
+	tests/rig/build.sh target/rig
 	$(CARGO) build --locked -p mousedyn-watch --example player
-	MOUSEDYN_RIG=target/rig-systemd $(CARGO) test --locked -p mousedyn-watch --test systemd \
-		-- --show-output
+	$(CARGO) test --locked -p mousedyn-watch --test systemd -- --show-output
 
 bench-watch:
 	$(CARGO) bench --locked -p mousedyn-watch --bench cost

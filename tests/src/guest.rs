@@ -34,7 +34,17 @@ pub enum Display {
 }
 
 impl Guest {
+    /// With BusyBox as init, which is quick. Neither udev nor logind is running.
     pub fn boot(display: Display) -> Self {
+        Self::start(display, "busybox")
+    }
+
+    /// With systemd as init, and so with udev, D-Bus, logind and the journal.
+    pub fn boot_systemd(display: Display) -> Self {
+        Self::start(display, "systemd")
+    }
+
+    fn start(display: Display, init: &str) -> Self {
         let rig = crate::folder("MOUSEDYN_RIG", "target/rig");
         assert!(
             rig.join("stamp").exists(),
@@ -42,9 +52,10 @@ impl Guest {
         );
         let folder = TempDir::new().unwrap();
         fs::create_dir(folder.path().join("share")).unwrap();
+        fs::write(folder.path().join("share/agent"), include_str!("agent.sh")).unwrap();
         let listen = |name| UnixListener::bind(folder.path().join(name)).unwrap();
         let (agent, monitor) = (listen("agent"), listen("monitor"));
-        let mut qemu = spawn(command(&rig, folder.path(), display));
+        let mut qemu = spawn(command(&rig, folder.path(), display, init));
         let mut accept = |listener: UnixListener| {
             listener.set_nonblocking(true).unwrap();
             loop {
@@ -79,7 +90,7 @@ impl Guest {
 
     /// Runs bash as root, with no terminal. Gives the exit status and all output.
     pub fn run(&mut self, script: &str) -> (i32, String) {
-        let (status, output) = self.run_for_bytes(script);
+        let (status, output) = self.ask_agent(&BASE64.encode(script));
         (status, String::from_utf8_lossy(&output).into_owned())
     }
 
@@ -93,7 +104,7 @@ impl Guest {
 
     /// The text of the console that is on the screen.
     pub fn screen(&mut self) -> String {
-        let (_, bytes) = self.run_for_bytes("exec busybox cat /dev/vcsa");
+        let (_, bytes) = self.ask_agent("screen");
         let letter = |cell: &[u8]| {
             if cell[0].is_ascii() {
                 cell[0].into()
@@ -130,10 +141,10 @@ impl Guest {
                 return screen;
             }
             if began.elapsed() > Duration::from_secs(90) {
-                let log = self.sh("tail /var/log/messages");
+                let (_, log) = self.run("tail /var/log/messages || journalctl -n 10");
                 panic!("{what:?} did not come:\n{screen}\n{log}");
             }
-            sleep(Duration::from_millis(500));
+            sleep(Duration::from_millis(250));
         }
     }
 
@@ -170,8 +181,8 @@ impl Guest {
         self.monitor("screendump", &json!({"filename": png, "format": "png"}));
     }
 
-    fn run_for_bytes(&mut self, script: &str) -> (i32, Vec<u8>) {
-        let request = BASE64.encode(script) + "\n";
+    fn ask_agent(&mut self, request: &str) -> (i32, Vec<u8>) {
+        let request = format!("{request}\n");
         self.agent.get_mut().write_all(request.as_bytes()).unwrap();
         let reply = line(&mut self.agent);
         let (status, output) = reply.split_once(' ').unwrap();
@@ -204,7 +215,7 @@ impl Drop for Guest {
     }
 }
 
-fn command(rig: &Path, folder: &Path, display: Display) -> Command {
+fn command(rig: &Path, folder: &Path, display: Display, init: &str) -> Command {
     let log = fs::File::create(folder.join("log")).unwrap();
     let text = if display == Display::Text {
         " nomodeset"
@@ -221,9 +232,11 @@ fn command(rig: &Path, folder: &Path, display: Display) -> Command {
         -chardev socket,id=agent,path=agent -device virtserialport,chardev=agent,nr=1 \
         -chardev socket,id=monitor,path=monitor -mon monitor,mode=control";
     command.args(fixed.split_whitespace());
-    command.arg("-kernel").arg(rig.join("backports/vmlinuz"));
-    command.arg("-initrd").arg(rig.join("backports/initrd"));
-    let options = format!("console=ttyS0 quiet panic=-1 mitigations=off cryptomgr.notests{text}");
+    command.arg("-kernel").arg(rig.join("kernel"));
+    command.arg("-initrd").arg(rig.join("initrd"));
+    let options = format!(
+        "console=ttyS0 quiet panic=-1 mitigations=off cryptomgr.notests rig_init={init}{text}"
+    );
     let disk = format!(
         "file={}/root.img,format=raw,if=virtio,snapshot=on",
         rig.display()

@@ -16,7 +16,7 @@ const STRANGER: &str = "player point 2 30";
 
 /// The service runs for alice, whose mouse it has been taught, with locking on.
 fn watching() -> Guest {
-    let mut guest = Guest::boot(Display::Text);
+    let mut guest = Guest::boot_systemd(Display::Text);
     let (share, target) = (guest.share(), repository().join("target"));
     let is_ours = |name: &String| name.starts_with("mousedyn-watch_");
     let names = fs::read_dir(target.join("deb")).unwrap();
