@@ -8,13 +8,14 @@ use std::io::{Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::time::{Duration, Instant};
 
-use mousedyn_console::clock;
 use mousedyn_console::input::Shape;
 use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Point;
 use mousedyn_model::recording::{Event, Row};
+use mousedyn_system::clock;
+use mousedyn_system::logind::Session;
 use mousedyn_watch::action::actions;
-use mousedyn_watch::service::{Attendant, BATCH, Pace, Profiles, Seat, Sense, Session, Settings};
+use mousedyn_watch::service::{Attendant, BATCH, Pace, Profiles, Sense, Sessions, Settings};
 use mousedyn_watch::simulate::{Worker, reports};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::time::ClockId;
@@ -25,8 +26,8 @@ const EVENT: usize = 24;
 
 struct Root;
 
-impl Seat for Root {
-    fn session(&mut self) -> anyhow::Result<Option<Session>> {
+impl Sessions for Root {
+    fn in_front(&mut self) -> anyhow::Result<Option<Session>> {
         Ok(Some(Session {
             id: "1".into(),
             uid: 0,

@@ -7,8 +7,8 @@ use std::time::Duration;
 use clap::Parser;
 use evdev::uinput::VirtualDevice;
 use evdev::{AttributeSet, KeyCode, RelativeAxisCode as Rel};
-use mousedyn_console::clock;
 use mousedyn_model::recording::Row;
+use mousedyn_system::clock;
 use mousedyn_watch::service::BATCH;
 use mousedyn_watch::simulate::{Worker, reports};
 

@@ -4,28 +4,27 @@ mod attendant;
 mod charge;
 mod listener;
 mod log;
-mod logind;
 mod pace;
 mod profiles;
 mod sense;
+mod sessions;
 mod settings;
 mod status;
 
 use anyhow::Context;
-use mousedyn_console::clock;
+use mousedyn_system::clock;
+use mousedyn_system::logind::Logind;
 
-pub use self::attendant::{Attendant, Seat, Session};
+pub use self::attendant::Attendant;
+pub use self::listener::BATCH;
 use self::listener::Listener;
 use self::log::{Priority, Trouble, log};
-use self::logind::Logind;
 pub use self::pace::Pace;
 pub use self::profiles::Profiles;
 pub use self::sense::Sense;
+pub use self::sessions::Sessions;
 pub use self::settings::{BadSettings, Settings};
 pub use self::status::{Status, UserStatus};
-
-/// Seconds between questions to logind, while there is input.
-pub const BATCH: f64 = 3.0;
 
 /// Ends only on an error.
 pub fn run() -> anyhow::Result<()> {
@@ -33,13 +32,13 @@ pub fn run() -> anyhow::Result<()> {
     for doubt in settings.doubts() {
         log(Priority::Warning, &doubt);
     }
-    if settings.lock && !logind::has_physlock() {
+    if settings.lock && !sessions::has_physlock() {
         let text = "physlock is not installed, so a text console cannot be locked";
         log(Priority::Warning, text);
     }
     let folder = Status::folder().context("start it with `systemctl start mousedyn-watch`")?;
     let mut attendant = Attendant::new(settings, Logind::default(), Profiles::system()?);
-    let listener = Listener::start().context("cannot start a thread")?;
+    let listener = Listener::start().context("cannot listen to the devices")?;
     let (mut published, mut trouble) = (None, Trouble::default());
     loop {
         let heard = listener.wait()?;

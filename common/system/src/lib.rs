@@ -1,3 +1,6 @@
 //! What the machine knows: accounts, logind and input devices.
 
 pub mod account;
+pub mod clock;
+pub mod input;
+pub mod logind;

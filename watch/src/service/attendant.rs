@@ -5,39 +5,23 @@ use std::collections::BTreeMap;
 use anyhow::Context;
 use mousedyn_model::device::Kind;
 use mousedyn_system::account::Account;
+use mousedyn_system::logind::Session;
 
 use super::charge::Charge;
 use super::log::{Priority, Trouble, log};
 use super::profiles::Profiles;
+use super::sessions::Sessions;
 use super::settings::Settings;
 use super::status::Status;
 use crate::action::Action;
 
-/// After this many seconds without input, the seat is asked only once in `SELDOM` seconds.
+/// After this many seconds without input, logind is asked only once in `SELDOM` seconds.
 const GAP: f64 = 60.0;
 const SELDOM: f64 = 15.0;
 
-/// The machine's screen and keyboard.
-pub trait Seat {
-    /// The local user's session in front, if there is one.
-    fn session(&mut self) -> anyhow::Result<Option<Session>>;
-    /// Succeeds only once the screen is seen to be locked.
-    fn lock(&mut self, session: &Session) -> anyhow::Result<()>;
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Session {
-    pub id: String,
-    pub uid: u32,
-    /// On the monotonic clock.
-    pub began: f64,
-    pub is_desktop: bool,
-    pub is_locked: bool,
-}
-
 pub struct Attendant<S> {
     settings: Settings,
-    seat: S,
+    sessions: S,
     profiles: Profiles,
     charges: BTreeMap<u32, Charge>,
     /// The watched and unlocked session that was in front when we last asked.
@@ -51,11 +35,11 @@ pub struct Attendant<S> {
     trouble: Trouble,
 }
 
-impl<S: Seat> Attendant<S> {
-    pub fn new(settings: Settings, seat: S, profiles: Profiles) -> Self {
+impl<S: Sessions> Attendant<S> {
+    pub fn new(settings: Settings, sessions: S, profiles: Profiles) -> Self {
         Self {
             settings,
-            seat,
+            sessions,
             profiles,
             charges: BTreeMap::new(),
             present: None,
@@ -117,7 +101,7 @@ impl<S: Seat> Attendant<S> {
         // In a gap, and above all in suspend, the screen may have locked unseen.
         let follows_gap = self.follows_gap(actions);
         let before = self.present.take().filter(|_| !follows_gap);
-        let Some(session) = self.seat.session()? else {
+        let Some(session) = self.sessions.in_front()? else {
             return Ok("no user's session is in front".to_owned());
         };
         let known = self.charges.remove(&session.uid);
@@ -142,7 +126,7 @@ impl<S: Seat> Attendant<S> {
         }
         self.present = Some(session.clone());
         if before == self.present && charge.runs_out_of_trust(actions) {
-            let locked = self.settings.lock.then(|| self.seat.lock(&session));
+            let locked = self.settings.lock.then(|| self.sessions.lock(&session));
             let is_locked = matches!(locked, Some(Ok(())));
             charge.note_alarm(&session, locked);
             if is_locked {

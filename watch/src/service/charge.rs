@@ -3,8 +3,8 @@
 use mousedyn_model::device::Kind;
 use mousedyn_model::template::Strictness;
 use mousedyn_system::account::Account;
+use mousedyn_system::logind::Session;
 
-use super::attendant::Session;
 use super::log::{Priority, log};
 use super::profiles::{Profiles, Stamp};
 use super::status::{UserStatus, describe};

@@ -1,11 +1,10 @@
 //! From one device's kernel events to actions. It touches no device itself.
 
-use std::time::UNIX_EPOCH;
-
 use evdev::{EventSummary, InputEvent, SynchronizationCode};
 use mousedyn_console::input::{Decoder, Shape, Signal};
 use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Point;
+use mousedyn_system::input::time;
 
 use crate::action::Action;
 use crate::keys::{Class, Typist};
@@ -120,9 +119,4 @@ impl Sense {
             actions.extend(stroke.map(|stroke| (self.kind, Action::Stroke(stroke))));
         }
     }
-}
-
-fn time(event: InputEvent) -> f64 {
-    let time = event.timestamp().duration_since(UNIX_EPOCH);
-    time.unwrap_or_default().as_secs_f64()
 }

@@ -8,9 +8,8 @@ use std::rc::Rc;
 use mousedyn_console::input::Shape;
 use mousedyn_model::recording::Row;
 use mousedyn_system::account::Account;
-use mousedyn_watch::service::{
-    Attendant, BATCH, Profiles, Seat, Sense, Session, Settings, UserStatus,
-};
+use mousedyn_system::logind::Session;
+use mousedyn_watch::service::{Attendant, BATCH, Profiles, Sense, Sessions, Settings, UserStatus};
 use mousedyn_watch::simulate::reports;
 use tempfile::TempDir;
 
@@ -36,8 +35,8 @@ struct Machine {
     slept: f64,
 }
 
-impl Seat for MadeUpSeat {
-    fn session(&mut self) -> anyhow::Result<Option<Session>> {
+impl Sessions for MadeUpSeat {
+    fn in_front(&mut self) -> anyhow::Result<Option<Session>> {
         self.0.borrow_mut().questions += 1;
         Ok(self.0.borrow().session.clone())
     }

@@ -1,13 +1,12 @@
 //! From one device's kernel events to signals. It touches no device itself.
 
-use std::time::UNIX_EPOCH;
-
 use evdev::{
     AbsoluteAxisCode as Abs, EventSummary, InputEvent, KeyCode, RelativeAxisCode as Rel,
     SynchronizationCode as Sync,
 };
 use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Point;
+use mousedyn_system::input::time;
 
 use super::Signal;
 use super::switch::Switch;
@@ -175,10 +174,4 @@ impl Surface {
             _ => {}
         }
     }
-}
-
-/// Seconds on whichever clock the device was told to use.
-pub(super) fn time(event: InputEvent) -> f64 {
-    let time = event.timestamp().duration_since(UNIX_EPOCH);
-    time.unwrap_or_default().as_secs_f64()
 }

@@ -1,78 +1,80 @@
-//! The seat as systemd-logind knows it, asked through `loginctl`.
+//! The session in front on seat0, and its lock, through `loginctl` and `systemctl`.
 
-use std::path::Path;
+use std::io;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
-
-use super::attendant::{Seat, Session};
-
-/// physlock has a unit of its own. In ours it could not read passwords, and stopping the watch
-/// would end it, which leaves the console frozen with no prompt.
-const CONSOLE_LOCK: &str = "mousedyn-watch-lock.service";
-/// How often, and how far apart, we look for the lock to have taken.
-const PATIENCE: (u32, Duration) = (20, Duration::from_millis(250));
-/// The seats are counted with one question in so many, since each count starts a process.
-const COUNT_EVERY: u32 = 10;
+/// How often, and how far apart, we look for a lock to have taken.
+const LOOKS: u32 = 20;
+const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub struct Logind {
     /// The session that was last in front. While it stays there, one question is enough.
     latest: Option<String>,
-    /// Questions since the seats were counted.
-    uncounted: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Session {
+    pub id: String,
+    pub uid: u32,
+    /// On the monotonic clock.
+    pub began: f64,
+    pub is_desktop: bool,
+    pub is_locked: bool,
 }
 
 /// The output of `loginctl show-session`.
 struct Properties(String);
 
-impl Seat for Logind {
-    fn session(&mut self) -> anyhow::Result<Option<Session>> {
-        self.uncounted += 1;
-        if self.uncounted < COUNT_EVERY
-            && let Some(id) = &self.latest
+impl Logind {
+    /// The local user's session in front, if there is one.
+    pub fn in_front(&mut self) -> io::Result<Option<Session>> {
+        if let Some(id) = &self.latest
             && let Ok(properties) = Properties::of(id)
             && properties.get("Active") == "yes"
         {
             return Ok(properties.session());
         }
-        *self = Self::default();
-        // The devices of another seat are another person's.
-        let seats = run("loginctl", &["list-seats", "--no-legend"])?;
-        ensure!(seats.lines().count() <= 1, "this machine has several seats");
         let id = run(
             "loginctl",
             &["show-seat", "seat0", "--property=ActiveSession", "--value"],
         )?;
-        if id.is_empty() {
-            return Ok(None);
+        self.latest = (!id.is_empty()).then_some(id);
+        match &self.latest {
+            Some(id) => Ok(Properties::of(id)?.session()),
+            None => Ok(None),
         }
-        Ok(Properties::of(self.latest.insert(id))?.session())
+    }
+}
+
+impl Session {
+    /// Asks the desktop to lock, and says whether it did.
+    pub fn lock_desktop(&self) -> io::Result<bool> {
+        run("loginctl", &["lock-session", "--", &self.id])?;
+        self.wait_for("LockedHint", "yes")
     }
 
-    fn lock(&mut self, session: &Session) -> anyhow::Result<()> {
-        if !session.is_desktop {
-            run("systemctl", &["start", CONSOLE_LOCK])?;
-            let has_left = wait_for(&session.id, "Active", "no")?;
-            ensure!(
-                has_left,
-                "physlock started, but the session is still in front"
-            );
-            run("systemctl", &["is-active", CONSOLE_LOCK]).context("physlock has ended")?;
-            return Ok(());
+    /// Starts a unit that takes the screen, and says whether it did. Fails if it has ended since.
+    pub fn lock_console(&self, unit: &str) -> io::Result<bool> {
+        run("systemctl", &["start", unit])?;
+        let has_left = self.wait_for("Active", "no")?;
+        run("systemctl", &["is-active", unit]).map(|_| has_left)
+    }
+
+    fn wait_for(&self, name: &str, value: &str) -> io::Result<bool> {
+        for _ in 0..LOOKS {
+            if Properties::of(&self.id)?.get(name) == value {
+                return Ok(true);
+            }
+            std::thread::sleep(BETWEEN_LOOKS);
         }
-        run("loginctl", &["lock-session", "--", &session.id])?;
-        ensure!(
-            wait_for(&session.id, "LockedHint", "yes")?,
-            "the desktop was asked to lock, and did not say that it had"
-        );
-        Ok(())
+        Ok(false)
     }
 }
 
 impl Properties {
-    fn of(id: &str) -> anyhow::Result<Self> {
+    fn of(id: &str) -> io::Result<Self> {
         run("loginctl", &["show-session", "--", id]).map(Self)
     }
 
@@ -96,36 +98,19 @@ impl Properties {
     }
 }
 
-/// Looks where systemd does for the lock's unit.
-pub fn has_physlock() -> bool {
-    let has = |prefix, folder| Path::new(prefix).join(folder).join("physlock").exists();
-    ["/usr/local", "/usr", "/"]
-        .into_iter()
-        .any(|prefix| has(prefix, "bin") || has(prefix, "sbin"))
-}
-
-fn wait_for(id: &str, name: &str, value: &str) -> anyhow::Result<bool> {
-    for _ in 0..PATIENCE.0 {
-        if Properties::of(id)?.get(name) == value {
-            return Ok(true);
-        }
-        std::thread::sleep(PATIENCE.1);
-    }
-    Ok(false)
-}
-
-fn run(program: &str, arguments: &[&str]) -> anyhow::Result<String> {
+fn run(program: &str, arguments: &[&str]) -> io::Result<String> {
     let output = Command::new(program)
         .args(arguments)
         .env_clear()
         .env("PATH", "/usr/bin:/bin")
         .stdin(Stdio::null())
         .output()
-        .with_context(|| format!("cannot run {program}"))?;
+        .map_err(|error| io::Error::other(format!("cannot run {program}: {error}")))?;
     let text = |bytes| String::from_utf8_lossy(bytes).trim().to_owned();
     if !output.status.success() {
         let said = text(&output.stderr).replace('\n', " ");
-        bail!("`{program} {}` failed: {said}", arguments.join(" "));
+        let text = format!("`{program} {}` failed: {said}", arguments.join(" "));
+        return Err(io::Error::other(text));
     }
     Ok(text(&output.stdout))
 }

@@ -1,0 +1,219 @@
+//! The pointing devices, read on a thread of their own.
+//!
+//! At 8 kHz the kernel queues about 5 ms of events, and a frame can take longer to draw.
+
+use std::io::{self, ErrorKind};
+use std::mem;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+
+use mousedyn_system::clock;
+use mousedyn_system::input::{News, Node, Reader};
+use rustix::event::{EventfdFlags, PollFd, PollFlags, eventfd, poll};
+use rustix::io::Errno;
+use rustix::time::ClockId;
+
+use super::decoder::Decoder;
+use super::shape::shape;
+use super::{Device, Report, Signal, signals};
+use crate::seat::{Error, cannot};
+
+/// Eight seconds at 8 kHz. More than that is dropped, and reported as lost.
+const MOST_WAITING: usize = 1 << 16;
+
+/// Reads every pointer until it is dropped. Its descriptor is readable while reports wait.
+pub struct Pointers {
+    shared: Arc<Shared>,
+    thread: Option<JoinHandle<()>>,
+}
+
+/// Between the thread that reads and the one that draws.
+struct Shared {
+    state: Mutex<State>,
+    ready: OwnedFd,
+    stop: OwnedFd,
+}
+
+#[derive(Default)]
+struct State {
+    reports: Vec<Report>,
+    devices: Vec<Device>,
+}
+
+struct Pointer {
+    device: Device,
+    number: u32,
+    decoder: Decoder,
+    signals: Vec<(f64, Signal)>,
+}
+
+impl Pointers {
+    pub fn open() -> Result<Self, Error> {
+        let (reader, shared) = open().map_err(cannot("open the devices in /dev/input"))?;
+        let (shared, theirs) = (Arc::clone(&shared), shared);
+        // With a size given, the standard library looks at no environment variable.
+        let builder = thread::Builder::new().stack_size(256 << 10);
+        let thread = signals::blocked(|| builder.spawn(move || run(reader, &theirs)))
+            .map_err(cannot("start a thread"))?;
+        Ok(Self {
+            shared,
+            thread: Some(thread),
+        })
+    }
+
+    pub fn devices(&self) -> Vec<Device> {
+        self.shared.state().devices.clone()
+    }
+
+    /// The reports since the last call, oldest first.
+    pub fn take(&self) -> Vec<Report> {
+        let mut state = self.shared.state();
+        // Fails only if the flag is down already.
+        let _ = rustix::io::read(&self.shared.ready, &mut [0; 8]);
+        let mut reports = mem::take(&mut state.reports);
+        drop(state);
+        reports.sort_by(|a, b| a.time.total_cmp(&b.time));
+        reports
+    }
+}
+
+impl AsFd for Pointers {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.shared.ready.as_fd()
+    }
+}
+
+impl Drop for Pointers {
+    fn drop(&mut self) {
+        raise(&self.shared.stop);
+        drop(self.thread.take().map(JoinHandle::join));
+    }
+}
+
+fn open() -> io::Result<(Reader<Pointer>, Arc<Shared>)> {
+    let mut numbers = 0..;
+    let mut reader = Reader::open(ClockId::Monotonic, move |node| {
+        Pointer::new(node, numbers.next().unwrap_or_default())
+    })?;
+    // A pointer may yet be plugged in, unless the devices are closed to us or there are none.
+    if reader.devices().next().is_none()
+        && let Some(fault) = reader.take_fault()
+        && matches!(
+            fault.kind(),
+            ErrorKind::PermissionDenied | ErrorKind::NotFound
+        )
+    {
+        return Err(fault);
+    }
+    let flag = || eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK);
+    let shared = Shared {
+        state: Mutex::default(),
+        ready: flag()?,
+        stop: flag()?,
+    };
+    shared.list(&mut reader);
+    Ok((reader, Arc::new(shared)))
+}
+
+/// Ends when told to, or when `poll` fails; the task then runs out of time.
+fn run(mut reader: Reader<Pointer>, shared: &Shared) {
+    // On Linux this is the thread's own priority, and ends with it. Only root is granted it.
+    let _ = rustix::process::setpriority_process(None, -10);
+    let mut reports = Vec::new();
+    loop {
+        let dues = reader.devices().filter_map(|p| p.decoder.due());
+        let timeout = dues.reduce(f64::min).map(clock::until);
+        let sources = [shared.stop.as_fd(), reader.as_fd()];
+        let mut polled = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
+        match poll(&mut polled, timeout.as_ref()) {
+            Ok(_) | Err(Errno::INTR) if polled[0].revents().is_empty() => {}
+            _ => return,
+        }
+        let (now, mut has_changed) = (clock::now(), false);
+        reader.read(|pointer, news| match news {
+            News::Event(event) => drop(pointer.decoder.feed(event, &mut pointer.signals)),
+            News::Overrun(node) => {
+                if let Some(shape) = shape(node) {
+                    pointer.decoder = Decoder::new(shape);
+                }
+            }
+            News::Plugged => {
+                has_changed = true;
+                pointer.report(now, Some(Signal::Plugged), &mut reports);
+            }
+            News::Unplugged => {
+                has_changed = true;
+                pointer.report(now, Some(Signal::Unplugged), &mut reports);
+            }
+        });
+        for pointer in reader.devices() {
+            pointer.report(now, None, &mut reports);
+        }
+        if has_changed {
+            shared.list(&mut reader);
+        }
+        shared.offer(&mut reports);
+    }
+}
+
+impl Pointer {
+    fn new(node: &mut Node, number: u32) -> io::Result<Option<Self>> {
+        let Some(shape) = shape(node) else {
+            return Ok(None);
+        };
+        Ok(Some(Self {
+            device: Device {
+                kind: shape.kind(),
+                name: node.name().unwrap_or_default().to_owned(),
+                // The grab keeps the clicks from gpm, which would paste into the console.
+                is_held: !node.grab()?,
+            },
+            number,
+            decoder: Decoder::new(shape),
+            signals: Vec::new(),
+        }))
+    }
+
+    /// Hands over the signals that are certain by `now`, and then `last`.
+    fn report(&mut self, now: f64, last: Option<Signal>, reports: &mut Vec<Report>) {
+        self.decoder.settle(now, &mut self.signals);
+        self.signals.extend(last.map(|signal| (now, signal)));
+        reports.extend(self.signals.drain(..).map(|(time, signal)| Report {
+            device: self.number,
+            kind: self.device.kind,
+            time,
+            signal,
+        }));
+    }
+}
+
+impl Shared {
+    fn list(&self, reader: &mut Reader<Pointer>) {
+        self.state().devices = reader.devices().map(|p| p.device.clone()).collect();
+    }
+
+    fn offer(&self, reports: &mut Vec<Report>) {
+        let waiting = &mut self.state().reports;
+        if waiting.is_empty() && !reports.is_empty() {
+            raise(&self.ready);
+        }
+        for report in reports.drain(..) {
+            if waiting.len() < MOST_WAITING || report.signal == Signal::Unplugged {
+                waiting.push(report);
+            } else {
+                let signal = Signal::Lost;
+                waiting[MOST_WAITING - 1] = Report { signal, ..report };
+            }
+        }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn raise(flag: &OwnedFd) {
+    // Fails only if the flag has been raised 2^64 times.
+    let _ = rustix::io::write(flag, &1u64.to_ne_bytes());
+}
