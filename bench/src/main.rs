@@ -13,7 +13,7 @@ use mousedyn_model::journal::{Journal, MOST_LOGINS};
 use mousedyn_model::movement::Movement;
 use mousedyn_model::replay::Fingerprint;
 use mousedyn_model::task::ROUND;
-use mousedyn_model::template::{Method, Strictness, Template};
+use mousedyn_model::template::{Strictness, Template};
 use mousedyn_model::verifier::{MOST, Verdict, Verifier};
 use mousedyn_store::codes::Codes;
 use mousedyn_store::profile::{Judge, Kept, Profile};
@@ -57,7 +57,7 @@ fn main() -> anyhow::Result<()> {
         let attempts = account.quickest_and_slowest(&mut rng, &owner)?;
         println!("\n{rounds} rounds and {logins} logins");
         measure("train", &shadow, || {
-            Ok(Template::train(Method::Default, &account.enrollment)?)
+            Ok(Template::train(&account.enrollment)?)
         })?;
         measure("load", &shadow, || account.load())?;
         for attempt in attempts {
@@ -136,7 +136,9 @@ impl Account {
 /// The movements that a match took.
 fn admit(template: &Template, earlier: &[Fingerprint], attempt: &[Movement]) -> Option<usize> {
     let mut verifier = Verifier::new(template, Strictness::default(), earlier);
-    let verdict = attempt.iter().find_map(|made| verifier.add(made.clone()))?;
+    let verdict = attempt
+        .iter()
+        .find_map(|made| verifier.add(made.clone().into()))?;
     matches!(verdict, Verdict::Matched(_)).then(|| verifier.movements().len())
 }
 

@@ -6,18 +6,19 @@ use anyhow::{Context, ensure};
 pub use mousedyn_command::files::{
     check_apart, check_writable, read, read_recording, replace, write,
 };
+use mousedyn_lab::bundle;
+use mousedyn_lab::recognizer::Recognizer;
 use mousedyn_lab::study::Subject;
 pub use mousedyn_model::recording::MOST_BYTES;
-use mousedyn_model::template::Template;
+use mousedyn_model::recording::Recording;
 
 /// Reads a file from `mousedyn train`.
-pub fn read_template(path: &Path) -> anyhow::Result<Template> {
-    Template::from_bundle(&String::from_utf8_lossy(&read(path)?))
-        .with_context(|| path.display().to_string())
+pub fn read_template(path: &Path) -> anyhow::Result<Recognizer> {
+    bundle::read(&String::from_utf8_lossy(&read(path)?)).with_context(|| path.display().to_string())
 }
 
 /// A study's folders, one for each person, in the order of their names.
-pub fn people(study: &Path) -> anyhow::Result<Vec<PathBuf>> {
+fn people(study: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let list = || study.read_dir()?.map(|entry| Ok(entry?.path())).collect();
     let listed: std::io::Result<Vec<PathBuf>> = list();
     let mut people = listed.with_context(|| format!("cannot list {}", study.display()))?;
@@ -36,8 +37,12 @@ pub fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().display().to_string()
 }
 
-pub fn read_study(study: &Path) -> anyhow::Result<Vec<Subject>> {
-    let read = |path: &Path| read_recording(path).map(|recording| recording.movements());
+/// `attempts` takes from each recording what is wanted of it.
+pub fn read_study<A>(
+    study: &Path,
+    attempts: fn(&Recording) -> Vec<A>,
+) -> anyhow::Result<Vec<Subject<A>>> {
+    let read = |path: &Path| read_recording(path).map(|recording| attempts(&recording));
     let subject = |person: &PathBuf| {
         let attacks = person.join("impostor.csv");
         Ok(Subject {

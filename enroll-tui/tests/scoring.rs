@@ -3,14 +3,18 @@
 use std::path::Path;
 use std::process::{Command, Output};
 
+use mousedyn_lab::bundle;
 use mousedyn_lab::fit::{Sittings, fit};
+use mousedyn_lab::judgement::Judgement;
+use mousedyn_lab::method::Method;
+use mousedyn_lab::recognizer::Recognizer;
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::journal::{Journal, JournalError, MOST_LOGINS};
 use mousedyn_model::movement::{Movement, Point, Sample};
 use mousedyn_model::pointer::{Population, is_usable};
 use mousedyn_model::recording::Recording;
 use mousedyn_model::task::ROUND;
-use mousedyn_model::template::{Method, Strictness, Template, TemplateError, TrainError};
+use mousedyn_model::template::{Strictness, Template, TemplateError, TrainError, file};
 use mousedyn_model::verifier::{FEWEST, MOST, Reason, Verdict, Verifier};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
@@ -26,11 +30,15 @@ fn enrollment(person: u64) -> Journal {
 }
 
 fn template(person: u64) -> Template {
-    Template::train(Method::Default, &enrollment(person)).unwrap()
+    Template::train(&enrollment(person)).unwrap()
+}
+
+fn judge(template: &Template, attempt: &[Movement], strictness: Strictness) -> Judgement {
+    Judgement::of(template, &attempt.iter().cloned().collect(), strictness)
 }
 
 fn accepted(template: &Template, attempts: &[Vec<Movement>]) -> usize {
-    let is_accepted = |attempt: &&Vec<_>| template.judge(attempt, Strictness::Balanced).accepted;
+    let is_accepted = |attempt: &&Vec<_>| judge(template, attempt, Strictness::Balanced).accepted;
     attempts.iter().filter(is_accepted).count()
 }
 
@@ -50,12 +58,7 @@ fn simulated_owners_pass_and_simulated_strangers_do_not() {
 
 #[test]
 fn three_rounds_are_enough_for_a_demonstration_and_one_is_not() {
-    let train = |rounds| {
-        Template::train(
-            Method::Default,
-            &Journal::new(attempts(1, 0, rounds, ROUND)),
-        )
-    };
+    let train = |rounds| Template::train(&Journal::new(attempts(1, 0, rounds, ROUND)));
     let template = train(3).unwrap();
     assert!(accepted(&template, &attempts(1, 1, 10, MOST)) >= 9);
     assert_eq!(accepted(&template, &attempts(2, 1, 10, MOST)), 0);
@@ -68,11 +71,16 @@ fn a_match_takes_eight_usable_movements_and_a_verdict_stands() {
     let template = template(1);
     let own = attempts(1, 1, 1, MOST).concat();
     let mut verifier = Verifier::new(&template, Strictness::Lenient, &[]);
+    let mut unusable = own[0].clone();
+    unusable.presses.clear();
+    assert_eq!(verifier.add(unusable.into()), None);
     for movement in &own[..FEWEST - 1] {
-        assert_eq!(verifier.add(movement.clone()), None);
+        assert!(!verifier.could_match_next());
+        assert_eq!(verifier.add(movement.clone().into()), None);
         assert_eq!(verifier.conclude(), Verdict::Mismatched(Reason::TooLittle));
     }
-    let _ = verifier.add(own[FEWEST].clone());
+    assert!(verifier.could_match_next());
+    let _ = verifier.add(own[FEWEST].clone().into());
     assert!(matches!(verifier.conclude(), Verdict::Matched(_)));
 
     let mut verifier = Verifier::new(&template, Strictness::Lenient, &[]);
@@ -80,12 +88,12 @@ fn a_match_takes_eight_usable_movements_and_a_verdict_stands() {
     assert!(
         stranger
             .into_iter()
-            .find_map(|made| verifier.add(made))
+            .find_map(|made| verifier.add(made.into()))
             .is_some()
     );
     for movement in own {
         assert_eq!(
-            verifier.add(movement),
+            verifier.add(movement.into()),
             Some(Verdict::Mismatched(Reason::Unlike))
         );
     }
@@ -109,17 +117,21 @@ fn broken_movements_never_match() {
         let mut attempt = attempts(1, 1, 1, MOST).concat();
         attempt.iter_mut().for_each(fault);
         assert!(!attempt.iter().any(is_usable), "fault {number}");
-        let judgement = template.judge(&attempt, Strictness::Lenient);
+        let judgement = judge(&template, &attempt, Strictness::Lenient);
         assert_eq!((judgement.score, judgement.accepted), (None, false));
         assert!(template.explain(&attempt).differences.is_empty());
     }
-    assert!(!template.judge(&[], Strictness::Lenient).accepted);
+    assert!(!judge(&template, &[], Strictness::Lenient).accepted);
 }
 
 #[test]
 fn the_report_rate_and_the_place_on_the_screen_do_not_move_the_score() {
     let template = template(1);
-    let score = |attempt: &[Movement]| template.judge(attempt, Strictness::Balanced).score.unwrap();
+    let score = |attempt: &[Movement]| {
+        judge(&template, attempt, Strictness::Balanced)
+            .score
+            .unwrap()
+    };
     for person in [1, 2] {
         let attempt = attempts(person, 1, 1, MOST).concat();
         for hertz in [250.0, 1000.0, 8000.0] {
@@ -165,7 +177,7 @@ fn what_either_side_lacks_is_left_out() {
         attempts
     };
     let lacking = Journal::new(bare(attempts(1, 0, 8, ROUND)));
-    let lacking = Template::train(Method::Default, &lacking).unwrap();
+    let lacking = Template::train(&lacking).unwrap();
     assert!(accepted(&lacking, &attempts(1, 1, 10, MOST)) >= 9);
     assert_eq!(accepted(&lacking, &attempts(2, 1, 10, MOST)), 0);
     assert_eq!(accepted(&template(1), &bare(attempts(2, 1, 10, MOST))), 0);
@@ -174,7 +186,7 @@ fn what_either_side_lacks_is_left_out() {
     let study = (1..=4).map(|person| Sittings::new(&sitting(person, 0), &sitting(person, 1)));
     let population = Population::from_toml(&fit(&[study.collect()]).unwrap().to_toml()).unwrap();
     assert!(population.is_known.contains(&false));
-    assert!(Template::train_with(Method::Default, &enrollment(1), &population).is_ok());
+    assert!(Template::train_with(&enrollment(1), Some(&population), None).is_ok());
 }
 
 #[test]
@@ -201,7 +213,7 @@ fn a_careless_enrollment_admits_few_and_a_wild_one_is_refused() {
     for movement in rounds.iter_mut().flatten() {
         slow(movement, 2_f64.powf(rng.random_range(-1.5..1.5)));
     }
-    let careless = Template::train(Method::Default, &Journal::new(rounds.clone())).unwrap();
+    let careless = Template::train(&Journal::new(rounds.clone())).unwrap();
     let strangers: Vec<_> = (2..42)
         .flat_map(|person| attempts(person, 1, 1, MOST))
         .collect();
@@ -216,7 +228,7 @@ fn a_careless_enrollment_admits_few_and_a_wild_one_is_refused() {
     let wild = Journal::new(rounds);
     assert!(!wild.quality().is_enough());
     assert_eq!(
-        Template::train(Method::Default, &wild),
+        Template::train(&wild),
         Err(TrainError::TooLoose),
         "{:?}",
         wild.quality()
@@ -235,7 +247,7 @@ fn an_uneven_pace_at_enrollment_is_graded_loose_and_leaves_little_room_for_anoth
         let rounds = Journal::new(rounds);
         let quality = rounds.quality();
         assert!(quality.looseness < 1.2 && !quality.is_enough() && quality.grade() == "loose");
-        let uneven = Template::train(Method::Default, &rounds).unwrap();
+        let uneven = Template::train(&rounds).unwrap();
         let mut later = attempts(owner, 1, 10, MOST);
         assert!(accepted(&uneven, &later) >= 9);
         later.iter_mut().flatten().for_each(|made| slow(made, 1.6));
@@ -258,7 +270,7 @@ fn learning_follows_an_owner_who_slows_down_and_stays_bounded() {
         enrollment.learn(&later(login, 1.0 + 0.025 * login.min(16) as f64).concat());
     }
     let slower: Vec<_> = (100..110).flat_map(|seed| later(seed, 1.4)).collect();
-    let followed = Template::train(Method::Default, &enrollment).unwrap();
+    let followed = Template::train(&enrollment).unwrap();
     assert!(accepted(&template(1), &slower) <= 2);
     assert!(accepted(&followed, &slower) >= 8);
     assert_eq!(
@@ -274,7 +286,7 @@ fn a_stranger_who_was_learned_from_twice_is_still_turned_away() {
         for login in attempts(stranger, 1, 2, MOST) {
             enrollment.learn(&login);
         }
-        let template = Template::train(Method::Default, &enrollment).unwrap();
+        let template = Template::train(&enrollment).unwrap();
         assert_eq!(accepted(&template, &attempts(stranger, 2, 5, MOST)), 0);
         assert!(accepted(&template, &attempts(1, 2, 5, MOST)) >= 4);
     }
@@ -319,8 +331,8 @@ fn the_explanation_names_unevenness_and_another_response_to_the_targets() {
 fn stored_files_read_back_and_any_change_to_them_is_noticed() {
     let mut enrollment = enrollment(1);
     enrollment.learn(&attempts(1, 1, 1, MOST).concat());
-    let template = Template::train(Method::Default, &enrollment).unwrap();
-    assert!(template == Template::train(Method::Default, &enrollment).unwrap());
+    let template = Template::train(&enrollment).unwrap();
+    assert!(template == Template::train(&enrollment).unwrap());
     assert!(Template::from_toml(&template.to_toml()).unwrap() == template);
     let read = Journal::from_toml(&enrollment.to_toml()).unwrap();
     assert!(read.to_toml() == enrollment.to_toml() && read.learned() == 1);
@@ -343,14 +355,15 @@ fn stored_files_read_back_and_any_change_to_them_is_noticed() {
 
 #[test]
 fn a_template_of_the_papers_method_judges_but_never_admits() {
-    let template = Template::train(Method::Paper, &enrollment(1)).unwrap();
-    let template = Template::from_toml(&template.to_toml()).unwrap();
-    assert_eq!(template.method(), Method::Paper);
-    let round = attempts(1, 1, 1, ROUND).concat();
-    assert!(template.judge(&round, Strictness::Balanced).score.is_some());
-    let mut verifier = Verifier::new(&template, Strictness::Lenient, &[]);
-    assert!(round.into_iter().all(|made| verifier.add(made).is_none()));
-    assert!(matches!(verifier.conclude(), Verdict::Mismatched(_)));
+    let paper = Recognizer::train(Method::Paper, &enrollment(1), None, None).unwrap();
+    let paper = bundle::read(&bundle::write(&paper, &enrollment(1), true).unwrap()).unwrap();
+    assert_eq!(paper.method(), Method::Paper);
+    let round = attempts(1, 1, 1, ROUND).concat().into_iter().collect();
+    assert!(paper.judge(&round, Strictness::Balanced).score.is_some());
+    assert_eq!(
+        Template::from_toml(&file::write(&paper, true)),
+        Err(TemplateError::Damaged)
+    );
 }
 
 #[test]
@@ -413,11 +426,14 @@ fn the_commands_fit_train_and_score() {
 
 #[test]
 fn a_template_of_version_1_from_another_scorer_is_retrained() {
-    let template = Template::from_bundle(include_str!("fixtures/template-1.toml")).unwrap();
+    let template = bundle::read(include_str!("fixtures/template-1.toml")).unwrap();
     assert_eq!(template.method(), Method::Default);
     assert!(
         template
-            .judge(&attempts(2, 1, 1, MOST).concat(), Strictness::Balanced)
+            .judge(
+                &attempts(2, 1, 1, MOST).concat().into_iter().collect(),
+                Strictness::Balanced
+            )
             .score
             .unwrap()
             < 0.0

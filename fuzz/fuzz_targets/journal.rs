@@ -1,4 +1,4 @@
-//! An enrollment with damage behind a right checksum is refused, or trains a template that loads.
+//! A journal with damage behind a right checksum is refused, or trains a template that loads.
 
 #![no_main]
 
@@ -9,12 +9,12 @@ use base64::prelude::BASE64_STANDARD;
 use libfuzzer_sys::fuzz_target;
 use mousedyn_fuzz::{attempt, damage, judge};
 use mousedyn_model::journal::Journal;
-use mousedyn_model::template::{Method, Template};
+use mousedyn_model::template::{Template};
 use sha2::{Digest, Sha256};
 
 static FILE: LazyLock<String> = LazyLock::new(|| {
-    let enrollment = Journal::new(vec![attempt(1, 32)]);
-    enrollment.to_toml().to_string()
+    let journal = Journal::new(vec![attempt(1, 32)]);
+    journal.to_toml().to_string()
 });
 
 static PACKED: LazyLock<Vec<u8>> = LazyLock::new(|| {
@@ -33,12 +33,12 @@ fn seal(packed: &[u8]) -> String {
 fuzz_target!(|patches: Vec<(u32, Vec<u8>)>| {
     let unsealed = String::from_utf8_lossy(&damage(FILE.as_bytes(), &patches)).into_owned();
     drop(Journal::from_toml(&unsealed));
-    let Ok(enrollment) = Journal::from_toml(&seal(&damage(&PACKED, &patches))) else {
+    let Ok(journal) = Journal::from_toml(&seal(&damage(&PACKED, &patches))) else {
         return;
     };
-    enrollment.quality();
-    if let Ok(template) = Template::train(Method::Default, &enrollment) {
+    journal.quality();
+    if let Ok(template) = Template::train(&journal) {
         let loaded = Template::from_toml(&template.to_toml()).expect("it was just written");
-        judge(&loaded, &enrollment.rounds().concat());
+        judge(&loaded, &journal.rounds().concat());
     }
 });

@@ -2,16 +2,17 @@
 
 use std::sync::LazyLock;
 
+use mousedyn_lab::judgement::Judgement;
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::journal::Journal;
 use mousedyn_model::movement::Movement;
-use mousedyn_model::template::{Method, Strictness, Template};
+use mousedyn_model::template::{Strictness, Template};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
 pub static TEMPLATE: LazyLock<Template> = LazyLock::new(|| {
-    let enrollment = Journal::new((0..4).map(|seed| attempt(seed, 16)).collect());
-    Template::train(Method::Default, &enrollment).expect("a simulated person enrolls")
+    let journal = Journal::new((0..4).map(|seed| attempt(seed, 16)).collect());
+    Template::train(&journal).expect("a simulated person enrolls")
 });
 
 /// Movements by the owner of [`TEMPLATE`].
@@ -21,7 +22,7 @@ pub fn attempt(seed: u64, movements: usize) -> Vec<Movement> {
 
 /// Whatever was read, a score is a finite number, and nothing is accepted without one.
 pub fn judge(template: &Template, attempt: &[Movement]) {
-    let judgement = template.judge(attempt, Strictness::Lenient);
+    let judgement = Judgement::of(template, &attempt.iter().cloned().collect(), Strictness::Lenient);
     assert!(judgement.score.map_or(!judgement.accepted, f64::is_finite));
     template.explain(attempt);
 }

@@ -6,12 +6,12 @@ use mousedyn_console::view::{Body, Page, Progress};
 use mousedyn_model::keys::Typing;
 use mousedyn_model::movement::Movement;
 use mousedyn_model::replay::Fingerprint;
-use mousedyn_model::template::{Method, Strictness, Template};
+use mousedyn_model::template::{Strictness, Template};
 use mousedyn_model::verifier::{FEWEST, MOST, Reason, Verdict, Verifier};
 use mousedyn_store::profile::{Judge, Ready};
 use mousedyn_store::sealed::{Key, Sealed};
 
-use crate::hand::{Hand, Moves, Step};
+use crate::hand::{Hand, Moves};
 use crate::stage::{Keys, Stage, Stop};
 use crate::{path, typing};
 
@@ -79,10 +79,9 @@ impl Attempt {
                 _ => ("A few more", (done + 1).next_multiple_of(4).min(MOST)),
             };
             let label = label.to_owned();
-            let is_decided = add(
-                &mut verifier,
-                moves.next(stage, hand, &Progress { label, done, of })?,
-            );
+            let is_decided = verifier
+                .add(moves.next(stage, hand, &Progress { label, done, of })?)
+                .is_some();
             // A slow hand gets a verdict on what it has done, while there is still time for one.
             let made = verifier.movements();
             let slowest = made.iter().map(Movement::seconds).fold(0.0, f64::max);
@@ -117,13 +116,13 @@ impl Attempt {
             .open(&key)
             .filter(|_| again == path)
             .and_then(|content| {
-                let template = Template::train(Method::Default, &content.movements).ok()?;
+                let template = Template::train(&content.movements).ok()?;
                 let mut verifier = Verifier::new(&template, rules.strictness, &content.seen);
                 typed
                     .into_iter()
                     .for_each(|typed| verifier.add_typing(typed));
                 for step in &steps {
-                    add(&mut verifier, step.clone());
+                    verifier.add(step.clone());
                 }
                 Some(Self::conclude(&verifier, &template))
             });
@@ -165,10 +164,4 @@ impl Attempt {
             key: None,
         }
     }
-}
-
-/// True once there is a verdict.
-fn add(verifier: &mut Verifier<'_>, Step { movement, look }: Step) -> bool {
-    look.into_iter().for_each(|look| verifier.add_look(look));
-    verifier.add(movement).is_some()
 }

@@ -2,7 +2,7 @@
 
 use mousedyn_console::view::{Body, Page};
 use mousedyn_model::keys::{self, Typing};
-use mousedyn_model::template::{Method, Template, TrainError};
+use mousedyn_model::template::{Template, TrainError};
 use mousedyn_store::additions::Additions;
 use mousedyn_store::codes::Codes;
 use mousedyn_store::profile::{Kept, Profile, Trained};
@@ -90,7 +90,7 @@ pub fn enroll(stage: &mut Stage<'_>, plan: &Plan<'_>) -> Result<Trained, Error> 
             None => Kept::Open(movements),
             Some(key) => {
                 // Once sealed, a template that cannot be made would look like a wrong path.
-                Template::train(Method::Default, &movements)?;
+                Template::train(&movements)?;
                 let seen = Vec::new();
                 Kept::Sealed(Sealed::new(
                     &Content { movements, seen },

@@ -6,9 +6,9 @@ use mousedyn_console::input::{Report, Signal};
 use mousedyn_console::seat::{Event, Key};
 use mousedyn_console::view::{Body, Field, Progress};
 use mousedyn_model::device::{Kind, Speed};
-use mousedyn_model::gaze::Look;
-use mousedyn_model::movement::{Movement, Point};
+use mousedyn_model::movement::Point;
 use mousedyn_model::run::{Input, Run};
+use mousedyn_model::signals::Reach;
 use mousedyn_model::task::FIELD;
 use rand::rngs::StdRng;
 
@@ -31,13 +31,6 @@ pub struct Hand {
 /// Follows every device, until one has been moved on purpose.
 #[derive(Default)]
 pub struct Picker(BTreeMap<u32, (Hand, Point)>);
-
-/// A movement, and the eyes meanwhile if they are watched.
-#[derive(Clone)]
-pub struct Step {
-    pub movement: Movement,
-    pub look: Option<Look>,
-}
 
 /// A fresh task, under way.
 pub struct Moves {
@@ -146,7 +139,7 @@ impl Moves {
         stage: &mut Stage<'_>,
         hand: &mut Hand,
         progress: &Progress,
-    ) -> Result<Step, Stop> {
+    ) -> Result<Reach, Stop> {
         loop {
             stage.check_plugged(hand.device)?;
             let field = Field {
@@ -173,7 +166,7 @@ impl Moves {
         hand: &mut Hand,
         label: &str,
         count: usize,
-    ) -> Result<Vec<Step>, Stop> {
+    ) -> Result<Vec<Reach>, Stop> {
         let progress = |done| Progress {
             label: label.to_owned(),
             done,

@@ -2,8 +2,9 @@
 
 use mousedyn_console::view::{Body, Pad, Page, Tone};
 use mousedyn_model::secret::{LONGEST, PadRun, Path, SHORTEST};
+use mousedyn_model::signals::Reach;
 
-use crate::hand::{Hand, Step};
+use crate::hand::Hand;
 use crate::rounds::{GO_ON, PAUSE};
 use crate::stage::{Keys, Stage, Stop};
 
@@ -12,7 +13,7 @@ pub fn enter(
     hand: &mut Hand,
     label: &str,
     keys: Keys,
-) -> Result<(Path, Vec<Step>), Stop> {
+) -> Result<(Path, Vec<Reach>), Stop> {
     let mut entry = PadRun::new(hand.at());
     loop {
         stage.check_plugged(hand.device)?;
@@ -58,7 +59,7 @@ pub fn repeat(
     hand: &mut Hand,
     path: &Path,
     label: &str,
-) -> Result<Vec<Step>, Stop> {
+) -> Result<Vec<Reach>, Stop> {
     loop {
         let (entered, steps) = enter(stage, hand, label, PAUSE)?;
         if entered == *path {

@@ -5,9 +5,10 @@ use mousedyn_console::view::{Body, Figure, Page, Progress, Tone};
 use mousedyn_model::journal::Journal;
 use mousedyn_model::movement::Movement;
 use mousedyn_model::secret::Path;
+use mousedyn_model::signals::Reach;
 use mousedyn_model::task::ROUND;
 
-use crate::hand::{Hand, Moves, Step};
+use crate::hand::{Hand, Moves};
 use crate::path;
 use crate::stage::{Keys, Stage, Stop};
 use crate::warm_up::pick;
@@ -19,7 +20,7 @@ pub struct Rounds<'a> {
     /// Moving along a path that one knows is unlike reacting to targets, so each is enrolled as
     /// it is used.
     path: Option<&'a Path>,
-    made: Vec<Vec<Step>>,
+    made: Vec<Vec<Reach>>,
 }
 
 impl<'a> Rounds<'a> {
@@ -54,12 +55,12 @@ impl<'a> Rounds<'a> {
 
     pub fn movements(&self) -> Vec<Vec<Movement>> {
         let movements =
-            |round: &Vec<Step>| round.iter().map(|step| step.movement.clone()).collect();
+            |round: &Vec<Reach>| round.iter().map(|step| step.movement.clone()).collect();
         self.made.iter().map(movements).collect()
     }
 
     pub fn enrollment(&self) -> Journal {
-        let looks = |round: &Vec<Step>| round.iter().map(|step| step.look.clone()).collect();
+        let looks = |round: &Vec<Reach>| round.iter().map(|step| step.look.clone()).collect();
         let looks: Option<_> = self.made.iter().map(looks).collect::<Option<Vec<Vec<_>>>>();
         Journal::new(self.movements()).with_looks(looks.unwrap_or_default())
     }

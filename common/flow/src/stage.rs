@@ -4,11 +4,11 @@ use mousedyn_console::input::{Report, Signal};
 use mousedyn_console::seat::{self, Event, Key, Seat, Sense, cannot};
 use mousedyn_console::view::{Body, Page, View};
 use mousedyn_model::movement::Movement;
+use mousedyn_model::signals::Reach;
 use rand::SeedableRng;
 use rand::rngs::{StdRng, SysRng};
 
 use crate::eyes::Eyes;
-use crate::hand::Step;
 
 pub type Keys = &'static [(&'static str, &'static str)];
 
@@ -80,9 +80,9 @@ impl<'a> Stage<'a> {
         Ok(())
     }
 
-    pub(crate) fn step(&self, began: f64, movement: Movement) -> Result<Step, Stop> {
+    pub(crate) fn step(&self, began: f64, movement: Movement) -> Result<Reach, Stop> {
         let look = self.eyes.as_ref().map(|eyes| eyes.look(began, &movement));
-        Ok(Step {
+        Ok(Reach {
             look: look.transpose()?,
             movement,
         })

@@ -3,12 +3,11 @@
 mod learning;
 mod rates;
 mod report;
+mod setting;
 
 use mousedyn_model::journal::Journal;
 use mousedyn_model::movement::Movement;
 use mousedyn_model::pointer::Population;
-use mousedyn_model::template::{Method, Strictness, Template, TrainError};
-use mousedyn_model::verifier::{Reason, Verdict, Verifier};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use serde::Serialize;
@@ -17,15 +16,19 @@ use self::learning::Learner;
 pub use self::learning::Learning;
 use self::rates::{Actor, Trial};
 pub use self::rates::{Errors, Estimate};
-use self::report::Tally;
+use self::report::Judged;
 pub use self::report::{Effort, Figures, ForgeryFigures, Tries};
+pub use self::setting::Setting;
+use self::setting::{Participant, borrowed};
 use crate::fit::{Sittings, TooLittle, fit};
 use crate::forgery::{Forgery, Material};
-use crate::study::{Subject, cut};
+use crate::method::Method;
+use crate::refusal::Refusal;
+use crate::study::Subject;
 
 pub struct Plan {
     pub settings: Vec<Setting>,
-    pub statistics: Statistics,
+    pub population: PopulationSource,
     /// Enroll on this many of the last attempts, or on all.
     pub enroll: Option<usize>,
     /// Stretches every clock, but not for fitting, so that the set-up is an unfamiliar one.
@@ -35,17 +38,8 @@ pub struct Plan {
     pub learning: Option<Learning>,
 }
 
-/// What one line of results is measured with.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Setting {
-    pub method: Method,
-    /// The length to which attempts are cut; `None` leaves them as recorded.
-    pub movements: Option<usize>,
-    pub strictness: Strictness,
-}
-
 /// Where the population statistics come from.
-pub enum Statistics {
+pub enum PopulationSource {
     Given(Box<Population>),
     /// Each fold of people is measured alone, with statistics fitted on the rest and on `others`.
     Folds {
@@ -80,38 +74,33 @@ pub enum Error {
     NoAttempts,
 }
 
-/// A person with their attempts as one setting has them.
-struct Participant<'a> {
-    number: usize,
-    subject: &'a Subject,
-    attempts: Vec<Vec<Movement>>,
-    /// The movements that accounts may learn from, which are in none of the attempts.
-    logins: Vec<Movement>,
-}
-
 /// One account under one setting.
 struct Account<'a> {
     owner: &'a Participant<'a>,
-    enrollment: &'a Journal,
-    template: &'a Template,
+    learner: &'a Learner<'a>,
     setting: Setting,
 }
 
 /// Calls `progress` once for each person under each setting. The result depends on nothing else
 /// than the study and the plan.
-pub fn evaluate(study: &[Subject], plan: &Plan, progress: impl Fn()) -> Result<Report, Error> {
-    let folds = plan.statistics.folds(study)?;
-    let mut study = study.to_vec();
+pub fn evaluate(
+    mut study: Vec<Subject>,
+    plan: &Plan,
+    progress: impl Fn(),
+) -> Result<Report, Error> {
+    let folds = plan.population.folds(&study)?;
     study.iter_mut().for_each(|subject| subject.slow(plan.slow));
     let (mut results, mut unenrolled) = (Vec::new(), Vec::new());
     for &setting in &plan.settings {
-        let mut tally = Tally::default();
+        let mut judged = Judged::default();
         let mut refused = Vec::new();
         for (members, population) in &folds {
-            let join = |&number: &usize| plan.participant(number, &study[number], setting);
+            let join = |&number: &usize| {
+                Participant::new(number, &study[number], setting, plan.learning.is_some())
+            };
             let fold: Vec<_> = members.iter().map(join).collect();
             for owner in &fold {
-                let tried = plan.try_account(setting, population, owner, &fold, &mut tally);
+                let tried = plan.try_account(setting, population, owner, &fold, &mut judged);
                 refused.extend(tried.err().map(|error| Unenrolled {
                     person: owner.subject.name.clone(),
                     method: setting.method,
@@ -126,7 +115,7 @@ pub fn evaluate(study: &[Subject], plan: &Plan, progress: impl Fn()) -> Result<R
         refused.retain(|refusal| !unenrolled.contains(refusal));
         unenrolled.append(&mut refused);
         results.push(
-            tally
+            judged
                 .figures(setting, study.len())
                 .ok_or(Error::NoAttempts)?,
         );
@@ -138,41 +127,20 @@ pub fn evaluate(study: &[Subject], plan: &Plan, progress: impl Fn()) -> Result<R
 }
 
 impl Plan {
-    fn participant<'a>(
-        &self,
-        number: usize,
-        subject: &'a Subject,
-        setting: Setting,
-    ) -> Participant<'a> {
-        let (logins, attempts) = if self.learning.is_some() {
-            let mut first = subject.probe.concat();
-            let second = first.split_off(first.len() / 2);
-            (first, setting.cut(&[second]))
-        } else {
-            (Vec::new(), setting.cut(&subject.probe))
-        };
-        Participant {
-            number,
-            subject,
-            attempts,
-            logins,
-        }
-    }
-
     fn try_account(
         &self,
         setting: Setting,
         population: &Population,
         owner: &Participant,
         fold: &[Participant],
-        tally: &mut Tally,
-    ) -> Result<(), TrainError> {
+        judged: &mut Judged,
+    ) -> Result<(), Refusal> {
         let rounds = &owner.subject.enroll;
         let skipped = rounds
             .len()
             .saturating_sub(self.enroll.unwrap_or(usize::MAX));
-        let enrollment = Journal::new(rounds[skipped..].to_vec());
-        let mut learner = Learner::new(enrollment, setting, population)?;
+        let journal = Journal::new(rounds[skipped..].to_vec());
+        let mut learner = Learner::new(journal, setting, population)?;
         let mut strangers: Vec<_> = fold.iter().filter(|p| p.number != owner.number).collect();
         match self.learning {
             Some(Learning::Owner(most)) => learner.follow(owner, most)?,
@@ -181,24 +149,17 @@ impl Plan {
         }
         let account = Account {
             owner,
-            enrollment: &learner.enrollment,
-            template: &learner.template,
+            learner: &learner,
             setting,
         };
-        account.try_owner(tally);
-        account.try_impostors(&strangers, tally);
-        account.try_forgeries(&strangers, self.forgeries, tally);
+        account.try_owner(judged);
+        account.try_impostors(&strangers, judged);
+        account.try_forgeries(&strangers, self.forgeries, judged);
         Ok(())
     }
 }
 
-impl Setting {
-    fn cut(self, attempts: &[Vec<Movement>]) -> Vec<Vec<Movement>> {
-        (self.movements).map_or_else(|| attempts.to_vec(), |length| cut(attempts, length))
-    }
-}
-
-impl Statistics {
+impl PopulationSource {
     /// Each fold's people, by their place in the study, and the statistics to judge them with.
     fn folds(&self, study: &[Subject]) -> Result<Vec<(Vec<usize>, Population)>, Error> {
         let people = study.len();
@@ -232,61 +193,51 @@ impl Statistics {
 }
 
 impl Account<'_> {
-    fn try_owner(&self, tally: &mut Tally) {
+    fn try_owner(&self, judged: &mut Judged) {
         for attempt in &self.owner.attempts {
-            let trial = self.inspect(Actor::Owner, attempt);
+            let trial = self.judge(Actor::Owner, attempt);
             if trial.judgement.accepted {
                 let made = attempt.iter().take(trial.judgement.movements);
-                tally.seconds.push(made.map(Movement::seconds).sum());
+                judged.seconds.push(made.map(|one| one.seconds()).sum());
             }
-            tally.people.push(trial);
+            judged.people.push(trial);
         }
     }
 
-    fn try_impostors(&self, strangers: &[&Participant], tally: &mut Tally) {
-        let mut attack = |actor, attempts: &[Vec<Movement>]| {
+    fn try_impostors(&self, strangers: &[&Participant], judged: &mut Judged) {
+        let mut attack = |actor, attempts: &[Vec<&Movement>]| {
             let trials = attempts.iter().map(|attempt| self.judge(actor, attempt));
-            tally.people.extend(trials);
+            judged.people.extend(trials);
         };
         match &self.owner.subject.impostor {
-            Some(attacks) => attack(Actor::Outsider, &self.setting.cut(attacks)),
+            Some(attacks) => attack(Actor::Outsider, &self.setting.cut(borrowed(attacks))),
             None => (strangers.iter()).for_each(|p| attack(Actor::Other(p.number), &p.attempts)),
         }
     }
 
-    fn try_forgeries(&self, strangers: &[&Participant], count: usize, tally: &mut Tally) {
+    fn try_forgeries(&self, strangers: &[&Participant], count: usize, judged: &mut Judged) {
         let strangers: Vec<_> = strangers.iter().map(|p| &p.subject.probe[..]).collect();
         for kind in Forgery::all() {
             let mut rng = StdRng::seed_from_u64(self.owner.number as u64);
             for task in self.owner.attempts.iter().cycle().take(count) {
+                let task: Vec<_> = task.iter().copied().cloned().collect();
                 let material = Material {
-                    task,
-                    enrolled: self.enrollment.rounds(),
+                    task: &task,
+                    enrolled: self.learner.journal.rounds(),
                     strangers: &strangers,
                 };
-                let trial = self.inspect(Actor::Outsider, &kind.attempt(&mut rng, &material));
-                tally.forged.push((kind, trial));
+                let forged = kind.attempt(&mut rng, &material);
+                let trial = self.judge(Actor::Outsider, &Vec::from_iter(&forged));
+                judged.forged.push((kind, trial));
             }
         }
     }
 
-    fn judge(&self, actor: Actor, attempt: &[Movement]) -> Trial {
+    fn judge(&self, actor: Actor, attempt: &[&Movement]) -> Trial {
         Trial {
             owner: self.owner.number,
             actor,
-            judgement: self.template.judge(attempt, self.setting.strictness),
-            is_suspect: false,
-        }
-    }
-
-    /// Judges, and then goes over the attempt again for the reason.
-    fn inspect(&self, actor: Actor, attempt: &[Movement]) -> Trial {
-        let mut verifier = Verifier::new(self.template, self.setting.strictness, &[]);
-        let early = attempt.iter().find_map(|made| verifier.add(made.clone()));
-        let verdict = early.unwrap_or_else(|| verifier.conclude());
-        Trial {
-            is_suspect: matches!(verdict, Verdict::Mismatched(Reason::Replayed)),
-            ..self.judge(actor, attempt)
+            judgement: self.learner.judge(attempt),
         }
     }
 }

@@ -3,38 +3,31 @@
 mod gaze;
 mod logistic;
 
-use mousedyn_model::clicks::Clicking;
 use mousedyn_model::keys::{Rhythm, Typing};
 use mousedyn_model::signals::{Attempt, Statistics};
 
-use self::logistic::Trials;
+use self::logistic::Examples;
+use crate::clicks::Clicking;
+use crate::study::Subject;
 
-/// The ridge on the weights of typing and of clicks, which has fewer trials to go by.
-const RIDGES: (f64, f64) = (1e-3, 1e-2);
+/// How hard the weights of typing are pulled toward zero.
+const KEYS_RIDGE: f64 = 1e-3;
+/// Harder for clicks, which have fewer examples to go by.
+const CLICKS_RIDGE: f64 = 1e-2;
 /// Enrollments are also cut to their last so many typings, so that the weights suit any number.
 const ENROLLMENTS: [usize; 3] = [6, 20, usize::MAX];
 /// Typings that are twice this long are also cut to it, the length of the login's phrase.
 const STROKES: usize = 22;
-/// Of each person's later typings, about this many are trials.
+/// Of each person's later typings, about this many are examples.
 const PROBES: usize = 50;
-
-/// One person in a study, with all the signals of their attempts.
-#[derive(Clone, Debug)]
-pub struct Participant {
-    pub enroll: Vec<Attempt>,
-    /// The same person, later.
-    pub probe: Vec<Attempt>,
-    /// Attacks on this very account. Without them, everyone else's attempts are the attacks.
-    pub impostor: Option<Vec<Attempt>>,
-}
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[error("fitting needs a study of {0}, with several people who have enough in both recordings")]
 pub struct Lacking(&'static str);
 
 /// Each study is a list of people on one kind of set-up, and gives what signals it has.
-pub fn fit(studies: &[Vec<Participant>]) -> Result<Statistics, Lacking> {
-    let (mut keys, mut clicks) = (Trials::default(), Trials::default());
+pub fn fit(studies: &[Vec<Subject<Attempt>>]) -> Result<Statistics, Lacking> {
+    let (mut keys, mut clicks) = (Examples::default(), Examples::default());
     for study in studies {
         for (index, person) in study.iter().enumerate() {
             let strangers = strangers(study, index);
@@ -44,15 +37,15 @@ pub fn fit(studies: &[Vec<Participant>]) -> Result<Statistics, Lacking> {
     }
     let (eyes, gaze) = gaze::fit(studies).ok_or(Lacking("gaze"))?;
     Ok(Statistics {
-        keys: keys.fit(RIDGES.0).ok_or(Lacking("typing"))?,
-        clicks: clicks.fit(RIDGES.1).ok_or(Lacking("free clicks"))?,
+        keys: keys.fit(KEYS_RIDGE).ok_or(Lacking("typing"))?,
+        clicks: clicks.fit(CLICKS_RIDGE).ok_or(Lacking("free clicks"))?,
         gaze,
         eyes,
     })
 }
 
 /// Of each other person, two of the first attempts and one that is practised.
-fn strangers(study: &[Participant], owner: usize) -> Vec<&Attempt> {
+fn strangers(study: &[Subject<Attempt>], owner: usize) -> Vec<&Attempt> {
     if let Some(attacks) = &study[owner].impostor {
         return attacks.iter().collect();
     }
@@ -69,7 +62,7 @@ fn strangers(study: &[Participant], owner: usize) -> Vec<&Attempt> {
     drawn.flatten().collect()
 }
 
-fn try_keys(person: &Participant, strangers: &[&Attempt], trials: &mut Trials) {
+fn try_keys(person: &Subject<Attempt>, strangers: &[&Attempt], examples: &mut Examples) {
     let probes = person.probe.iter().step_by(person.probe.len() / PROBES + 1);
     let lists = [
         person.enroll.iter().collect(),
@@ -94,25 +87,20 @@ fn try_keys(person: &Participant, strangers: &[&Attempt], trials: &mut Trials) {
             .filter_map(|&first| Rhythm::train(&enrolled[first..]))
         {
             let terms = |list: &[Typing]| list.iter().filter_map(|one| rhythm.terms(one)).collect();
-            trials.add(terms(&own), terms(&foreign), share);
+            examples.add(terms(&own), terms(&foreign), share);
         }
     }
 }
 
-fn try_clicks(person: &Participant, strangers: &[&Attempt], trials: &mut Trials) {
+fn try_clicks(person: &Subject<Attempt>, strangers: &[&Attempt], examples: &mut Examples) {
     let enrolled: Vec<_> = person.enroll.iter().map(|one| one.clicks.clone()).collect();
     if let Some(clicking) = Clicking::train(&enrolled) {
         let terms = |attempt: &Attempt| clicking.terms(&attempt.clicks);
         let foreign = strangers.iter().copied().filter_map(terms).collect();
-        trials.add(
+        examples.add(
             person.probe.iter().filter_map(terms).collect(),
             foreign,
             1.0,
         );
     }
-}
-
-/// Four decimals, so that fitting gives the same file on every machine.
-fn round(value: f64) -> f64 {
-    (value * 1e4).round() / 1e4 + 0.0
 }

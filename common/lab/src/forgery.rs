@@ -12,7 +12,7 @@ use rand::{Rng, RngExt};
 use serde::Serialize;
 
 pub use self::generated::Generator;
-use self::generated::Script;
+use self::generated::Program;
 pub use self::replay::Disguise;
 use crate::simulate::Person;
 
@@ -51,17 +51,17 @@ impl Forgery {
     pub fn attempt(self, rng: &mut impl Rng, material: &Material) -> Vec<Movement> {
         match self {
             Self::Generated(generator) => {
-                let script = Script::new(rng, generator);
+                let program = Program::new(rng, generator);
                 material
                     .task
                     .iter()
-                    .filter_map(|asked| script.movement(rng, asked))
+                    .filter_map(|asked| program.movement(rng, asked))
                     .collect()
             }
             Self::OwnersTiming => {
                 let generator = Generator::ALL[rng.random_range(..Generator::ALL.len())];
-                let script = Script::new(rng, generator);
-                let forge = |own| Some(retime(script.movement(rng, own)?, own));
+                let program = Program::new(rng, generator);
+                let forge = |own| Some(retime(program.movement(rng, own)?, own));
                 material.task.iter().filter_map(forge).collect()
             }
             Self::Simulated => simulated(rng, material.task),

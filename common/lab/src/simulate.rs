@@ -1,18 +1,20 @@
 //! Simulated people, for testing the plumbing and for demonstration. They say nothing of accuracy.
 
 mod eyes;
+pub(crate) mod motion;
 mod typist;
 
 use std::f64::consts::PI;
 
+use mousedyn_model::gaze::Look;
+use mousedyn_model::keys::Typing;
 use mousedyn_model::movement::{Movement, Point, Sample};
 use mousedyn_model::task::{FIELD, TARGET_WIDTH, Target, Task};
 use rand::rngs::StdRng;
 use rand::{Rng, RngExt, SeedableRng};
-use rand_distr::StandardNormal;
 
-/// Seconds between reports: 125 Hz.
-const TICK: f64 = 0.008;
+use self::motion::{TICK, add, minimum_jerk, normal, turn, vary};
+
 /// Bounds, in seconds, that keep a simulated movement from counting as a slip.
 const APPROACH: (f64, f64) = (0.4, 2.0);
 const CLICK: (f64, f64) = (0.04, 0.2);
@@ -46,7 +48,7 @@ pub struct Person {
 }
 
 /// One push of the hand. A movement is a long one and some corrections.
-struct Stroke {
+struct Push {
     start: f64,
     seconds: f64,
     by: Point,
@@ -82,7 +84,7 @@ impl Person {
     /// Moves to the target and clicks it as asked, without a slip.
     pub fn movement(&self, rng: &mut impl Rng, from: Point, target: Target) -> Movement {
         let strokes = self.strokes(rng, from, target.centre);
-        let rest = strokes.iter().map(Stroke::end).fold(0.0, f64::max);
+        let rest = strokes.iter().map(Push::end).fold(0.0, f64::max);
         let planned = rest + vary(rng, self.dwell, 0.25);
         let ticks = (planned.clamp(APPROACH.0 + TICK, APPROACH.1 - TICK) / TICK).round();
         let mut path = vec![Sample {
@@ -139,8 +141,18 @@ impl Person {
         made
     }
 
+    /// The eyes during a movement, at 125 Hz: a jump, a swing, a correction, and at times a blink.
+    pub fn look(&self, rng: &mut impl Rng, movement: &Movement) -> Look {
+        eyes::look(self.seed, rng, movement)
+    }
+
+    /// Types the phrase without a slip, starting at time zero. Each key is named by its character.
+    pub fn typing(&self, rng: &mut impl Rng, phrase: &str) -> Typing {
+        typist::typing(self.seed, rng, phrase)
+    }
+
     /// Strokes that end well inside the target.
-    fn strokes(&self, rng: &mut impl Rng, from: Point, centre: Point) -> Vec<Stroke> {
+    fn strokes(&self, rng: &mut impl Rng, from: Point, centre: Point) -> Vec<Push> {
         let inside = TARGET_WIDTH / 2.0 - 4.0;
         let mut aim = |bias: f64| (bias + 6.0 * normal(rng)).clamp(-inside / 2.0, inside / 2.0);
         let goal = add(centre, Point::new(aim(self.aim.x), aim(self.aim.y)));
@@ -159,7 +171,7 @@ impl Person {
             let mut waves = || std::array::from_fn(|n| self.wobble * normal(rng) / (n + 1) as f64);
             let (along, mut across): (_, [f64; 6]) = (waves(), waves());
             across[0] += self.bow;
-            let stroke = Stroke {
+            let stroke = Push {
                 start,
                 seconds: vary(rng, seconds.max(0.08), 0.12),
                 by: turn(
@@ -179,7 +191,7 @@ impl Person {
     }
 }
 
-impl Stroke {
+impl Push {
     fn end(&self) -> f64 {
         self.start + self.seconds
     }
@@ -193,32 +205,6 @@ impl Stroke {
         };
         turn(self.by, progress + wave(&self.along), wave(&self.across))
     }
-}
-
-/// The share of the way that the smoothest possible movement has covered at a share of its time.
-pub(crate) fn minimum_jerk(phase: f64) -> f64 {
-    phase.powi(3) * (10.0 - 15.0 * phase + 6.0 * phase * phase)
-}
-
-/// `along` times the way, plus `across` times the way turned to the right.
-pub(crate) fn turn(way: Point, along: f64, across: f64) -> Point {
-    Point::new(
-        along * way.x - across * way.y,
-        along * way.y + across * way.x,
-    )
-}
-
-pub(crate) fn add(a: Point, b: Point) -> Point {
-    Point::new(a.x + b.x, a.y + b.y)
-}
-
-pub(crate) fn normal(rng: &mut impl Rng) -> f64 {
-    rng.sample(StandardNormal)
-}
-
-/// A value that differs from the usual one by about the share `spread`.
-pub(crate) fn vary(rng: &mut impl Rng, usual: f64, spread: f64) -> f64 {
-    usual * (spread * normal(rng)).exp()
 }
 
 fn on_field(point: Point) -> Point {

@@ -7,16 +7,16 @@ use crate::fit::Sittings;
 /// A new attempt starts at every eighth movement, so that short recordings yield several.
 pub(crate) const STRIDE: usize = 8;
 
-/// One person in a study. Each recording is a list of attempts.
+/// One person in a study. Each recording is a list of attempts, by default their movements only.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Subject {
+pub struct Subject<A = Vec<Movement>> {
     /// The same name in two studies is taken for the same person.
     pub name: String,
-    pub enroll: Vec<Vec<Movement>>,
+    pub enroll: Vec<A>,
     /// The same person, later.
-    pub probe: Vec<Vec<Movement>>,
+    pub probe: Vec<A>,
     /// Attacks on this very account. Without them, everyone else's probes are the attacks.
-    pub impostor: Option<Vec<Vec<Movement>>>,
+    pub impostor: Option<Vec<A>>,
 }
 
 impl Subject {
@@ -36,27 +36,21 @@ impl Subject {
     }
 }
 
-/// Joins the attempts, and cuts overlapping ones of `length` movements, or one of all there are.
-pub fn cut(attempts: &[Vec<Movement>], length: usize) -> Vec<Vec<Movement>> {
-    let movements = attempts.concat();
+/// Cuts overlapping attempts of `length` movements, or one of all there are.
+pub fn cut<T: Copy>(movements: &[T], length: usize) -> Vec<Vec<T>> {
     let windows = movements.windows(length.min(movements.len()).max(1));
     windows.step_by(STRIDE).map(<[_]>::to_vec).collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use rand::SeedableRng;
-    use rand::rngs::StdRng;
-
     use super::*;
-    use crate::simulate::Person;
 
     #[test]
-    fn attempts_are_joined_and_cut_at_every_eighth_movement() {
-        let all = Person::new(1).attempt(&mut StdRng::seed_from_u64(1), 33);
-        let attempts: Vec<_> = all.chunks(11).map(<[_]>::to_vec).collect();
-        assert!(cut(&attempts, 16) == [&all[..16], &all[8..24], &all[16..32]]);
-        assert!(cut(&attempts, 40) == [all]);
-        assert!(cut(&[], 16).is_empty());
+    fn an_attempt_is_cut_at_every_eighth_movement() {
+        let all: Vec<_> = (0..33).collect();
+        assert_eq!(cut(&all, 16), [&all[..16], &all[8..24], &all[16..32]]);
+        assert!(cut(&all[..0], 16).is_empty());
+        assert_eq!(cut(&all, 40), [all]);
     }
 }

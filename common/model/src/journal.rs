@@ -2,24 +2,26 @@
 
 mod file;
 mod lessons;
+mod packing;
 mod quality;
-mod signals;
 
-use zeroize::{Zeroize, ZeroizeOnDrop};
+use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
-pub use self::file::{JournalError, MOST_BYTES};
+use self::file::File;
+pub use self::file::{JournalError, MOST_BYTES, MOST_MOVEMENTS};
 pub use self::lessons::FEWEST_ENROLLED;
 pub(crate) use self::lessons::Lessons;
+use self::packing::{decode, decode_looks, encode, encode_looks};
 pub(crate) use self::quality::LOOSEST;
 pub use self::quality::Quality;
 use crate::gaze::Look;
 use crate::keys::Typing;
 use crate::movement::Movement;
+use crate::packed::{from_text, to_text};
+pub use crate::pointer::MOST_LOGINS;
 use crate::pointer::is_usable;
-use crate::verifier::{FEWEST, MOST};
-
-/// Logins that are kept; a new one takes the place of the oldest.
-pub const MOST_LOGINS: usize = 24;
+use crate::signals::{Attempt, Signals};
+use crate::task::{FEWEST, MOST};
 
 #[derive(Clone, Debug, PartialEq, Zeroize, ZeroizeOnDrop)]
 pub struct Journal {
@@ -72,7 +74,98 @@ impl Journal {
         self.learned
     }
 
-    pub fn quality(&self) -> Quality {
-        Quality::of(self)
+    /// Takes the chosen signals of each attempt.
+    pub fn of(attempts: &[Attempt], signals: Signals) -> Self {
+        let is_round = |one: &&Attempt| one.typing.is_none() || !one.movements.is_empty();
+        let rounds = attempts
+            .iter()
+            .filter(|one| is_round(one) || !one.looks.is_empty());
+        let mut journal = Self::new(Vec::new());
+        if signals.pointer {
+            journal.rounds = rounds.clone().map(|one| one.movements.clone()).collect();
+            if journal.rounds.iter().all(Vec::is_empty) {
+                let clicks = attempts.iter().map(|one| one.clicks.clone());
+                journal.clicks = clicks.filter(|clicks| !clicks.is_empty()).collect();
+            }
+        }
+        if signals.keys {
+            let typings = attempts.iter().filter_map(|one| one.typing.clone());
+            journal.typings = typings.collect();
+        }
+        if signals.gaze {
+            journal.looks = rounds.map(|one| one.looks.clone()).collect();
+        }
+        journal
     }
+
+    /// Takes typings of one phrase, in the order in which they were made.
+    #[must_use]
+    pub fn with_typing(mut self, typings: Vec<Typing>) -> Self {
+        self.typings = typings;
+        self
+    }
+
+    /// Takes a look for each movement of each round.
+    #[must_use]
+    pub fn with_looks(mut self, looks: Vec<Vec<Look>>) -> Self {
+        self.looks = looks;
+        self
+    }
+
+    pub fn typings(&self) -> &[Typing] {
+        &self.typings
+    }
+
+    pub fn looks(&self) -> &[Vec<Look>] {
+        &self.looks
+    }
+
+    /// Each attempt's clicks, where there were no targets.
+    pub fn clicks(&self) -> &[Vec<Movement>] {
+        &self.clicks
+    }
+
+    /// Those of the rounds, and then those of the logins.
+    pub fn movements(&self) -> impl Iterator<Item = &Movement> {
+        self.rounds.iter().chain(&self.logins).flatten()
+    }
+
+    pub fn quality(&self) -> Quality {
+        Quality::of(&self.rounds)
+    }
+
+    /// Keeps times to the microsecond and positions to a hundredth of a pixel.
+    pub fn to_toml(&self) -> Zeroizing<String> {
+        let pack = |lists: &[Vec<Movement>]| lists.iter().map(|list| encode(list)).collect();
+        File::write(File {
+            version: file::VERSION,
+            checksum: String::new(),
+            learned: self.learned.try_into().unwrap_or(u32::MAX),
+            rounds: pack(&self.rounds),
+            logins: pack(&self.logins),
+            typings: self.typings.iter().map(to_text).collect(),
+            looks: self.looks.iter().map(|round| encode_looks(round)).collect(),
+            clicks: pack(&self.clicks),
+        })
+    }
+
+    pub fn from_toml(text: &str) -> Result<Self, JournalError> {
+        let file = File::read(text)?;
+        if file.logins.len() > MOST_LOGINS {
+            return Err(JournalError::Damaged);
+        }
+        Ok(Self {
+            rounds: decode_all(&file.rounds, decode)?,
+            logins: decode_all(&file.logins, decode)?,
+            typings: decode_all(&file.typings, from_text)?,
+            looks: decode_all(&file.looks, decode_looks)?,
+            clicks: decode_all(&file.clicks, decode)?,
+            learned: file.learned as usize,
+        })
+    }
+}
+
+fn decode_all<T>(texts: &[String], decode: fn(&str) -> Option<T>) -> Result<Vec<T>, JournalError> {
+    let all: Option<_> = texts.iter().map(|text| decode(text)).collect();
+    all.ok_or(JournalError::Damaged)
 }

@@ -3,15 +3,12 @@
 #![forbid(unsafe_code)]
 
 pub mod average;
-pub mod clicks;
 pub mod device;
 pub mod gaze;
 pub mod journal;
 pub mod keys;
-pub mod knn;
 pub mod movement;
 pub mod packed;
-pub mod paper;
 pub mod pointer;
 pub mod recording;
 pub mod replay;
@@ -23,3 +20,4 @@ pub mod task;
 pub mod template;
 pub mod text;
 pub mod verifier;
+pub mod weights;

@@ -10,9 +10,9 @@ pub fn to_text(value: &impl Serialize) -> String {
     BASE64_STANDARD.encode(to_bytes(value))
 }
 
-/// `None` if the text is damaged.
+/// `None` if the text is damaged. Bytes after the value are passed over.
 pub fn from_text<T: DeserializeOwned>(text: &str) -> Option<T> {
-    from_bytes(&decode(text)?)
+    postcard::from_bytes(&decode(text)?).ok()
 }
 
 pub fn serialize<S: Serializer>(value: &impl Serialize, to: S) -> Result<S::Ok, S::Error> {
@@ -39,18 +39,15 @@ pub mod checked {
         read(from, |text| {
             let bytes = decode(text)?;
             let (body, sum) = bytes.split_last_chunk()?;
-            (crc32fast::hash(body).to_le_bytes() == *sum).then(|| from_bytes(body))?
+            (crc32fast::hash(body).to_le_bytes() == *sum).then_some(())?;
+            let (value, rest) = postcard::take_from_bytes(body).ok()?;
+            rest.is_empty().then_some(value)
         })
     }
 }
 
 fn to_bytes(value: &impl Serialize) -> Zeroizing<Vec<u8>> {
     Zeroizing::new(postcard::to_stdvec(value).expect("lists of numbers can be written"))
-}
-
-fn from_bytes<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
-    let (value, rest) = postcard::take_from_bytes(bytes).ok()?;
-    rest.is_empty().then_some(value)
 }
 
 fn decode(text: &str) -> Option<Zeroizing<Vec<u8>>> {

@@ -3,6 +3,7 @@
 //! docs/method.md explains it as a whole.
 
 mod centred;
+mod deviation;
 mod eigenspace;
 mod features;
 mod observation;
@@ -18,6 +19,7 @@ pub use self::centred::Centred;
 pub(crate) use self::eigenspace::Eigenspace;
 pub use self::features::{COLUMNS, Column, FEATURES, Feature};
 pub use self::observation::{GEOMETRY, Observation};
+pub use self::owner::MOST_LOGINS;
 pub(crate) use self::owner::Owner;
 pub use self::population::{Curve, LEVELS, Population, PopulationError, positive};
 pub(crate) use self::scatter::scaled;

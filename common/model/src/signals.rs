@@ -1,18 +1,12 @@
-//! The signals that an attempt may have, and how those beside the task's pointer become evidence.
+//! The signals that an attempt may have: the pointer, keys and gaze.
 
 mod attempt;
-mod scorers;
 mod statistics;
-mod tally;
-mod weights;
 
 use std::fmt;
 
-pub use self::attempt::Attempt;
-pub(crate) use self::scorers::Scorers;
+pub use self::attempt::{Attempt, Reach};
 pub use self::statistics::{Statistics, StatisticsError};
-pub(crate) use self::tally::Tally;
-pub use self::weights::{Term, Weights};
 
 /// What a template judges by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -107,13 +107,13 @@ impl TryFrom<Solution> for OneClass {
 }
 
 /// The radial kernel, `exp(-gamma |a - b|²)`.
-pub(crate) fn kernel(gamma: f64, a: &[f64], b: &[f64]) -> f64 {
+pub fn kernel(gamma: f64, a: &[f64], b: &[f64]) -> f64 {
     let squared: f64 = a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum();
     (-gamma * squared).exp()
 }
 
 /// Whether there is a row, and all rows are finite and equally long, but not empty.
-pub(crate) fn is_table(rows: &[Vec<f64>]) -> bool {
+pub fn is_table(rows: &[Vec<f64>]) -> bool {
     let width = rows.first().map_or(0, Vec::len);
     let is_row = |row: &Vec<f64>| row.len() == width && row.iter().all(|value| value.is_finite());
     width > 0 && rows.iter().all(is_row)

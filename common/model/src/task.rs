@@ -1,4 +1,4 @@
-//! Where the targets stand: the same 16 steps in every round, in a fresh order from a fresh start.
+//! Where the targets stand: the same 16 legs in every round, in a fresh order from a fresh start.
 
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
@@ -11,32 +11,36 @@ pub const FIELD: Point = Point::new(1280.0, 704.0);
 pub const TARGET_WIDTH: f64 = 64.0;
 /// Movements in a round.
 pub const ROUND: usize = 16;
+/// Usable movements that a match at login needs.
+pub const FEWEST: usize = 8;
+/// Movements after which a login has a verdict, however close.
+pub const MOST: usize = 24;
 
 /// Targets stand on the cells of an 80x25 console, so that they are drawn exactly there.
 const GRID: Point = Point::new(16.0, 32.0);
 
 /// Three distance bands, near 190, 370 and 580 pixels. Each half has all 8 directions and
 /// 4 double clicks, because a login may end after one half.
-const HALVES: [[Step; ROUND / 2]; 2] = [
+const HALVES: [[Leg; ROUND / 2]; 2] = [
     [
-        Step::new(576.0, 0.0, Single),
-        Step::new(128.0, -128.0, Double),
-        Step::new(0.0, -384.0, Double),
-        Step::new(-256.0, -256.0, Single),
-        Step::new(-576.0, 0.0, Double),
-        Step::new(-128.0, 128.0, Single),
-        Step::new(0.0, 192.0, Single),
-        Step::new(416.0, 416.0, Double),
+        Leg::new(576.0, 0.0, Single),
+        Leg::new(128.0, -128.0, Double),
+        Leg::new(0.0, -384.0, Double),
+        Leg::new(-256.0, -256.0, Single),
+        Leg::new(-576.0, 0.0, Double),
+        Leg::new(-128.0, 128.0, Single),
+        Leg::new(0.0, 192.0, Single),
+        Leg::new(416.0, 416.0, Double),
     ],
     [
-        Step::new(384.0, 0.0, Double),
-        Step::new(416.0, -416.0, Single),
-        Step::new(0.0, -192.0, Single),
-        Step::new(-416.0, -416.0, Double),
-        Step::new(-384.0, 0.0, Single),
-        Step::new(-416.0, 416.0, Double),
-        Step::new(0.0, 384.0, Double),
-        Step::new(256.0, 256.0, Single),
+        Leg::new(384.0, 0.0, Double),
+        Leg::new(416.0, -416.0, Single),
+        Leg::new(0.0, -192.0, Single),
+        Leg::new(-416.0, -416.0, Double),
+        Leg::new(-384.0, 0.0, Single),
+        Leg::new(-416.0, 416.0, Double),
+        Leg::new(0.0, 384.0, Double),
+        Leg::new(256.0, 256.0, Single),
     ],
 ];
 
@@ -52,14 +56,14 @@ pub struct Target {
 /// An endless series of targets. Every 16 that are completed make a round.
 pub struct Task<R> {
     rng: R,
-    /// What is left of this half, the next step last.
-    steps: Vec<Step>,
+    /// What is left of this half, the next leg last.
+    legs: Vec<Leg>,
     next_half: usize,
     target: Target,
 }
 
 #[derive(Clone, Copy)]
-struct Step {
+struct Leg {
     by: Point,
     click: Click,
 }
@@ -83,11 +87,11 @@ impl<R: Rng> Task<R> {
     /// Begins with a start point.
     pub fn new(mut rng: R) -> Self {
         let first = rng.random_range(0..HALVES.len());
-        let mut steps = HALVES[first].to_vec();
-        let target = fresh_start(&mut rng, &mut steps);
+        let mut legs = HALVES[first].to_vec();
+        let target = fresh_start(&mut rng, &mut legs);
         Self {
             rng,
-            steps,
+            legs,
             next_half: 1 - first,
             target,
         }
@@ -100,31 +104,31 @@ impl<R: Rng> Task<R> {
     /// Goes on to the next target.
     pub fn complete(&mut self) {
         if !self.target.is_start {
-            self.steps.pop();
+            self.legs.pop();
         }
-        if self.steps.is_empty() {
-            self.steps = HALVES[self.next_half].to_vec();
+        if self.legs.is_empty() {
+            self.legs = HALVES[self.next_half].to_vec();
             self.next_half = 1 - self.next_half;
         }
         self.redo(self.target.centre);
     }
 
-    /// Puts the current step back among those to come, and goes on from the pointer.
+    /// Puts the current leg back among those to come, and goes on from the pointer.
     pub fn redo(&mut self, pointer: Point) {
         let from = snap(pointer);
-        self.steps.shuffle(&mut self.rng);
-        self.target = match (arrange(from, &mut self.steps), self.steps.last()) {
-            (true, Some(step)) => Target {
-                centre: step.from(from),
-                click: step.click,
+        self.legs.shuffle(&mut self.rng);
+        self.target = match (arrange(from, &mut self.legs), self.legs.last()) {
+            (true, Some(leg)) => Target {
+                centre: leg.from(from),
+                click: leg.click,
                 is_start: false,
             },
-            _ => fresh_start(&mut self.rng, &mut self.steps),
+            _ => fresh_start(&mut self.rng, &mut self.legs),
         };
     }
 }
 
-impl Step {
+impl Leg {
     const fn new(x: f64, y: f64, click: Click) -> Self {
         Self {
             by: Point::new(x, y),
@@ -137,30 +141,30 @@ impl Step {
     }
 }
 
-/// Any steps that are left fit from somewhere, as a test shows, so this ends.
-fn fresh_start(rng: &mut impl Rng, steps: &mut [Step]) -> Target {
+/// Any legs that are left fit from somewhere, as a test shows, so this ends.
+fn fresh_start(rng: &mut impl Rng, legs: &mut [Leg]) -> Target {
     loop {
         let at = snap(Point::new(
             rng.random_range(0.0..FIELD.x),
             rng.random_range(0.0..FIELD.y),
         ));
-        if fits(at) && arrange(at, steps) {
+        if fits(at) && arrange(at, legs) {
             return Target::start(at);
         }
     }
 }
 
-/// Reorders the steps so that, taken from the last, they all stay in the field.
-fn arrange(from: Point, steps: &mut [Step]) -> bool {
-    let Some(last) = steps.len().checked_sub(1) else {
+/// Reorders the legs so that, taken from the last, they all stay in the field.
+fn arrange(from: Point, legs: &mut [Leg]) -> bool {
+    let Some(last) = legs.len().checked_sub(1) else {
         return true;
     };
     (0..=last).rev().any(|choice| {
-        steps.swap(choice, last);
-        let to = steps[last].from(from);
-        let works = fits(to) && arrange(to, &mut steps[..last]);
+        legs.swap(choice, last);
+        let to = legs[last].from(from);
+        let works = fits(to) && arrange(to, &mut legs[..last]);
         if !works {
-            steps.swap(choice, last);
+            legs.swap(choice, last);
         }
         works
     })
@@ -186,11 +190,11 @@ mod tests {
 
     use super::*;
 
-    /// The steps of one round, slipping at every `slip`th target.
+    /// The legs of one round, slipping at every `slip`th target.
     fn round(seed: u64, slip: usize) -> Vec<(i32, i32, usize)> {
         let mut task = Task::new(StdRng::seed_from_u64(seed));
-        let (mut at, mut steps, mut shown) = (Point::default(), Vec::new(), 0);
-        while steps.len() < ROUND {
+        let (mut at, mut legs, mut shown) = (Point::default(), Vec::new(), 0);
+        while legs.len() < ROUND {
             let Target {
                 centre,
                 click,
@@ -203,7 +207,7 @@ mod tests {
             } else {
                 task.complete();
                 if !is_start {
-                    steps.push((
+                    legs.push((
                         (centre.x - at.x) as i32,
                         (centre.y - at.y) as i32,
                         click.presses(),
@@ -212,20 +216,20 @@ mod tests {
             }
             at = centre;
         }
-        steps
+        legs
     }
 
     #[test]
     fn every_round_has_the_same_steps_in_a_fresh_order_slips_or_not() {
         let mut expected = round(0, usize::MAX);
         expected.sort();
-        assert_eq!(expected.iter().filter(|step| step.2 == 2).count(), 8);
+        assert_eq!(expected.iter().filter(|leg| leg.2 == 2).count(), 8);
         let mut orders = std::collections::HashSet::new();
         for seed in 0..200 {
-            let mut steps = round(seed, 3 + seed as usize % 20);
-            orders.insert(steps.clone());
-            steps.sort();
-            assert_eq!(steps, expected);
+            let mut legs = round(seed, 3 + seed as usize % 20);
+            orders.insert(legs.clone());
+            legs.sort();
+            assert_eq!(legs, expected);
         }
         assert_eq!(orders.len(), 200);
     }
@@ -233,7 +237,7 @@ mod tests {
     #[test]
     fn each_half_has_every_direction() {
         for half in round(1, usize::MAX).chunks(ROUND / 2) {
-            let signs = half.iter().map(|step| (step.0.signum(), step.1.signum()));
+            let signs = half.iter().map(|leg| (leg.0.signum(), leg.1.signum()));
             assert_eq!(signs.collect::<std::collections::HashSet<_>>().len(), 8);
         }
     }

@@ -1,238 +1,108 @@
-//! What is trained from an enrollment, and judges attempts.
+//! What is trained from a journal, and what a login is compared with.
 
-mod bundle;
-mod choices;
+mod error;
 mod explain;
-mod file;
+pub mod file;
+mod scorers;
+mod strictness;
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
+use zeroize::Zeroizing;
 
-pub use self::choices::{Method, Strictness, UnknownChoice};
+pub use self::error::TrainError;
 use self::explain::Speeds;
 pub use self::explain::{Difference, Explanation};
 pub use self::file::{MOST_BYTES, TemplateError};
-use crate::clicks::FEWEST_CLICKS;
-use crate::gaze::FEWEST_ENROLLED_LOOKS;
-use crate::journal::{FEWEST_ENROLLED, Journal, LOOSEST, Lessons};
-use crate::keys::FEWEST_TYPINGS;
-use crate::knn::{Knn, NEIGHBOURS};
+pub use self::scorers::{Calibrated, Scorers};
+pub use self::strictness::Strictness;
+use crate::journal::{Journal, LOOSEST, Lessons};
 use crate::movement::Movement;
-use crate::paper::{self, Paper};
 use crate::pointer::{Population, Scorer};
 use crate::replay::Known;
-use crate::signals::{Attempt, Scorers, Signals, Statistics};
-use crate::verifier::Verifier;
+use crate::signals::{Signals, Statistics};
 
+/// The order of the fields is that of the stored bytes.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Template {
-    model: Model,
-    others: Scorers,
+    #[serde(deserialize_with = "sound")]
+    pub(crate) pointer: Box<Scorer>,
+    pub(crate) known: Known,
+    pub(crate) others: Scorers,
+    reserved: Zero,
     speeds: Speeds,
-    /// Whether it goes out of date with the shipped population statistics.
+    /// Whether it goes out of date with the shipped statistics.
     follows_shipped: bool,
 }
 
+/// A stored byte that can only be zero.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-enum Model {
-    Default(Box<Scorer>, Known),
-    Paper(Box<Paper>),
-    Knn(Knn),
-    /// The default method without the task's pointer, which only recordings are judged by.
-    Others,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Judgement {
-    /// Of the whole attempt, and higher for the owner. `None` if there is too little in it.
-    pub score: Option<f64>,
-    /// What login would decide.
-    pub accepted: bool,
-    /// How many movements login would have asked for.
-    pub movements: usize,
-}
-
-#[derive(Debug, PartialEq, thiserror::Error)]
-pub enum TrainError {
-    #[error("{0} usable movements, where training needs {FEWEST_ENROLLED}; record more rounds")]
-    TooFew(usize),
-    #[error(
-        "the movements differ so much that the template would admit strangers; enroll again, at a steady pace"
-    )]
-    TooLoose,
-    #[error("training needs {FEWEST_TYPINGS} whole typings of one phrase; record more")]
-    FewTypings,
-    #[error(
-        "training needs {FEWEST_ENROLLED_LOOKS} looks in which the eyes are seen to jump to the target; calibrate the tracker, and enroll again"
-    )]
-    FewLooks,
-    #[error("training needs {FEWEST_CLICKS} clicks; record more")]
-    FewClicks,
-    #[error("this method needs more than {NEIGHBOURS} attempts with keys or clicks; record more")]
-    FewSamples,
-    #[error(transparent)]
-    Paper(#[from] paper::Error),
+enum Zero {
+    Zero,
 }
 
 impl Template {
-    /// The same enrollment always gives the same template.
-    #[inline(always)]
-    pub fn train(method: Method, enrollment: &Journal) -> Result<Self, TrainError> {
-        Self::train_with_all(method, enrollment, None, None)
+    /// The same journal always gives the same template.
+    pub fn train(journal: &Journal) -> Result<Self, TrainError> {
+        Self::train_with(journal, None, None)
     }
 
-    /// Trains with other population statistics, as cross-validation must.
+    /// Takes other statistics, as cross-validation must. `None` stands for the shipped ones.
     pub fn train_with(
-        method: Method,
-        enrollment: &Journal,
-        population: &Population,
-    ) -> Result<Self, TrainError> {
-        Self::train_with_all(method, enrollment, Some(population), None)
-    }
-
-    /// Also takes other statistics of typing, clicks and gaze. `None` stands for the shipped ones.
-    // Inlined, like `train`, so that a caller who names the default method links no baseline.
-    #[inline(always)]
-    pub fn train_with_all(
-        method: Method,
-        enrollment: &Journal,
+        journal: &Journal,
         population: Option<&Population>,
         statistics: Option<&Statistics>,
     ) -> Result<Self, TrainError> {
-        let (model, others) = match method {
-            Method::Default => train_default(enrollment, population, statistics)?,
-            Method::Paper => {
-                let paper = Paper::train(enrollment.rounds())?;
-                (Model::Paper(Box::new(paper)), Scorers::default())
-            }
-            Method::Knn => {
-                let knn = Knn::train(enrollment).ok_or(TrainError::FewSamples)?;
-                (Model::Knn(knn), Scorers::default())
-            }
-        };
+        let follows_shipped = population.is_none() && statistics.is_none();
+        let others = Scorers::train(journal, statistics)?;
+        let population = population.unwrap_or_else(|| Population::shipped());
+        let lessons = Lessons::of(journal.rounds(), journal.logins(), population);
+        let owner = lessons.owner.ok_or(TrainError::TooFew(lessons.movements))?;
+        let pointer = (owner.looseness <= LOOSEST).then(|| Scorer::train(owner));
         Ok(Self {
-            model,
+            pointer: pointer.flatten().ok_or(TrainError::TooLoose)?.into(),
+            known: Known::of(journal.movements()),
             others,
-            speeds: Speeds::usual(&movements(enrollment)),
-            follows_shipped: population.is_none() && statistics.is_none(),
+            reserved: Zero::Zero,
+            speeds: Speeds::usual(journal.movements()),
+            follows_shipped,
         })
     }
 
-    pub fn method(&self) -> Method {
-        match self.model {
-            Model::Default(..) | Model::Others => Method::Default,
-            Model::Knn(_) => Method::Knn,
-            Model::Paper(_) => Method::Paper,
-        }
-    }
-
-    /// What an attempt must have. Free clicks are not the pointer that a login needs.
+    /// What an attempt must have.
     pub fn signals(&self) -> Signals {
-        match &self.model {
-            Model::Knn(knn) => knn.signals(),
-            model => Signals {
-                pointer: !matches!(model, Model::Others),
-                keys: self.others.keys.is_some(),
-                gaze: self.others.gaze.is_some(),
-            },
-        }
-    }
-
-    /// Judges an attempt that has nothing but movements.
-    pub fn judge(&self, attempt: &[Movement], strictness: Strictness) -> Judgement {
-        let attempt = Attempt {
-            movements: attempt.to_vec(),
-            ..Attempt::default()
-        };
-        self.judge_all(&attempt, strictness)
-    }
-
-    /// Plays a recorded attempt to the verifier that login uses.
-    ///
-    /// The baselines take the whole attempt instead, and have one threshold only.
-    pub fn judge_all(&self, attempt: &Attempt, strictness: Strictness) -> Judgement {
-        let judged = match &self.model {
-            Model::Paper(paper) => paper.judge(&attempt.movements),
-            Model::Knn(knn) => knn.judge(attempt),
-            Model::Default(..) | Model::Others => {
-                return Verifier::new(self, strictness, &[]).play(attempt);
-            }
-        };
-        Judgement {
-            score: judged.map(|(score, _)| score),
-            accepted: judged.is_some_and(|(_, accepted)| accepted),
-            movements: attempt.movements.len(),
-        }
-    }
-
-    /// `None` for a template of another method.
-    pub fn knn(&self) -> Option<&Knn> {
-        match &self.model {
-            Model::Knn(knn) => Some(knn),
-            _ => None,
+        Signals {
+            pointer: true,
+            keys: self.others.keys.is_some(),
+            gaze: self.others.gaze.is_some(),
         }
     }
 
     /// How an attempt differs from the owner's usual movements. For administrators only.
     pub fn explain(&self, attempt: &[Movement]) -> Explanation {
-        Explanation::of(
-            &self.speeds,
-            self.pointer().map(|(scorer, _)| scorer),
-            attempt,
-        )
+        Explanation::of(&self.speeds, &self.pointer, attempt)
     }
 
-    /// `None` for a template that must guard no login.
-    pub(crate) fn pointer(&self) -> Option<(&Scorer, &Known)> {
-        match &self.model {
-            Model::Default(scorer, known) => Some((scorer, known)),
-            Model::Paper(_) | Model::Knn(_) | Model::Others => None,
-        }
+    /// The first byte is zero. The lab's methods have other numbers there, so none guards a login.
+    pub fn to_toml(&self) -> Zeroizing<String> {
+        file::write(&(Zero::Zero, self), self.follows_shipped)
     }
 
-    pub(crate) fn others(&self) -> &Scorers {
-        &self.others
+    pub fn from_toml(text: &str) -> Result<Self, TemplateError> {
+        file::read(text).map(|(Zero::Zero, template)| template)
     }
 }
 
 /// Leaves the numbers out, so that no log or panic can show them.
 impl fmt::Debug for Template {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "Template({})", self.method())
+        write!(formatter, "Template({})", self.signals())
     }
 }
 
-fn movements(enrollment: &Journal) -> Vec<Movement> {
-    [enrollment.rounds().concat(), enrollment.logins().concat()].concat()
-}
-
-fn train_default(
-    enrollment: &Journal,
-    population: Option<&Population>,
-    statistics: Option<&Statistics>,
-) -> Result<(Model, Scorers), TrainError> {
-    let others = Scorers::train(enrollment, statistics)?;
-    let movements = movements(enrollment);
-    if movements.is_empty() && !others.is_empty() {
-        return Ok((Model::Others, others));
-    }
-    let scorer = train_scorer(
-        enrollment,
-        population.unwrap_or_else(|| Population::shipped()),
-    )?;
-    Ok((
-        Model::Default(Box::new(scorer), Known::of(&movements)),
-        others,
-    ))
-}
-
-fn train_scorer(enrollment: &Journal, population: &Population) -> Result<Scorer, TrainError> {
-    let lessons = Lessons::of(enrollment, population);
-    let owner = lessons.owner.ok_or(TrainError::TooFew(lessons.movements))?;
-    let is_tight = owner.looseness <= LOOSEST;
-    is_tight
-        .then(|| Scorer::train(owner))
-        .flatten()
-        .ok_or(TrainError::TooLoose)
+fn sound<'de, D: Deserializer<'de>>(from: D) -> Result<Box<Scorer>, D::Error> {
+    let scorer = Some(Box::<Scorer>::deserialize(from)?).filter(|scorer| scorer.is_sound());
+    scorer.ok_or_else(|| D::Error::custom("the parts of the scorer do not fit together"))
 }

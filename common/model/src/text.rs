@@ -7,6 +7,19 @@ use zeroize::Zeroizing;
 /// on a file's size is not enough. No file of ours has a tenth as many.
 const MOST_TOKENS: usize = 1 << 19;
 
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("must be one of {0}")]
+pub struct UnknownChoice(String);
+
+/// The choice that is displayed as `name`.
+pub fn choose<T: Copy + ToString>(choices: &[T], name: &str) -> Result<T, UnknownChoice> {
+    let names: Vec<_> = choices.iter().map(T::to_string).collect();
+    let index = names.iter().position(|known| known == name);
+    index
+        .map(|index| choices[index])
+        .ok_or_else(|| UnknownChoice(names.join(", ")))
+}
+
 /// Reads TOML within bounded memory.
 pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, toml::de::Error> {
     let mut tokens = toml_parser::Source::new(text).lex();

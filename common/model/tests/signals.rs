@@ -2,6 +2,9 @@
 
 use std::sync::LazyLock;
 
+use mousedyn_lab::judgement::Judgement;
+use mousedyn_lab::method::Method;
+use mousedyn_lab::recognizer::Recognizer;
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::gaze::Look;
 use mousedyn_model::journal::{Journal, JournalError};
@@ -9,7 +12,7 @@ use mousedyn_model::keys::{ENROLLED, PHRASE, Stroke, Typing};
 use mousedyn_model::recording::Recording;
 use mousedyn_model::replay::Fingerprint;
 use mousedyn_model::signals::{Attempt, Signals};
-use mousedyn_model::template::{Method, Strictness, Template, TrainError};
+use mousedyn_model::template::{Strictness, Template, TrainError};
 use mousedyn_model::verifier::{MOST, Reason, Verdict, Verifier};
 use proptest::prelude::*;
 use rand::SeedableRng;
@@ -53,11 +56,21 @@ fn attempt(people: [u64; 3], seed: u64, movements: usize) -> Attempt {
 }
 
 fn template(signals: Signals) -> Template {
-    Template::train(Method::Default, &Journal::of(&RECORDED, signals)).unwrap()
+    Template::train(&Journal::of(&RECORDED, signals)).unwrap()
+}
+
+fn recognizer(signals: Signals) -> Recognizer {
+    Recognizer::train(
+        Method::Default,
+        &Journal::of(&RECORDED, signals),
+        None,
+        None,
+    )
+    .unwrap()
 }
 
 fn score(template: &Template, attempt: &Attempt) -> Option<f64> {
-    template.judge_all(attempt, Strictness::Balanced).score
+    Judgement::of(template, attempt, Strictness::Balanced).score
 }
 
 /// As a secret path drives the verifier, which goes on after the verdict.
@@ -70,11 +83,8 @@ fn verify(
     if let Some(typing) = &attempt.typing {
         verifier.add_typing(typing.clone());
     }
-    for (index, movement) in attempt.movements.iter().enumerate() {
-        if let Some(look) = attempt.looks.get(index) {
-            verifier.add_look(look.clone());
-        }
-        let _ = verifier.add(movement.clone());
+    for reach in attempt.reaches() {
+        verifier.add(reach);
     }
     (verifier.conclude(), verifier.fingerprints())
 }
@@ -125,8 +135,12 @@ fn the_owners_typing_and_eyes_add_only_so_much_to_a_strangers_hand() {
 fn signals_that_were_not_enrolled_change_nothing() {
     let (template, attempt) = (template(Signals::POINTER), attempt([1, 2, 2], 0, MOST));
     assert_eq!(
-        template.judge_all(&attempt, Strictness::Balanced),
-        template.judge(&attempt.movements, Strictness::Balanced)
+        Judgement::of(&template, &attempt, Strictness::Balanced),
+        Judgement::of(
+            &template,
+            &attempt.movements.iter().cloned().collect(),
+            Strictness::Balanced
+        )
     );
 }
 
@@ -215,7 +229,7 @@ fn a_typing_or_looks_from_an_earlier_login_are_a_replay() {
 fn movements_or_looks_that_came_after_an_earlier_verdict_are_a_replay() {
     let [old, fresh] = [0, 1].map(|seed| attempt([1; 3], seed, MOST));
     let late = MOST - 3..;
-    assert!(FULL.judge_all(&old, Strictness::Balanced).movements <= late.start);
+    assert!(Judgement::of(&FULL, &old, Strictness::Balanced).movements <= late.start);
     let (_, earlier) = verify(&FULL, &old, &[]);
     let [mut moved, mut looked] = [fresh.clone(), fresh];
     moved.movements[..3].clone_from_slice(&old.movements[late.clone()]);
@@ -227,27 +241,29 @@ fn movements_or_looks_that_came_after_an_earlier_verdict_are_a_replay() {
 }
 
 #[test]
-fn a_template_without_the_pointer_judges_recordings_and_guards_no_login() {
+fn a_journal_without_the_pointer_judges_recordings_and_makes_no_template() {
     for signals in [KEYS, GAZE].map(|signals| Signals {
         pointer: false,
         ..signals
     }) {
-        let template = template(signals);
-        assert_eq!(template.signals(), signals);
+        let template = recognizer(signals);
         let is_accepted = |person| {
             template
-                .judge_all(&attempt([person; 3], 0, 16), Strictness::Balanced)
+                .judge(&attempt([person; 3], 0, 16), Strictness::Balanced)
                 .accepted
         };
         assert!(is_accepted(1) && !is_accepted(2), "{signals}");
-        assert_eq!(passes(&template, [1; 3]), 0);
+        assert_eq!(
+            Template::train(&Journal::of(&RECORDED, signals)),
+            Err(TrainError::TooFew(0))
+        );
     }
 }
 
 #[test]
 fn too_little_of_a_signal_makes_no_template() {
     let enrollment = || Journal::of(&RECORDED, Signals::POINTER);
-    let train = |enrollment| Template::train(Method::Default, &enrollment).unwrap_err();
+    let train = |enrollment| Template::train(&enrollment).unwrap_err();
     let typings = RECORDED[8..12].iter().filter_map(|one| one.typing.clone());
     assert_eq!(
         train(enrollment().with_typing(typings.collect())),
@@ -261,7 +277,7 @@ fn too_little_of_a_signal_makes_no_template() {
 
 #[test]
 fn a_corrected_slip_costs_little() {
-    let template = template(Signals {
+    let template = recognizer(Signals {
         pointer: false,
         ..KEYS
     });
@@ -280,7 +296,13 @@ fn a_corrected_slip_costs_little() {
         },
     );
     attempt.typing = Some(Typing::new(strokes));
-    assert!(score(&template, &attempt).unwrap() > 0.0);
+    assert!(
+        template
+            .judge(&attempt, Strictness::Balanced)
+            .score
+            .unwrap()
+            > 0.0
+    );
 }
 
 #[test]
@@ -310,7 +332,7 @@ fn stored_enrollments_and_templates_score_as_before() {
     let expected = score(&FULL, &attempt).unwrap();
     assert_eq!(Template::from_toml(&FULL.to_toml()).unwrap(), *FULL);
     let stored = Journal::from_toml(&Journal::of(&RECORDED, ALL).to_toml()).unwrap();
-    let retrained = Template::train(Method::Default, &stored).unwrap();
+    let retrained = Template::train(&stored).unwrap();
     assert!((score(&retrained, &attempt).unwrap() - expected).abs() < 0.1);
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use mousedyn_model::device::{Kind, Speed};
 use mousedyn_model::journal::Journal;
-use mousedyn_model::template::{Method, Template, TrainError};
+use mousedyn_model::template::{Template, TrainError};
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
@@ -71,9 +71,7 @@ impl Profile {
             Kept::Open(movements) if movements.rounds().concat().is_empty() => {
                 return Err(TrainError::TooFew(0));
             }
-            Kept::Open(movements) => {
-                Judge::Template(Template::train(Method::Default, movements)?.into())
-            }
+            Kept::Open(movements) => Judge::Template(Template::train(movements)?.into()),
             Kept::Sealed(sealed) => Judge::Sealed(sealed.clone()),
         };
         Ok(Trained {

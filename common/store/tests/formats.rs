@@ -4,11 +4,12 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use mousedyn_lab::judgement::Judgement;
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Click::{Double, Single};
 use mousedyn_model::secret;
-use mousedyn_model::template::{Method, Strictness, Template};
+use mousedyn_model::template::{Strictness, Template};
 use mousedyn_store::profile::Judge;
 use mousedyn_store::{Store, User};
 use rand::SeedableRng;
@@ -43,7 +44,14 @@ fn assert_knows_its_owner(template: &Template) {
     let mut accepted = |person| {
         let attempts = (0..10).map(|_| Person::new(person).attempt(&mut rng, 24));
         attempts
-            .filter(|attempt| template.judge(attempt, Strictness::Balanced).accepted)
+            .filter(|attempt| {
+                Judgement::of(
+                    template,
+                    &attempt.iter().cloned().collect(),
+                    Strictness::Balanced,
+                )
+                .accepted
+            })
             .count()
     };
     assert!(accepted(1) >= 8);
@@ -89,9 +97,7 @@ fn a_sealed_enrollment_of_format_1_opens_with_its_path_and_no_other() {
         (movements.typings().len(), movements.looks().len()),
         (20, 4)
     );
-    let signals = Template::train(Method::Default, &movements)
-        .unwrap()
-        .signals();
+    let signals = Template::train(&movements).unwrap().signals();
     assert!(signals.pointer && signals.keys && signals.gaze);
 }
 

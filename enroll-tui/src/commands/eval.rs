@@ -8,11 +8,13 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use mousedyn_lab::evaluate::{
-    Estimate, Figures, Learning, Plan, Report, Setting, Statistics, Tries, evaluate,
+    Estimate, Figures, Learning, Plan, PopulationSource, Report, Setting, Tries, evaluate,
 };
+use mousedyn_lab::method::Method;
 use mousedyn_lab::plot;
 use mousedyn_model::pointer::Population;
-use mousedyn_model::template::{Method, Strictness};
+use mousedyn_model::recording::Recording;
+use mousedyn_model::template::Strictness;
 
 use super::train::read_population;
 use crate::files;
@@ -76,7 +78,7 @@ pub struct Arguments {
 struct Length(Option<usize>);
 
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let study = files::read_study(&arguments.study)?;
+    let study = files::read_study(&arguments.study, Recording::movements)?;
     let plan = arguments.plan()?;
     // indicatif draws only on a terminal.
     let bar = ProgressBar::new((study.len() * plan.settings.len()) as u64)
@@ -85,7 +87,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         )?)
         .with_finish(ProgressFinish::AndClear);
     bar.tick();
-    let report = evaluate(&study, &plan, move || bar.inc(1))
+    let report = evaluate(study, &plan, move || bar.inc(1))
         .with_context(|| arguments.study.display().to_string())?;
     let text = if arguments.json {
         serde_json::to_string(&report)? + "\n"
@@ -116,18 +118,21 @@ impl Arguments {
                 }));
             }
         }
-        let others = self.fit_also.iter().map(|study| files::read_study(study));
-        let statistics = match (self.folds, &self.population) {
-            (Some(count), _) => Statistics::Folds {
+        let others = self
+            .fit_also
+            .iter()
+            .map(|study| files::read_study(study, Recording::movements));
+        let population = match (self.folds, &self.population) {
+            (Some(count), _) => PopulationSource::Folds {
                 count: count.get(),
                 others: others.collect::<anyhow::Result<_>>()?,
             },
-            (None, Some(path)) => Statistics::Given(read_population(path)?.into()),
-            (None, None) => Statistics::Given(Population::shipped().clone().into()),
+            (None, Some(path)) => PopulationSource::Given(read_population(path)?.into()),
+            (None, None) => PopulationSource::Given(Population::shipped().clone().into()),
         };
         Ok(Plan {
             settings,
-            statistics,
+            population,
             enroll: self.enroll.map(NonZeroUsize::get),
             slow: self.slow,
             forgeries: self.forgeries.map_or(0, usize::from),

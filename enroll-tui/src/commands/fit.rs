@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use mousedyn_lab::fit::{Sittings, fit};
 use mousedyn_lab::study::Subject;
+use mousedyn_model::recording::Recording;
 
 use crate::files;
 
@@ -24,7 +25,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
 }
 
 fn read_study(study: &Path) -> anyhow::Result<Vec<Sittings>> {
-    Ok(files::read_study(study)?
+    Ok(files::read_study(study, Recording::movements)?
         .iter()
         .map(Subject::sittings)
         .collect())

@@ -1,8 +1,8 @@
 //! `mousedyn fit-signals`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use mousedyn_lab::fit_signals::{Participant, fit};
+use mousedyn_lab::fit_signals::fit;
 use mousedyn_model::signals::Attempt;
 
 use crate::files;
@@ -18,22 +18,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let read = |study: &PathBuf| {
-        files::people(study)?
-            .iter()
-            .map(|p| participant(p))
-            .collect()
-    };
+    let read = |study: &PathBuf| files::read_study(study, Attempt::all);
     let studies: anyhow::Result<Vec<_>> = arguments.studies.iter().map(read).collect();
     files::write(&arguments.output, fit(&studies?)?.to_toml())
-}
-
-fn participant(folder: &Path) -> anyhow::Result<Participant> {
-    let read = |path: &Path| files::read_recording(path).map(|all| Attempt::all(&all));
-    let attacks = folder.join("impostor.csv");
-    Ok(Participant {
-        enroll: read(&folder.join("enroll.csv"))?,
-        probe: read(&folder.join("probe.csv"))?,
-        impostor: attacks.exists().then(|| read(&attacks)).transpose()?,
-    })
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use mousedyn_model::knn;
+use mousedyn_lab::knn;
+use mousedyn_lab::method::Method;
+use mousedyn_lab::recognizer::Recognizer;
 use mousedyn_model::signals::Attempt;
-use mousedyn_model::template::{Method, Strictness, Template};
+use mousedyn_model::template::Strictness;
 use mousedyn_store::profile::Kept;
 use serde::Serialize;
 
@@ -73,7 +75,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
 }
 
 /// A template for each device of each user, except those that a secret path seals.
-fn enrolled(method: Method) -> anyhow::Result<Vec<(String, Template)>> {
+fn enrolled(method: Method) -> anyhow::Result<Vec<(String, Recognizer)>> {
     let store = users::store()?;
     let mut candidates = Vec::new();
     for name in store.names()? {
@@ -81,9 +83,10 @@ fn enrolled(method: Method) -> anyhow::Result<Vec<(String, Template)>> {
             continue;
         };
         for device in user.devices()? {
-            if let Kept::Open(enrollment) = &user.profile(device)?.movements {
-                let template = Template::train(method, enrollment).with_context(|| name.clone())?;
-                candidates.push((name.clone(), template));
+            if let Kept::Open(journal) = &user.profile(device)?.movements {
+                let recognizer =
+                    Recognizer::train(method, journal, None, None).with_context(|| name.clone())?;
+                candidates.push((name.clone(), recognizer));
             }
         }
     }
@@ -91,11 +94,15 @@ fn enrolled(method: Method) -> anyhow::Result<Vec<(String, Template)>> {
 }
 
 /// The likeliest first, and each name once.
-fn rank<'a>(candidates: &'a [(String, Template)], attempt: &Attempt) -> Vec<Place<'a>> {
-    let voters: Option<Vec<_>> = candidates.iter().map(|(_, one)| one.knn()).collect();
+fn rank<'a>(candidates: &'a [(String, Recognizer)], attempt: &Attempt) -> Vec<Place<'a>> {
+    let voters = candidates.iter().map(|(_, recognizer)| match recognizer {
+        Recognizer::Knn(knn) => Some(knn),
+        _ => None,
+    });
+    let voters: Option<Vec<_>> = voters.collect();
     let votes = voters.map(|voters| knn::votes(&voters, attempt));
-    let place = |(index, (name, template)): (usize, &'a (String, Template))| {
-        let judgement = template.judge_all(attempt, Strictness::default());
+    let place = |(index, (name, recognizer)): (usize, &'a (String, Recognizer))| {
+        let judgement = recognizer.judge(attempt, Strictness::default());
         Place {
             name,
             score: judgement.score,

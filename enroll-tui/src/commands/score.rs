@@ -4,8 +4,9 @@ use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
+use mousedyn_lab::judgement::Judgement;
 use mousedyn_model::signals::Attempt;
-use mousedyn_model::template::{Judgement, Strictness};
+use mousedyn_model::template::Strictness;
 
 use crate::files;
 
@@ -24,11 +25,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let template = files::read_template(&arguments.template)?;
+    let recognizer = files::read_template(&arguments.template)?;
     let attempts = Attempt::all(&files::read_recording(&arguments.recording)?);
     let mut output = std::io::stdout().lock();
     for (number, attempt) in (1..).zip(&attempts) {
-        let judgement = template.judge_all(attempt, arguments.strictness);
+        let judgement = recognizer.judge(attempt, arguments.strictness);
         let line = if arguments.json {
             serde_json::to_string(&judgement)?
         } else {

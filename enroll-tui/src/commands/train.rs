@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use mousedyn_lab::bundle;
+use mousedyn_lab::method::Method;
+use mousedyn_lab::recognizer::Recognizer;
 use mousedyn_model::journal::Journal;
 use mousedyn_model::pointer::Population;
 use mousedyn_model::signals::{Attempt, Signals, Statistics};
-use mousedyn_model::template::{Method, Template};
 
 use crate::files;
 
@@ -44,7 +46,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         files::read_recording(other)?;
     }
     let attempts = Attempt::all(&files::read_recording(&arguments.recording)?);
-    let enrollment = Journal::of(&attempts, signals(&arguments, Signals::of(&attempts))?);
+    let journal = Journal::of(&attempts, signals(&arguments, Signals::of(&attempts))?);
+    drop(attempts);
     let population = arguments
         .population
         .as_deref()
@@ -55,14 +58,16 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         .as_deref()
         .map(read_statistics)
         .transpose()?;
-    let template = Template::train_with_all(
+    let follows_shipped = population.is_none() && statistics.is_none();
+    let text = Recognizer::train(
         arguments.method,
-        &enrollment,
+        &journal,
         population.as_ref(),
         statistics.as_ref(),
-    );
-    let template = template.with_context(|| arguments.recording.display().to_string())?;
-    files::write(&arguments.output, template.to_bundle(&enrollment))
+    )
+    .and_then(|recognizer| bundle::write(&recognizer, &journal, follows_shipped))
+    .with_context(|| arguments.recording.display().to_string())?;
+    files::write(&arguments.output, text)
 }
 
 pub fn read_population(path: &Path) -> anyhow::Result<Population> {

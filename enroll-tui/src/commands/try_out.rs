@@ -10,7 +10,7 @@ use mousedyn_flow::rounds::Rounds;
 use mousedyn_flow::stage::{Keys, Stage, Stop};
 use mousedyn_flow::warm_up::{pick, warm_up};
 use mousedyn_lab::simulate::Person;
-use mousedyn_model::template::{Method, Strictness, Template};
+use mousedyn_model::template::{Strictness, Template};
 use mousedyn_store::profile::{Judge, Ready};
 
 use crate::output::say;
@@ -122,7 +122,7 @@ fn enroll(stage: &mut Stage<'_>) -> Result<(Ready, Hand), Error> {
     let mut hand = pick(stage, &welcome, None, Some(stage.seat.now() + PATIENCE))?;
     warm_up(stage, &mut hand)?;
     let enrollment = Rounds::record(stage, &mut hand, SHORT, None)?.enrollment();
-    let judge = Judge::Template(Template::train(Method::Default, &enrollment)?.into());
+    let judge = Judge::Template(Template::train(&enrollment)?.into());
     let speed = hand.speed;
     Ok((Ready { speed, judge }, hand))
 }

@@ -3,10 +3,12 @@
 use mousedyn_model::journal::Journal;
 use mousedyn_model::movement::Movement;
 use mousedyn_model::pointer::Population;
-use mousedyn_model::template::{Template, TrainError};
 use mousedyn_model::verifier::MOST;
 
-use super::{Participant, Setting};
+use super::setting::{Participant, Setting};
+use crate::judgement::Judgement;
+use crate::recognizer::Recognizer;
+use crate::refusal::Refusal;
 
 /// The first half of everyone's probes are logins, and only the second half is measured.
 #[derive(Clone, Copy, Debug)]
@@ -20,30 +22,35 @@ pub enum Learning {
 
 /// An account as it changes.
 pub(super) struct Learner<'a> {
-    pub enrollment: Journal,
-    pub template: Template,
+    pub journal: Journal,
+    recognizer: Recognizer,
     setting: Setting,
     population: &'a Population,
 }
 
 impl<'a> Learner<'a> {
     pub fn new(
-        enrollment: Journal,
+        journal: Journal,
         setting: Setting,
         population: &'a Population,
-    ) -> Result<Self, TrainError> {
+    ) -> Result<Self, Refusal> {
         Ok(Self {
-            template: Template::train_with(setting.method, &enrollment, population)?,
-            enrollment,
+            recognizer: Recognizer::train(setting.method, &journal, Some(population), None)?,
+            journal,
             setting,
             population,
         })
     }
 
-    pub fn follow(&mut self, owner: &Participant, most: usize) -> Result<(), TrainError> {
+    pub fn judge(&self, attempt: &[&Movement]) -> Judgement {
+        let attempt = attempt.iter().copied().cloned().collect();
+        self.recognizer.judge(&attempt, self.setting.strictness)
+    }
+
+    pub fn follow(&mut self, owner: &Participant, most: usize) -> Result<(), Refusal> {
         for login in owner.logins.chunks_exact(MOST) {
-            let judgement = self.template.judge(login, self.setting.strictness);
-            if judgement.accepted && self.enrollment.learned() < most {
+            let judgement = self.judge(login);
+            if judgement.accepted && self.journal.learned() < most {
                 self.learn(&login[..judgement.movements])?;
             }
         }
@@ -55,11 +62,8 @@ impl<'a> Learner<'a> {
         &mut self,
         strangers: &mut Vec<&Participant>,
         count: usize,
-    ) -> Result<(), TrainError> {
-        let score = |made: &[Movement]| {
-            let score = self.template.judge(made, self.setting.strictness).score;
-            score.unwrap_or(f64::NEG_INFINITY)
-        };
+    ) -> Result<(), Refusal> {
+        let score = |made: &[&Movement]| self.judge(made).score.unwrap_or(f64::NEG_INFINITY);
         strangers.sort_by(|a, b| score(&b.logins).total_cmp(&score(&a.logins)));
         strangers.truncate(1);
         let mut logins: Vec<_> = strangers
@@ -73,10 +77,15 @@ impl<'a> Learner<'a> {
             .try_for_each(|login| self.learn(login))
     }
 
-    fn learn(&mut self, login: &[Movement]) -> Result<(), TrainError> {
-        self.enrollment.learn(login);
-        self.template =
-            Template::train_with(self.setting.method, &self.enrollment, self.population)?;
+    fn learn(&mut self, login: &[&Movement]) -> Result<(), Refusal> {
+        self.journal
+            .learn(&Vec::from_iter(login.iter().copied().cloned()));
+        self.recognizer = Recognizer::train(
+            self.setting.method,
+            &self.journal,
+            Some(self.population),
+            None,
+        )?;
         Ok(())
     }
 }

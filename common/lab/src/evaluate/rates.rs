@@ -1,9 +1,10 @@
 //! From judged attempts to error rates, with intervals over people.
 
-use mousedyn_model::template::Judgement;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use serde::Serialize;
+
+use crate::judgement::Judgement;
 
 const RESAMPLES: usize = 1000;
 
@@ -13,8 +14,6 @@ pub struct Trial {
     pub owner: usize,
     pub actor: Actor,
     pub judgement: Judgement,
-    /// The scorer accepted it, and the check for replays did not.
-    pub is_suspect: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -165,8 +164,8 @@ mod tests {
                 score,
                 accepted: score > Some(2.5),
                 movements: 8,
+                is_replay: false,
             },
-            is_suspect: false,
         }
     }
 

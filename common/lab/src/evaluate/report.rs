@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::Setting;
 use super::rates::{Errors, Estimate, Trial, Trials, quantile};
+use super::setting::Setting;
 use crate::forgery::Forgery;
 use crate::study::STRIDE;
 
@@ -64,14 +64,14 @@ pub struct ForgeryFigures {
 
 /// Everything that was judged under one setting.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct Judged {
     pub people: Vec<Trial>,
     /// The seconds to the verdict, for each owner's attempt that was accepted.
     pub seconds: Vec<f64>,
     pub forged: Vec<(Forgery, Trial)>,
 }
 
-impl Tally {
+impl Judged {
     /// `None` unless there are attempts by owners and by impostors.
     pub fn figures(mut self, setting: Setting, people: usize) -> Option<Figures> {
         let genuine = self.people.iter().filter(|trial| trial.is_own()).count();
@@ -102,7 +102,7 @@ impl Tally {
             hter: trials.estimate(|trials| (trials.far() + trials.frr()) / 2.0),
             eer_per_person,
             far_worst_person,
-            frr_by_checks: trials.percent(Trial::is_own, |trial| trial.is_suspect),
+            frr_by_checks: trials.percent(Trial::is_own, |trial| trial.judgement.is_replay),
             tries,
             effort,
             owners,
@@ -157,7 +157,8 @@ impl Tally {
         (attempts > 0).then(|| ForgeryFigures {
             kind,
             accepted: trials.estimate(Trials::far),
-            scorer_alone: trials.percent(|_| true, |t| t.judgement.accepted || t.is_suspect),
+            scorer_alone: trials
+                .percent(|_| true, |t| t.judgement.accepted || t.judgement.is_replay),
             attempts,
         })
     }

@@ -4,11 +4,12 @@ use mousedyn_model::average::robust_mean;
 use mousedyn_model::gaze::{
     Eyes, FEATURES, FEWEST_ENROLLED_LOOKS, GEOMETRY, Observation, Population, REACH, Spread,
 };
-use mousedyn_model::signals::{Attempt, Weights};
+use mousedyn_model::signals::Attempt;
+use mousedyn_model::weights::Weights;
 use nalgebra::{DMatrix, DVector};
 
-use super::logistic::Trials;
-use super::{Participant, round};
+use super::logistic::{Examples, round};
+use crate::study::Subject;
 
 /// Calibration tries each person against statistics that were fitted without their fold.
 const FOLDS: usize = 4;
@@ -25,8 +26,8 @@ const ASSUMED: (f64, [f64; 3]) = (0.35, [0.75, 0.3, 0.6]);
 
 type Sittings = [Vec<Observation>; 2];
 
-pub fn fit(studies: &[Vec<Participant>]) -> Option<(Population, Weights)> {
-    let sittings = |person: &Participant| [&person.enroll, &person.probe].map(|s| observe(s));
+pub fn fit(studies: &[Vec<Subject<Attempt>>]) -> Option<(Population, Weights)> {
+    let sittings = |person: &Subject<Attempt>| [&person.enroll, &person.probe].map(|s| observe(s));
     let is_whole = |person: &Sittings| person.iter().all(|s| s.len() >= FEWEST_ENROLLED_LOOKS);
     let people: Vec<_> = studies
         .iter()
@@ -35,17 +36,17 @@ pub fn fit(studies: &[Vec<Participant>]) -> Option<(Population, Weights)> {
         .filter(is_whole)
         .collect();
     (people.len() >= 2 * FOLDS).then_some(())?;
-    let mut trials = Trials::default();
+    let mut examples = Examples::default();
     for fold in 0..FOLDS {
         let part = |is_tried: bool| -> Vec<_> {
             let chosen = people.iter().enumerate();
             let chosen = chosen.filter(|(index, _)| (index % FOLDS == fold) == is_tried);
             chosen.map(|(_, person)| person).collect()
         };
-        try_people(&population(&part(false))?, &part(true), &mut trials)?;
+        try_people(&population(&part(false))?, &part(true), &mut examples)?;
     }
     let everyone: Vec<_> = people.iter().collect();
-    Some((population(&everyone)?, trials.fit(1e-4)?))
+    Some((population(&everyone)?, examples.fit(1e-4)?))
 }
 
 fn observe(attempts: &[Attempt]) -> Vec<Observation> {
@@ -56,7 +57,11 @@ fn observe(attempts: &[Attempt]) -> Vec<Observation> {
     looks.collect()
 }
 
-fn try_people(population: &Population, people: &[&Sittings], trials: &mut Trials) -> Option<()> {
+fn try_people(
+    population: &Population,
+    people: &[&Sittings],
+    examples: &mut Examples,
+) -> Option<()> {
     for (owner, [enrolled, _]) in people.iter().enumerate() {
         let eyes = Eyes::train(population, enrolled)?;
         let (mut own, mut foreign) = (Vec::new(), Vec::new());
@@ -72,7 +77,7 @@ fn try_people(population: &Population, people: &[&Sittings], trials: &mut Trials
             };
             side.extend(attempts.filter_map(|attempt| eyes.terms(attempt)));
         }
-        trials.add(own, foreign, 1.0);
+        examples.add(own, foreign, 1.0);
     }
     Some(())
 }

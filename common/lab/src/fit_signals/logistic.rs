@@ -1,23 +1,21 @@
 //! Logistic regression in which no distance may get a weight above zero.
 
-use mousedyn_model::signals::{Term, Weights};
+use mousedyn_model::weights::{Term, Weights};
 use nalgebra::{DMatrix, DVector};
-
-use super::round;
 
 const NEWTON_STEPS: usize = 15;
 const SWEEPS: usize = 2000;
 
 /// Attempts by owners and by strangers, which all have the same terms.
 #[derive(Default)]
-pub struct Trials {
+pub struct Examples {
     names: Vec<Term>,
     values: Vec<f64>,
     /// Whether each is an owner's, and its weight.
     labels: Vec<(bool, f64)>,
 }
 
-impl Trials {
+impl Examples {
     /// Takes the attempts on one template. Both sides weigh the same, which makes the odds a
     /// likelihood ratio.
     pub fn add(&mut self, own: Vec<Vec<Term>>, foreign: Vec<Vec<Term>>, weight: f64) {
@@ -33,7 +31,7 @@ impl Trials {
         }
     }
 
-    /// The ridge acts on terms that are scaled to unit variance. `None` without trials.
+    /// The ridge acts on terms that are scaled to unit variance. `None` without examples.
     pub fn fit(&self, ridge: f64) -> Option<Weights> {
         self.labels.first()?;
         let terms = DMatrix::from_row_slice(self.labels.len(), self.names.len(), &self.values);
@@ -66,7 +64,7 @@ impl Trials {
         Some(Weights(named.collect()))
     }
 
-    /// A term that is shared between lengths of phrase is zero for much of the trials, which says
+    /// A term that is shared between lengths of phrase is zero for much of the examples, which says
     /// nothing of its variance; so it is scaled by what its share does not explain.
     fn penalty(&self, terms: &DMatrix<f64>, j: usize, ridge: f64) -> f64 {
         let is_share = |term: &Term| {
@@ -82,13 +80,18 @@ impl Trials {
     }
 }
 
+/// Four decimals, so that fitting gives the same file on every machine.
+pub fn round(value: f64) -> f64 {
+    (value * 1e4).round() / 1e4 + 0.0
+}
+
 #[cfg(test)]
 mod tests {
     use rand::SeedableRng;
     use rand::rngs::StdRng;
 
     use super::*;
-    use crate::simulate::normal;
+    use crate::simulate::motion::normal;
 
     #[test]
     fn it_finds_the_likelihood_ratio_of_two_normals_and_rewards_no_distance() {
@@ -105,9 +108,9 @@ mod tests {
             };
             (0..count).map(attempt).collect()
         };
-        let mut trials = Trials::default();
-        trials.add(draw(2000, 0.0, 1.0), draw(6000, 2.0, 0.0), 1.0);
-        let Weights(weights) = trials.fit(1e-6).unwrap();
+        let mut examples = Examples::default();
+        examples.add(draw(2000, 0.0, 1.0), draw(6000, 2.0, 0.0), 1.0);
+        let Weights(weights) = examples.fit(1e-6).unwrap();
         assert!((weights["bias"] - 2.0).abs() < 0.15 && (weights["far"] + 2.0).abs() < 0.15);
         assert_eq!(weights["odd"], 0.0);
     }

@@ -6,7 +6,7 @@ use mousedyn_model::movement::{Movement, Point, Sample};
 use rand::{Rng, RngExt};
 
 use super::replay::whole;
-use crate::simulate::{add, minimum_jerk, normal, turn, vary};
+use crate::simulate::motion::{add, minimum_jerk, normal, turn, vary};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Generator {
@@ -21,7 +21,7 @@ pub enum Generator {
 }
 
 /// A generator with one choice of settings. Times are in seconds.
-pub struct Script {
+pub struct Program {
     generator: Generator,
     tick: f64,
     reaction: f64,
@@ -57,7 +57,7 @@ impl Generator {
     ];
 }
 
-impl Script {
+impl Program {
     /// Draws settings from the range of people, as someone would who never saw the owner.
     pub fn new(rng: &mut impl Rng, generator: Generator) -> Self {
         let easing = EASINGS[rng.random_range(0..EASINGS.len())];

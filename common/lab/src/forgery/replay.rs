@@ -3,7 +3,7 @@
 use mousedyn_model::movement::{Movement, Point, Sample};
 use rand::{Rng, RngExt};
 
-use crate::simulate::{add, normal, turn};
+use crate::simulate::motion::{add, normal, turn};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Disguise {

@@ -8,7 +8,7 @@ use super::features::{GEOMETRY, Observation};
 use super::population::{Population, Spread};
 use crate::average::{mean, robust_mean};
 use crate::pointer::{Eigenspace, positive, scaled};
-use crate::signals::Term;
+use crate::weights::Term;
 
 /// Usable looks that a score needs.
 pub const FEWEST_LOOKS: usize = 6;

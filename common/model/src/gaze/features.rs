@@ -2,8 +2,8 @@
 
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
-use super::Look;
 use super::fixation::Fixation;
+use super::look::Look;
 use super::saccade::{Saccade, Vector};
 use crate::average::mean;
 use crate::movement::Movement;
@@ -114,6 +114,15 @@ pub const FEATURES: &[Feature] = &[
     feature("lead_at_start", |p| p.lead(0.1)),
     feature("lead_at_arrival", |p| p.lead(0.9)),
 ];
+
+impl Look {
+    /// Whether it is finite and in order, and shows a whole jump toward the target.
+    ///
+    /// A blink spoils a look only if it hides that jump.
+    pub fn is_usable(&self) -> bool {
+        Observation::of(self, None).is_some()
+    }
+}
 
 impl Observation {
     /// Takes the pointer's movement to the same target, if there was one.

@@ -2,7 +2,7 @@
 
 use nalgebra::Complex;
 
-use super::Look;
+use super::look::Look;
 use crate::movement::Point;
 
 /// Seconds between samples.

@@ -1,6 +1,5 @@
-//! Which of an enrollment's movements the scorer learns from.
+//! Which of a journal's movements the scorer learns from.
 
-use super::Journal;
 use crate::movement::Movement;
 use crate::pointer::{FEATURES, Observation, Owner, Population};
 
@@ -18,18 +17,18 @@ pub struct Lessons {
 }
 
 impl Lessons {
-    pub fn of(enrollment: &Journal, population: &Population) -> Self {
+    pub fn of(rounds: &[Vec<Movement>], logins: &[Vec<Movement>], population: &Population) -> Self {
         let observe = |attempts: &[Vec<Movement>]| -> Vec<Vec<_>> {
             let observe = |made: &Vec<_>| made.iter().filter_map(Observation::of).collect();
             attempts.iter().map(observe).collect()
         };
-        let rounds = observe(enrollment.rounds());
+        let rounds = observe(rounds);
         let skipped_rounds = practice(&rounds, population);
         let kept = rounds[skipped_rounds..].concat();
         let is_enough = kept.len() >= FEWEST_ENROLLED;
         let mut owner = is_enough.then(|| Owner::of(population, &kept)).flatten();
         if let Some(owner) = &mut owner {
-            owner.origin.follow(&observe(enrollment.logins()));
+            owner.origin.follow(&observe(logins));
         }
         Self {
             skipped_rounds,

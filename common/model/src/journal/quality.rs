@@ -1,6 +1,7 @@
 //! How good a template an enrollment makes.
 
-use super::{Journal, Lessons};
+use super::lessons::Lessons;
+use crate::movement::Movement;
 use crate::pointer::Population;
 
 /// Nine people in ten are tighter than this.
@@ -23,8 +24,8 @@ pub struct Quality {
 }
 
 impl Quality {
-    pub(super) fn of(enrollment: &Journal) -> Self {
-        let lessons = Lessons::of(enrollment, Population::shipped());
+    pub(super) fn of(rounds: &[Vec<Movement>]) -> Self {
+        let lessons = Lessons::of(rounds, &[], Population::shipped());
         let owner = lessons.owner.as_ref();
         Self {
             skipped_rounds: lessons.skipped_rounds,

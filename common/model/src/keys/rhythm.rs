@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use super::timings::{Digraph, TIMINGS, Timing};
-use super::{FEWEST_STROKES, Typing};
+use super::typing::{FEWEST_STROKES, Typing};
 use crate::average::{mean, median, weighted_median};
-use crate::signals::Term;
+use crate::weights::Term;
 
 /// Usable typings that training needs.
 pub const FEWEST_TYPINGS: usize = 5;

@@ -1,6 +1,6 @@
 //! What is measured at each key of the phrase.
 
-use super::{Stroke, Typing};
+use super::typing::{Stroke, Typing};
 use crate::replay::Fingerprint;
 
 /// The key before, or nothing at the start, and the key. Strokes are compared by these and not by
@@ -41,8 +41,8 @@ pub const TIMINGS: [Timing; 3] = [
 impl Typing {
     /// A timing's value at each stroke that has one.
     pub(super) fn timings(&self, timing: &Timing) -> impl Iterator<Item = (Digraph<'_>, f64)> {
-        let befores = [None].into_iter().chain(self.strokes.iter().map(Some));
-        befores.zip(&self.strokes).filter_map(|(before, stroke)| {
+        let befores = [None].into_iter().chain(self.strokes().iter().map(Some));
+        befores.zip(self.strokes()).filter_map(|(before, stroke)| {
             let digraph = [before.map_or("", |before| &before.key), &stroke.key];
             Some((digraph, (timing.measure)(before, stroke)?))
         })
@@ -51,7 +51,7 @@ impl Typing {
     /// The holds and intervals of the opening keys, in steps of about 2 ms.
     pub fn fingerprint(&self) -> Fingerprint {
         let times = |pair: &[Stroke]| [pair[0].up - pair[0].down, pair[1].down - pair[0].down];
-        let times = self.strokes.windows(2).flat_map(times);
+        let times = self.strokes().windows(2).flat_map(times);
         Fingerprint::from_levels(times.map(|seconds| 60.0 * (seconds / 0.02).ln_1p()))
     }
 }

@@ -5,13 +5,14 @@
 
 mod click;
 mod course;
+mod definition;
 mod homing;
 mod start;
 mod stroke;
 
 use std::sync::LazyLock;
 
-use super::trace::Trace;
+pub use self::definition::Feature;
 
 pub static FEATURES: LazyLock<Vec<Feature>> = LazyLock::new(|| {
     [
@@ -35,43 +36,12 @@ pub static COLUMNS: LazyLock<Vec<Column>> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Copy)]
-pub struct Feature {
-    pub name: &'static str,
-    /// What a person with less of it does, and one with more.
-    pub words: Words,
-    /// Whether it times the button, not the pointer.
-    pub is_click: bool,
-    has_fold: bool,
-    pub(super) measure: Measure,
-}
-
-#[derive(Clone, Copy)]
 pub struct Column {
     /// Its place in [`FEATURES`].
     pub feature: usize,
     /// A fold is the normalised feature without its sign. Its mean tells how widely a person
     /// scatters, which the feature's own mean cannot.
     pub is_fold: bool,
-}
-
-type Words = [&'static str; 2];
-/// `None` if the recording lacks what it takes.
-type Measure = fn(&Trace) -> Option<f64>;
-
-impl Feature {
-    const fn folded(self) -> Self {
-        Self {
-            has_fold: true,
-            ..self
-        }
-    }
-
-    const fn click(self) -> Self {
-        Self {
-            is_click: true,
-            ..self
-        }
-    }
 }
 
 impl Column {
@@ -83,23 +53,4 @@ impl Column {
     pub fn is_click(self) -> bool {
         FEATURES[self.feature].is_click && !self.is_fold
     }
-}
-
-const fn feature(name: &'static str, words: Words, measure: Measure) -> Feature {
-    Feature {
-        name,
-        words,
-        is_click: false,
-        has_fold: false,
-        measure,
-    }
-}
-
-fn log(value: f64, shift: f64) -> Option<f64> {
-    Some((value.max(0.0) + shift).ln())
-}
-
-/// Like a logarithm, for a quantity with a sign.
-fn signed_log(value: f64, unit: f64) -> Option<f64> {
-    Some((value / unit).asinh())
 }

@@ -5,20 +5,20 @@ use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use super::centred::{CLIP, Centred};
+use super::deviation::Deviation;
 use super::features::COLUMNS;
 use super::observation::{GEOMETRY, Observation};
 use super::population::{Curve, Population};
-use super::response::{Response, TERMS};
+use super::response::{PRIOR_SLOPES, Response, TERMS};
 use super::scatter::{Scatter, scaled};
-use crate::journal::MOST_LOGINS;
+
+/// Logins that a journal keeps; a new one takes the place of the oldest.
+pub const MOST_LOGINS: usize = 24;
 
 /// Movements that must have a column for it to be used.
 const FEWEST: f64 = 6.0;
 /// The oldest movement weighs `exp(-AGEING)` as much as the newest.
 const AGEING: f64 = 0.7;
-/// On how the owner responds to distance and direction, the population's word counts as this many
-/// of their movements.
-pub(super) const PRIOR_SLOPES: f64 = 12.0;
 /// How far drift and people's differences are taken to grow with the owner's scatter, as a power.
 const SCALING: f64 = 0.2;
 /// The enrollment's own drift is measured between blocks of at most this many movements.
@@ -64,16 +64,6 @@ struct Usual {
     /// The mean that clipping leaves behind, and the way that logins have drifted.
     bias: f64,
     variance: f64,
-}
-
-/// How one movement differs from the owner's usual one, in each column in use.
-#[derive(Clone, Debug, Zeroize, ZeroizeOnDrop)]
-pub struct Deviation {
-    pub values: Vec<Option<f64>>,
-    /// Lower for a movement that is odd all over, as under a Student distribution.
-    pub weight: f64,
-    /// Its geometry, less the mean of the enrollment's.
-    pub task: [f64; GEOMETRY],
 }
 
 impl Owner {
@@ -193,25 +183,6 @@ impl Origin {
         observations
             .iter()
             .map(|observation| self.deviation(observation))
-            .collect()
-    }
-}
-
-impl Deviation {
-    /// The weighted mean of each column; `None` for one that no movement has.
-    pub fn mean<'a>(deviations: impl IntoIterator<Item = &'a Self>) -> Vec<Option<f64>> {
-        let mut sums = Vec::new();
-        for deviation in deviations {
-            sums.resize(deviation.values.len(), (0.0, 0.0));
-            for ((sum, total), value) in sums.iter_mut().zip(&deviation.values) {
-                if let Some(value) = value {
-                    *sum += deviation.weight * value;
-                    *total += deviation.weight;
-                }
-            }
-        }
-        sums.iter()
-            .map(|&(sum, total)| (total > 0.0).then(|| sum / total))
             .collect()
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::features::{COLUMNS, FEATURES};
 use super::observation::{GEOMETRY, Observation};
+use crate::text::from_toml;
 
 static SHIPPED: &str = include_str!("population.toml");
 const VERSION: u32 = 2;
@@ -57,7 +58,7 @@ pub enum PopulationError {
 #[serde(deny_unknown_fields)]
 struct File {
     version: u32,
-    column: Vec<Entry>,
+    column: Vec<StoredColumn>,
 }
 
 /// A column's covariances with itself and the columns before it. A fold has no curve of its own.
@@ -65,7 +66,7 @@ struct File {
 /// Each row is one string of numbers: as TOML arrays they would take megabytes to parse in `login`.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
+struct StoredColumn {
     name: String,
     is_known: bool,
     within: String,
@@ -89,48 +90,48 @@ impl Population {
     }
 
     pub fn from_toml(text: &str) -> Result<Self, PopulationError> {
-        let file: File = crate::text::from_toml(text).map_err(|_| PopulationError::Damaged)?;
-        let entries = &file.column;
-        let names = entries.iter().map(|entry| entry.name.clone());
+        let file: File = from_toml(text).map_err(|_| PopulationError::Damaged)?;
+        let columns = &file.column;
+        let names = columns.iter().map(|stored| stored.name.clone());
         if file.version != VERSION || !names.eq(COLUMNS.iter().map(|column| column.name())) {
             return Err(PopulationError::Outdated);
         }
-        let matrix = |text: fn(&Entry) -> &String| {
+        let matrix = |text: fn(&StoredColumn) -> &String| {
             let row = |(index, text): (usize, &String)| {
                 let numbers = text.split(' ').map(|number| number.parse().ok());
                 let row: Vec<i32> = numbers.collect::<Option<_>>()?;
                 (row.len() == index + 1 && row[index] >= 0).then_some(row)
             };
-            let rows: Option<Vec<_>> = entries.iter().map(text).enumerate().map(row).collect();
+            let rows: Option<Vec<_>> = columns.iter().map(text).enumerate().map(row).collect();
             let rows = rows.ok_or(PopulationError::Damaged)?;
             let cell = |i: usize, j: usize| f64::from(rows[i.max(j)][i.min(j)]) / PARTS;
             Ok(DMatrix::from_fn(rows.len(), rows.len(), cell))
         };
-        let curves: Vec<_> = entries
+        let curves: Vec<_> = columns
             .iter()
-            .map_while(|entry| entry.curve.clone())
+            .map_while(|stored| stored.curve.clone())
             .collect();
         if !Curve::are_sound(&curves) {
             return Err(PopulationError::Damaged);
         }
         Ok(Self {
             curves,
-            is_known: entries.iter().map(|entry| entry.is_known).collect(),
-            within: matrix(|entry| &entry.within)?,
-            sitting: matrix(|entry| &entry.sitting)?,
-            between: matrix(|entry| &entry.between)?,
+            is_known: columns.iter().map(|stored| stored.is_known).collect(),
+            within: matrix(|stored| &stored.within)?,
+            sitting: matrix(|stored| &stored.sitting)?,
+            between: matrix(|stored| &stored.between)?,
         })
     }
 
     /// Writes four decimals, so that fitting gives the same file on every machine.
     pub fn to_toml(&self) -> String {
         let round = |value: f64| (value * PARTS).round() / PARTS + 0.0;
-        let entry = |index: usize| {
+        let stored = |index: usize| {
             let row = |of: &DMatrix<f64>| {
                 let number = |j| ((of[(index, j)] * PARTS).round() as i32).to_string();
                 (0..=index).map(number).collect::<Vec<_>>().join(" ")
             };
-            Entry {
+            StoredColumn {
                 name: COLUMNS[index].name(),
                 is_known: self.is_known[index],
                 within: row(&self.within),
@@ -145,7 +146,7 @@ impl Population {
         };
         let file = File {
             version: VERSION,
-            column: (0..COLUMNS.len()).map(entry).collect(),
+            column: (0..COLUMNS.len()).map(stored).collect(),
         };
         HEADING.to_owned() + &toml::to_string(&file).expect("names and numbers are valid TOML")
     }

@@ -8,11 +8,14 @@ use nalgebra::{DMatrix, SMatrix, SVector};
 use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
-use super::owner::{Deviation, PRIOR_SLOPES};
+use super::deviation::Deviation;
 use super::series::mean;
 
 /// The leading terms of the geometry. The rest is the width, which the task does not vary.
 pub const TERMS: usize = 6;
+/// On how the owner responds to distance and direction, the population's word counts as this many
+/// of their movements.
+pub const PRIOR_SLOPES: f64 = 12.0;
 /// Slopes with less energy than this are as good as none, and are no unit to measure by.
 const WEAKEST: f64 = 0.005;
 

@@ -9,10 +9,11 @@ use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
+use super::deviation::Deviation;
 use super::eigenspace::Eigenspace;
 use super::features::COLUMNS;
 use super::observation::Observation;
-use super::owner::{Deviation, Origin, Owner};
+use super::owner::{Origin, Owner};
 use super::response::{Agreement, Response};
 use super::series::mean;
 use crate::movement::Movement;

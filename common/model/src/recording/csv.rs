@@ -1,16 +1,24 @@
 //! The recording file: CSV with the header `time,event,x,y,name,size`.
 
 use std::fmt::Write;
+use std::io::Read;
 
 use csv::{ErrorKind, ReaderBuilder, StringRecord, Trim};
 use zeroize::Zeroizing;
 
-use super::{Button, Event, Recording, Row};
+use super::row::{Button, Event, Row};
 use crate::movement::{Click, Point};
 
 /// Hours of input from an ordinary mouse.
 pub const MOST_BYTES: usize = 64 << 20;
 pub const MOST_ATTEMPTS: usize = 20_000;
+/// A row takes 56 bytes of memory, however short its text. A file of ordinary rows reaches
+/// [`MOST_BYTES`] first.
+const MOST_ROWS: usize = 4_000_000;
+const MOST_MARKS: usize = 250_000;
+/// In bytes, roughly: the reader fetches a few thousand ahead.
+const LONGEST_ROW: u64 = 1 << 20;
+const LONGEST_LABEL: usize = 256;
 
 const HEADER: [&str; 6] = ["time", "event", "x", "y", "name", "size"];
 /// Bounds pixels and seconds, so that no arithmetic on them can overflow.
@@ -51,58 +59,66 @@ pub enum Fault {
     Backward,
     #[error("more than the limit of {MOST_ATTEMPTS} attempts; split the file")]
     TooManyAttempts,
+    #[error(
+        "more than the limit of {MOST_ROWS} rows, or of {MOST_MARKS} targets and presses; split the file"
+    )]
+    TooManyRows,
+    #[error("longer than the limit of {} MiB for a row", LONGEST_ROW >> 20)]
+    LongRow,
+    #[error("a key's `name` is longer than the limit of {LONGEST_LABEL} bytes")]
+    LongLabel,
 }
 
-impl Recording {
-    /// Reads a file's bytes.
-    pub fn from_csv(bytes: &[u8]) -> Result<Self, ReadError> {
-        if bytes.len() > MOST_BYTES {
-            return Err(ReadError::TooLarge);
-        }
-        let mut csv = ReaderBuilder::new()
-            .has_headers(false)
-            .flexible(true)
-            .trim(Trim::All)
-            .from_reader(bytes);
-        let mut reader = Reader::default();
-        let mut record = StringRecord::new();
-        loop {
-            let offset = csv.position().byte() as usize;
-            let taken = match csv.read_record(&mut record) {
-                Ok(true) => reader.take(&record),
-                Ok(false) => break,
-                Err(error) if matches!(error.kind(), ErrorKind::Utf8 { .. }) => {
-                    Err(Fault::Encoding)
-                }
-                Err(_) => Err(Fault::Columns),
-            };
-            taken.map_err(|fault| ReadError::Line {
-                line: line_of_record(bytes, offset),
-                fault,
-            })?;
-        }
-        if reader.recording.attempts.is_empty() {
-            return Err(ReadError::Empty);
-        }
-        Ok(reader.recording)
+/// Each attempt's rows.
+pub fn read(bytes: &[u8]) -> Result<Vec<Vec<Row>>, ReadError> {
+    if bytes.len() > MOST_BYTES {
+        return Err(ReadError::TooLarge);
     }
+    let mut csv = ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .trim(Trim::All)
+        .from_reader(bytes.take(LONGEST_ROW));
+    let mut reader = Reader::default();
+    let mut record = StringRecord::new();
+    loop {
+        let offset = csv.position().byte() as usize;
+        csv.get_mut().set_limit(LONGEST_ROW);
+        let taken = match csv.read_record(&mut record) {
+            _ if csv.get_ref().limit() == 0 => Err(Fault::LongRow),
+            Ok(true) => reader.take(&record),
+            Ok(false) => break,
+            Err(error) if matches!(error.kind(), ErrorKind::Utf8 { .. }) => Err(Fault::Encoding),
+            Err(_) => Err(Fault::Columns),
+        };
+        taken.map_err(|fault| ReadError::Line {
+            line: line_of_record(bytes, offset),
+            fault,
+        })?;
+    }
+    if reader.attempts.is_empty() {
+        return Err(ReadError::Empty);
+    }
+    Ok(std::mem::take(&mut reader.attempts))
+}
 
-    /// Writes times to the microsecond and positions to a hundredth of a pixel.
-    pub fn to_csv(&self) -> Zeroizing<String> {
-        let mut text = Zeroizing::new(HEADER.join(",") + "\n");
-        for attempt in &self.attempts {
-            text.push_str("0,start,,,,\n");
-            for row in attempt {
-                write_row(&mut text, row).expect("writing to a string cannot fail");
-            }
+pub fn write(attempts: &[Vec<Row>]) -> Zeroizing<String> {
+    let mut text = Zeroizing::new(HEADER.join(",") + "\n");
+    for attempt in attempts {
+        text.push_str("0,start,,,,\n");
+        for row in attempt {
+            write_row(&mut text, row).expect("writing to a string cannot fail");
         }
-        text
     }
+    text
 }
 
 #[derive(Default)]
 struct Reader {
-    recording: Recording,
+    attempts: Zeroizing<Vec<Vec<Row>>>,
+    rows: usize,
+    /// Targets and presses, each of which may become a movement.
+    marks: usize,
     header: Option<Header>,
     latest: f64,
 }
@@ -154,7 +170,7 @@ impl Reader {
 
     fn take_row(&mut self, [time, event, x, y, name, size]: [&str; 6]) -> Result<(), Fault> {
         let time = number(time, "time")?;
-        let attempts = &mut self.recording.attempts;
+        let attempts = &mut self.attempts;
         if event.eq_ignore_ascii_case("start") {
             if attempts.len() == MOST_ATTEMPTS {
                 return Err(Fault::TooManyAttempts);
@@ -167,6 +183,11 @@ impl Reader {
         let attempt = attempts.last_mut().ok_or(Fault::NoStart)?;
         if time < self.latest {
             return Err(Fault::Backward);
+        }
+        self.rows += 1;
+        self.marks += usize::from(matches!(event, Event::Target { .. } | Event::Press(..)));
+        if self.rows > MOST_ROWS || self.marks > MOST_MARKS {
+            return Err(Fault::TooManyRows);
         }
         self.latest = time;
         attempt.push(Row { time, event });
@@ -184,6 +205,11 @@ fn parse_event(event: &str, x: &str, y: &str, name: &str, size: &str) -> Result<
         _ if is(name, "right") => Ok(Button::Right),
         _ if is(name, "middle") => Ok(Button::Middle),
         _ => Ok(Button::Other),
+    };
+    let label = || {
+        (name.len() <= LONGEST_LABEL)
+            .then(|| name.to_owned())
+            .ok_or(Fault::LongLabel)
     };
     match event {
         // A comma inside a number would otherwise pass for another position.
@@ -212,8 +238,8 @@ fn parse_event(event: &str, x: &str, y: &str, name: &str, size: &str) -> Result<
             })
         }
         _ if is(event, "gaze") => optional_point().map(Event::Gaze),
-        _ if is(event, "keydown") => Ok(Event::KeyDown(name.to_owned())),
-        _ if is(event, "keyup") => Ok(Event::KeyUp(name.to_owned())),
+        _ if is(event, "keydown") => Ok(Event::KeyDown(label()?)),
+        _ if is(event, "keyup") => Ok(Event::KeyUp(label()?)),
         _ => Err(Fault::Event),
     }
 }
@@ -287,6 +313,7 @@ mod tests {
     use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
+    use crate::recording::Recording;
 
     const CLEAN: &str = "time,event,x,y,name,size\n0,start,,,,\n0,target,300,200,double,64\n\
         0,move,10,20,,\n0.4,move,299.5,201,,\n0.5,press,299.5,201,left,\n0.6,release,299.5,201,left,\n\
@@ -363,6 +390,18 @@ mod tests {
         let many = CLEAN.to_owned() + &"0,start\n".repeat(MOST_ATTEMPTS);
         let error = read(&many).unwrap_err().to_string();
         assert!(error.contains("limit of 20000 attempts"), "{error}");
+        for (rows, expected) in [
+            ("1,gaze\n".repeat(MOST_ROWS), Fault::TooManyRows),
+            ("1,target,,,look\n".repeat(MOST_MARKS), Fault::TooManyRows),
+            (",,,\"\n\"".repeat(LONGEST_ROW as usize), Fault::LongRow),
+            (
+                format!("1,keyup,,,{}", "k".repeat(LONGEST_LABEL + 1)),
+                Fault::LongLabel,
+            ),
+        ] {
+            let error = read(&(CLEAN.to_owned() + &rows)).err();
+            assert!(matches!(error, Some(ReadError::Line { fault, .. }) if fault == expected));
+        }
     }
 
     #[test]

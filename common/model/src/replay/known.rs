@@ -28,8 +28,8 @@ pub struct Known {
 
 impl Known {
     /// Takes every movement of the journal, also those that the scorer leaves out.
-    pub fn of(movements: &[Movement]) -> Self {
-        let enrolled: Vec<_> = movements.iter().filter_map(Fingerprint::of).collect();
+    pub fn of<'a>(movements: impl IntoIterator<Item = &'a Movement>) -> Self {
+        let enrolled: Vec<_> = movements.into_iter().filter_map(Fingerprint::of).collect();
         let latest = &enrolled[enrolled.len().saturating_sub(COMPARED)..];
         let mut distances = Vec::new();
         for (index, one) in latest.iter().enumerate() {

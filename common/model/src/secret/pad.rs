@@ -1,6 +1,6 @@
 //! A path being entered. It knows nothing of the right one, so it can give nothing away.
 
-use super::{Button, LONGEST, Path};
+use super::path::{Button, LONGEST, Path};
 use crate::movement::{Click, Movement, Point, Sample};
 use crate::run::{Input, LONGEST_APPROACH, LONGEST_GAP, blank, extend};
 

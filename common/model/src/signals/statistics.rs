@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::Weights;
 use crate::gaze::Population;
+use crate::text::from_toml;
+use crate::weights::Weights;
 
 static SHIPPED: &str = include_str!("statistics.toml");
 const HEADING: &str = "# Made by `mousedyn fit-signals`. docs/method.md has the command, and docs/accuracy.md credits the data.\n";
@@ -38,7 +39,7 @@ impl Statistics {
     }
 
     pub fn from_toml(text: &str) -> Result<Self, StatisticsError> {
-        let read = crate::text::from_toml(text).ok();
+        let read = from_toml(text).ok();
         read.filter(|read: &Self| read.eyes.is_sound())
             .ok_or(StatisticsError)
     }

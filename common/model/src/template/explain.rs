@@ -40,8 +40,8 @@ pub(super) struct Speeds {
 
 impl Speeds {
     /// Spans the time in which nine movements in ten reach their click.
-    pub(super) fn usual(movements: &[Movement]) -> Self {
-        let usable: Vec<_> = movements.iter().filter(|m| is_usable(m)).collect();
+    pub(super) fn usual<'a>(movements: impl Iterator<Item = &'a Movement>) -> Self {
+        let usable: Vec<_> = movements.filter(|m| is_usable(m)).collect();
         let mut times: Vec<_> = usable.iter().map(|m| m.presses[0].time).collect();
         times.sort_by(f64::total_cmp);
         let seconds = times.get(times.len() * 9 / 10).copied().unwrap_or(1.0);
@@ -53,13 +53,13 @@ impl Speeds {
 }
 
 impl Explanation {
-    pub(super) fn of(usual: &Speeds, scorer: Option<&Scorer>, attempt: &[Movement]) -> Self {
+    pub(super) fn of(usual: &Speeds, scorer: &Scorer, attempt: &[Movement]) -> Self {
         let usable: Vec<_> = attempt.iter().filter(|m| is_usable(m)).collect();
         Self {
             usual_speed: usual.curve.clone(),
             speed: mean_speed(&usable, usual.seconds),
             seconds: usual.seconds,
-            differences: scorer.map_or_else(Vec::new, |scorer| differences(scorer, attempt)),
+            differences: differences(scorer, attempt),
         }
     }
 }

@@ -1,15 +1,15 @@
 //! The stored template: TOML around one packed string, since parsing numbers would slow login.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
-use super::Template;
 use crate::packed;
-use crate::text::single_quoted;
+use crate::text::{from_toml, single_quoted};
 
-/// An ordinary template takes about 150 KiB.
-pub const MOST_BYTES: usize = 16 << 20;
+/// An ordinary template takes about 150 KiB. One stored byte can unpack to 60 in memory.
+pub const MOST_BYTES: usize = 8 << 20;
 
 const VERSION: u32 = 1;
 /// Raise it with any change to what a template holds, or to how its numbers are used.
@@ -28,7 +28,7 @@ pub enum TemplateError {
     Version(u32),
     #[error("the template is damaged; enroll again")]
     Damaged,
-    /// Made by another scorer or population: retrain from the enrollment.
+    /// Made by another scorer or population: retrain from the journal.
     #[error("the template was made by another release; train it again")]
     Outdated,
 }
@@ -44,43 +44,35 @@ struct File {
     data: String,
 }
 
-impl Template {
-    pub fn to_toml(&self) -> Zeroizing<String> {
-        let mut file = File {
-            version: VERSION,
-            scorer: SCORER,
-            population: if self.follows_shipped { SHIPPED } else { "" }.into(),
-            checksum: String::new(),
-            data: packed::to_text(self),
-        };
-        file.checksum = file.digest();
-        let text = toml::to_string(&file).expect("strings and numbers are valid TOML");
-        single_quoted(&Zeroizing::new(text))
-    }
+/// Takes a template, or what one of the lab's methods has trained.
+pub fn write(content: &impl Serialize, follows_shipped: bool) -> Zeroizing<String> {
+    let mut file = File {
+        version: VERSION,
+        scorer: SCORER,
+        population: if follows_shipped { SHIPPED } else { "" }.into(),
+        checksum: String::new(),
+        data: packed::to_text(content),
+    };
+    file.checksum = file.digest();
+    let text = toml::to_string(&file).expect("strings and numbers are valid TOML");
+    single_quoted(&Zeroizing::new(text))
+}
 
-    pub fn from_toml(text: &str) -> Result<Self, TemplateError> {
-        if text.len() > MOST_BYTES {
-            return Err(TemplateError::TooLarge);
-        }
-        let file: File = crate::text::from_toml(text).map_err(|_| TemplateError::Damaged)?;
-        if file.version > VERSION {
-            return Err(TemplateError::Version(file.version));
-        }
-        if file.version != VERSION || file.checksum != file.digest() {
-            return Err(TemplateError::Damaged);
-        }
-        if file.scorer != SCORER || !(file.population.is_empty() || file.population == SHIPPED) {
-            return Err(TemplateError::Outdated);
-        }
-        let is_sound = |template: &Self| {
-            template
-                .pointer()
-                .is_none_or(|(scorer, _)| scorer.is_sound())
-        };
-        packed::from_text(&file.data)
-            .filter(is_sound)
-            .ok_or(TemplateError::Damaged)
+pub fn read<T: DeserializeOwned>(text: &str) -> Result<T, TemplateError> {
+    if text.len() > MOST_BYTES {
+        return Err(TemplateError::TooLarge);
     }
+    let file: File = from_toml(text).map_err(|_| TemplateError::Damaged)?;
+    if file.version > VERSION {
+        return Err(TemplateError::Version(file.version));
+    }
+    if file.version != VERSION || file.checksum != file.digest() {
+        return Err(TemplateError::Damaged);
+    }
+    if file.scorer != SCORER || !(file.population.is_empty() || file.population == SHIPPED) {
+        return Err(TemplateError::Outdated);
+    }
+    packed::from_text(&file.data).ok_or(TemplateError::Damaged)
 }
 
 impl File {

@@ -3,7 +3,7 @@
 use mousedyn_model::device::{Kind, Speed};
 use mousedyn_model::movement::Movement;
 use mousedyn_model::replay::Fingerprint;
-use mousedyn_model::template::{Method, Template, TemplateError, TrainError};
+use mousedyn_model::template::{Template, TemplateError, TrainError};
 use rand::CryptoRng;
 use serde::{Deserialize, Serialize};
 
@@ -45,11 +45,10 @@ impl User {
         }
         let invalid = |why: String| Error::invalid(&self.0.path(&name), why);
         match Template::from_toml(template) {
-            Ok(template) if template.method() == Method::Default && template.signals().pointer => {
+            Ok(template) => {
                 let judge = Judge::Template(template.into());
                 Ok(Ready { speed, judge })
             }
-            Ok(_) => Err(invalid(format!("its method guards no login; {CURE}"))),
             Err(TemplateError::Outdated) => {
                 let lock = self.0.lock()?;
                 let trained = self.train(self.profile(device)?)?;
@@ -81,7 +80,7 @@ impl User {
         if let Some(key) = key {
             return self.reseal(device, key, rng, |content| {
                 content.movements.learn(login);
-                Template::train(Method::Default, &content.movements).map(drop)
+                Template::train(&content.movements).map(drop)
             });
         }
         let lock = self.0.lock()?;

@@ -1,6 +1,6 @@
 //! The clicks.
 
-use super::{Feature, Words, feature, log};
+use super::definition::{Feature, Words, feature, log};
 use crate::pointer::trace::Trace;
 
 const HOLD: Words = ["lets go of the button sooner", "holds the button longer"];

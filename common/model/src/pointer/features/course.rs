@@ -1,6 +1,6 @@
 //! The shape of the path.
 
-use super::{Feature, Words, feature, log, signed_log};
+use super::definition::{Feature, Words, feature, log, signed_log};
 use crate::pointer::series::{Vector, highest, mean, slope};
 use crate::pointer::trace::Trace;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Feature, Words, feature, log};
+use super::definition::{Feature, Words, feature, log};
 use crate::pointer::series::{STEP, Vector, highest, mean, size};
 use crate::pointer::trace::{Trace, vector};
 

@@ -1,6 +1,6 @@
 //! Reacting to the target and setting off.
 
-use super::{Feature, Words, feature, log};
+use super::definition::{Feature, Words, feature, log};
 use crate::pointer::series::{Vector, highest, size, steps};
 use crate::pointer::trace::Trace;
 

@@ -1,6 +1,6 @@
 //! The speed curve: its height, its shape, and how rough it is at three time scales.
 
-use super::{Feature, Words, feature, log, signed_log};
+use super::definition::{Feature, Words, feature, log, signed_log};
 use crate::pointer::series::{STEP, Vector, highest, mean, size, sizes, slope, smooth, steps};
 use crate::pointer::trace::Trace;
 

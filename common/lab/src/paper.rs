@@ -6,17 +6,17 @@
 
 mod features;
 pub mod kernel_pca;
-mod steps;
+mod route;
 pub mod warping;
 
 use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
-use self::features::Features;
+use self::features::{Features, mean_and_deviation};
 use self::kernel_pca::KernelPca;
-use self::steps::Steps;
-use crate::movement::Movement;
-use crate::svm::OneClass;
+use self::route::Route;
+use mousedyn_model::movement::Movement;
+use mousedyn_model::svm::OneClass;
 
 const NU: f64 = 0.06;
 const GAMMA: f64 = 0.004;
@@ -27,11 +27,9 @@ const FOLDS: usize = 10;
 const FEWEST_ROUNDS: usize = 4;
 /// Every pair of rounds is compared. The paper enrolled with 75.
 const MOST_ROUNDS: usize = 200;
-
-/// One person's template under the paper's method.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Parts")]
-pub struct Paper(Parts);
+/// Warping compares each point of a curve with each of the other. This many comparisons take about
+/// half a minute, and are 25 times what the paper's enrollment needs.
+const MOST_COMPARISONS: u64 = 10_000_000_000;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Error {
@@ -42,17 +40,24 @@ pub enum Error {
     NotOneTask(usize),
     #[error("the paper's method takes at most {MOST_ROUNDS} rounds, and found {0}")]
     TooManyRounds(usize),
+    #[error("the rounds are too many and too slow for the paper's method; train on fewer")]
+    TooMuchWork,
     #[error("the rounds are copies of each other; record each one anew")]
     NoVariation,
     #[error("the parts of the template do not fit together")]
     Damaged,
 }
 
+/// One person's template under the paper's method.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
+pub struct Paper(Unchecked);
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Parts {
+struct Unchecked {
     threshold: f64,
-    steps: Steps,
+    route: Route,
     reference: Features,
     classifier: Classifier,
 }
@@ -61,7 +66,7 @@ struct Parts {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Classifier {
-    scale: Scale,
+    scale: Standardizer,
     eigenspace: KernelPca,
     svm: OneClass,
 }
@@ -69,7 +74,7 @@ struct Classifier {
 /// The mean and standard deviation of each distance, over all pairs of training rounds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
 #[serde(deny_unknown_fields)]
-struct Scale {
+struct Standardizer {
     means: Vec<f64>,
     deviations: Vec<f64>,
 }
@@ -83,18 +88,21 @@ impl Paper {
         if rounds.len() > MOST_ROUNDS {
             return Err(Error::TooManyRounds(rounds.len()));
         }
-        let steps = Steps::of(rounds).ok_or(Error::NotOneTask(0))?;
-        let whole = rounds.iter().filter_map(|round| steps.arrange(round));
+        let route = Route::of(rounds).ok_or(Error::NotOneTask(0))?;
+        let whole = rounds.iter().filter_map(|round| route.arrange(round));
         let mut samples: Vec<_> = whole.map(|round| Features::of(&round)).collect();
         if samples.len() < FEWEST_ROUNDS {
             return Err(Error::NotOneTask(samples.len()));
         }
+        if Pairs::comparisons(&samples) > MOST_COMPARISONS {
+            return Err(Error::TooMuchWork);
+        }
         let pairs = Pairs::of(&samples);
         let all: Vec<_> = (0..samples.len()).collect();
         let (reference, classifier) = Classifier::train(&pairs, &all)?;
-        Self::try_from(Parts {
+        Self::try_from(Unchecked {
             threshold: cross_validate(&pairs, &all)?,
-            steps,
+            route,
             reference: samples.swap_remove(reference),
             classifier,
         })
@@ -105,7 +113,7 @@ impl Paper {
     /// The first movement for each step counts. `None` if some step was not made.
     pub fn judge(&self, attempt: &[Movement]) -> Option<(f64, bool)> {
         let Self(parts) = self;
-        let sample = Features::of(&parts.steps.arrange(attempt)?);
+        let sample = Features::of(&parts.route.arrange(attempt)?);
         let distances = Zeroizing::new(sample.distances(&parts.reference));
         let score = parts.classifier.decision(&distances) - parts.threshold;
         let is_finite = score.is_finite() && distances.iter().all(|value| value.is_finite());
@@ -113,17 +121,17 @@ impl Paper {
     }
 }
 
-impl TryFrom<Parts> for Paper {
+impl TryFrom<Unchecked> for Paper {
     type Error = Error;
 
-    fn try_from(parts: Parts) -> Result<Self, Error> {
+    fn try_from(parts: Unchecked) -> Result<Self, Error> {
         let Classifier {
             scale,
             eigenspace,
             svm,
         } = &parts.classifier;
-        let features = Features::count(parts.steps.count());
-        let is_sound = parts.reference.is_sound(parts.steps.count())
+        let features = Features::count(parts.route.count());
+        let is_sound = parts.reference.is_sound(parts.route.count())
             && scale.is_sound(features)
             && eigenspace.inputs() == features
             && eigenspace.components() == svm.dimension()
@@ -151,7 +159,7 @@ fn cross_validate(pairs: &Pairs, rounds: &[usize]) -> Result<f64, Error> {
 impl Classifier {
     /// Also returns the reference: the round that is nearest to the others on average.
     fn train(pairs: &Pairs, rounds: &[usize]) -> Result<(usize, Self), Error> {
-        let scale = Scale::of(pairs, rounds);
+        let scale = Standardizer::of(pairs, rounds);
         let to_others = |round: usize| {
             let others = rounds.iter().filter(|&&other| other != round);
             let scaled = others.map(|&other| scale.apply(pairs.between(round, other)));
@@ -182,7 +190,7 @@ impl Classifier {
     }
 }
 
-impl Scale {
+impl Standardizer {
     fn of(pairs: &Pairs, rounds: &[usize]) -> Self {
         let earlier = |(at, &a): (usize, &usize)| rounds[..at].iter().map(move |&b| (a, b));
         let all = rounds.iter().enumerate().flat_map(earlier);
@@ -209,6 +217,16 @@ impl Scale {
 }
 
 impl Pairs {
+    fn comparisons(samples: &[Features]) -> u64 {
+        let between = |a: &Features, b: &Features| {
+            let lengths = a.lengths().zip(b.lengths());
+            lengths.map(|(a, b)| (a * b) as u64).sum::<u64>()
+        };
+        let to_earlier =
+            |at: usize| (0..at).map(move |other| between(&samples[at], &samples[other]));
+        (0..samples.len()).flat_map(to_earlier).sum()
+    }
+
     fn of(samples: &[Features]) -> Self {
         let to_earlier = |(at, sample): (usize, &Features)| {
             let earlier = samples[..at].iter();
@@ -223,12 +241,4 @@ impl Pairs {
     fn between(&self, a: usize, b: usize) -> &[f64] {
         &self.0[a.max(b)][a.min(b)]
     }
-}
-
-/// Zeros where there are no values.
-fn mean_and_deviation(values: impl Iterator<Item = f64> + Clone) -> (f64, f64) {
-    let count = values.clone().count().max(1) as f64;
-    let mean = values.clone().sum::<f64>() / count;
-    let variance = values.map(|value| (value - mean).powi(2)).sum::<f64>() / count;
-    (mean, variance.sqrt())
 }

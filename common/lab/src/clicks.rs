@@ -5,10 +5,9 @@
 use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
-use crate::average::{mean, median, robust_mean};
-use crate::movement::{Click, Movement, Point, Sample};
-use crate::recording::{Button, Event, Row};
-use crate::signals::Term;
+use mousedyn_model::average::{mean, median, robust_mean};
+use mousedyn_model::movement::{Movement, Point, Sample};
+use mousedyn_model::weights::Term;
 
 /// Clicks that training needs.
 pub const FEWEST_CLICKS: usize = 10;
@@ -102,15 +101,15 @@ pub struct Clicking {
 impl Clicking {
     /// Takes each attempt's clicks. `None` if there are too few.
     pub fn train(attempts: &[Vec<Movement>]) -> Option<Self> {
-        let clicks = attempts.concat();
+        let clicks = || attempts.iter().flatten();
         let usual = |feature: &Feature| {
-            let values = feature.values(&clicks);
+            let values = feature.values(clicks());
             let middle = median(values.iter().copied())?;
             let deviation: f64 = values.iter().map(|value| (value - middle).abs()).sum();
             let spread = (deviation + PRIOR * feature.spread) / (values.len() as f64 + PRIOR);
             Some((robust_mean(values.iter().copied(), 2.0 * spread)?, spread))
         };
-        (clicks.len() >= FEWEST_CLICKS).then(|| Self {
+        (clicks().count() >= FEWEST_CLICKS).then(|| Self {
             usual: FEATURES.each_ref().map(usual),
             counts: attempts.iter().rev().map(|clicks| count(clicks)).collect(),
         })
@@ -150,38 +149,10 @@ impl Clicking {
 }
 
 impl Feature {
-    fn values(&self, clicks: &[Movement]) -> Vec<f64> {
-        let values = clicks.iter().filter_map(self.measure);
+    fn values<'a>(&self, clicks: impl IntoIterator<Item = &'a Movement>) -> Vec<f64> {
+        let values = clicks.into_iter().filter_map(self.measure);
         values.filter(|value| value.is_finite()).collect()
     }
-}
-
-/// Cuts an attempt that has no targets into movements, each of which ends with one click.
-pub(crate) fn from_rows(rows: &[Row]) -> Vec<Movement> {
-    let mut clicks: Vec<Movement> = Vec::new();
-    let mut path = Vec::new();
-    for &Row { time, ref event } in rows {
-        match *event {
-            Event::Target { .. } => return Vec::new(),
-            Event::Move(at) => path.push(Sample { time, at }),
-            Event::Press(Button::Left, at) => clicks.push(Movement {
-                click: Click::Single,
-                target: None,
-                width: None,
-                path: std::mem::take(&mut path),
-                presses: vec![Sample { time, at }],
-                releases: Vec::new(),
-            }),
-            Event::Release(Button::Left, at) => {
-                if let Some(held) = clicks.last_mut().filter(|last| last.releases.is_empty()) {
-                    held.releases.push(Sample { time, at });
-                    path = held.releases.clone();
-                }
-            }
-            _ => {}
-        }
-    }
-    clicks
 }
 
 fn count(clicks: &[Movement]) -> f64 {

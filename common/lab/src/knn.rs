@@ -4,11 +4,11 @@
 use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
-use crate::average::{mean, median};
-use crate::journal::Journal;
-use crate::keys::{Stroke, Typing};
-use crate::movement::Movement;
-use crate::signals::{Attempt, Signals};
+use mousedyn_model::average::{mean, median};
+use mousedyn_model::journal::Journal;
+use mousedyn_model::keys::{Stroke, Typing};
+use mousedyn_model::movement::Movement;
+use mousedyn_model::signals::Attempt;
 
 /// The published weights of key holds and button holds in milliseconds, and of lengths in pixels.
 const WEIGHTS: [f64; 3] = [2.0, 0.4, 0.1];
@@ -16,6 +16,16 @@ const WEIGHTS: [f64; 3] = [2.0, 0.4, 0.1];
 pub const NEIGHBOURS: usize = 3;
 /// Samples that are kept, the latest.
 const MOST_SAMPLES: usize = 256;
+/// About as many numbers as a template's file can hold.
+const MOST_VALUES: usize = 700_000;
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error("this method needs more than {NEIGHBOURS} attempts with keys or clicks; record more")]
+    TooFew,
+    #[error("the attempts have too many keys and clicks for this method; train on less")]
+    TooMany,
+}
 
 #[derive(Clone, PartialEq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
 pub struct Knn {
@@ -30,14 +40,13 @@ pub struct Knn {
 struct Lists([Vec<f64>; 3]);
 
 impl Knn {
-    /// `None` unless there are more samples than [`NEIGHBOURS`].
-    pub fn train(enrollment: &Journal) -> Option<Self> {
-        let pointer = match enrollment.clicks() {
-            [] => enrollment.rounds(),
+    pub fn train(journal: &Journal) -> Result<Self, Error> {
+        let pointer = match journal.clicks() {
+            [] => journal.rounds(),
             clicks => clicks,
         };
         let pointer: Vec<_> = pointer.iter().filter(|round| !round.is_empty()).collect();
-        let typings = enrollment.typings();
+        let typings = journal.typings();
         let count = typings.len().max(pointer.len());
         // A live enrollment has more typings than rounds, so the shorter list goes round again.
         let sample = |index: usize| {
@@ -46,26 +55,27 @@ impl Knn {
             Lists::of(typing, round.unwrap_or_default())
         };
         let latest = count.saturating_sub(MOST_SAMPLES)..count;
-        let samples: Vec<_> = latest.map(sample).collect();
+        let (mut samples, mut values) = (Vec::new(), 0);
+        for sample in latest.map(sample) {
+            values += sample.0.iter().map(Vec::len).sum::<usize>();
+            if values > MOST_VALUES {
+                return Err(Error::TooMany);
+            }
+            samples.push(sample);
+        }
         // A sample's nearest is itself.
         let apart = |one| mean(nearest(&samples, one).get(1..=NEIGHBOURS)?.iter().copied());
-        let radius = median(samples.iter().filter_map(apart))?;
-        Some(Self { samples, radius })
-    }
-
-    pub fn signals(&self) -> Signals {
-        let has = |list: usize| self.samples.iter().any(|one| !one.0[list].is_empty());
-        Signals {
-            pointer: has(1) || has(2),
-            keys: has(0),
-            gaze: false,
-        }
+        let radius = median(samples.iter().filter_map(apart)).ok_or(Error::TooFew)?;
+        Ok(Self { samples, radius })
     }
 
     /// The distances of the [`NEIGHBOURS`] nearest samples. `None` if a signal is missing.
     fn neighbours(&self, attempt: &Attempt) -> Option<Vec<f64>> {
-        let pointer = [&attempt.movements[..], &attempt.clicks].concat();
-        let distances = nearest(&self.samples, &Lists::of(attempt.typing.as_ref(), &pointer));
+        let pointer = match &attempt.clicks[..] {
+            [] => &attempt.movements,
+            clicks => clicks,
+        };
+        let distances = nearest(&self.samples, &Lists::of(attempt.typing.as_ref(), pointer));
         Some(distances.get(..NEIGHBOURS)?.to_vec())
     }
 

@@ -1,25 +1,25 @@
-//! The evidence that typing, gaze and free clicks have given so far in one attempt.
+//! The evidence that typing and gaze have given so far in one attempt.
 
-use super::Scorers;
 use crate::gaze::{Deviation, Look, Observation};
 use crate::keys::Typing;
 use crate::movement::Movement;
 use crate::replay::Fingerprint;
+use crate::template::Scorers;
 
 /// Taken off the log odds, since admitting a stranger is worse than asking the owner again.
-const DOUBT: f64 = 1.0;
+pub const DOUBT: f64 = 1.0;
 /// A typing is a copy if its fingerprint is this near to an old one: about 3 ms a time. Of ten
 /// thousand real typings of only 11 keys, none came nearer than 50 to its owner's earlier ones.
 const SAME_TYPING: u32 = 40;
-/// This many looks that near to old ones are copies. One may be chance, with a coarse tracker.
-const SAME_LOOKS: (usize, u32) = (2, 40);
+/// The same for a look.
+const SAME_LOOK: u32 = 40;
+/// This many copied looks make a replay. One may be chance, with a coarse tracker.
+const COPIED_LOOKS: usize = 2;
 
-#[derive(Clone)]
 pub struct Tally<'a> {
     scorers: &'a Scorers,
     typing: Option<Fingerprint>,
     keys: Option<f64>,
-    clicks: Option<f64>,
     /// Of the usable looks.
     deviations: Vec<Deviation>,
     looks: Vec<Fingerprint>,
@@ -31,7 +31,6 @@ impl<'a> Tally<'a> {
             scorers,
             typing: None,
             keys: None,
-            clicks: None,
             deviations: Vec::new(),
             looks: Vec::new(),
         }
@@ -55,29 +54,22 @@ impl<'a> Tally<'a> {
         }
     }
 
-    pub fn set_clicks(&mut self, clicks: &[Movement]) {
-        let scorer = self.scorers.clicks.as_ref();
-        self.clicks = scorer.and_then(|scorer| scorer.weights.weigh(&scorer.owner.terms(clicks)?));
-    }
-
-    /// The logarithm of the odds for the owner: zero if none of these signals was enrolled, and
-    /// `None` while one that was is missing.
-    pub fn evidence(&self) -> Option<f64> {
-        let Scorers { keys, gaze, clicks } = self.scorers;
+    /// The logarithm of the odds for the owner: zero if neither signal was enrolled, and `None`
+    /// while one that was is missing.
+    pub fn odds(&self) -> Option<f64> {
+        let Scorers { keys, gaze } = self.scorers;
         let gaze =
             (gaze.as_ref()).map(|eyes| eyes.weights.weigh(&eyes.owner.terms(&self.deviations)?));
         let keys = keys.as_ref().map(|_| self.keys);
-        let clicks = clicks.as_ref().map(|_| self.clicks);
-        let odds: Option<f64> = [keys, gaze, clicks].into_iter().flatten().sum();
-        Some(odds? - if self.scorers.is_empty() { 0.0 } else { DOUBT })
+        [keys, gaze].into_iter().flatten().sum()
     }
 
     pub fn fingerprints(&self) -> impl Iterator<Item = &Fingerprint> {
         self.typing.iter().chain(&self.looks)
     }
 
-    /// Whether the typing or the looks repeat the enrollment, `earlier` logins or each other.
-    pub fn is_replay(&self, earlier: &[Fingerprint]) -> bool {
+    /// Whether the typing or the looks repeat the enrollment, logins that were `seen` or each other.
+    pub fn is_replay(&self, seen: &[Fingerprint]) -> bool {
         let is_near = |new: &Fingerprint, old: [&[Fingerprint]; 3], radius| {
             let mut old = old.into_iter().flatten();
             old.any(|old| new.distance(old) <= radius)
@@ -86,11 +78,11 @@ impl<'a> Tally<'a> {
         let copies = self.scorers.gaze.iter().flat_map(|scorer| {
             let looks = self.looks.iter().enumerate();
             looks.filter(move |&(index, new)| {
-                let old = [&scorer.enrolled, earlier, &self.looks[..index]];
-                is_near(new, old, SAME_LOOKS.1)
+                let old = [&scorer.enrolled, seen, &self.looks[..index]];
+                is_near(new, old, SAME_LOOK)
             })
         });
-        typed.is_some_and(|(keys, new)| is_near(new, [&keys.enrolled, earlier, &[]], SAME_TYPING))
-            || copies.count() >= SAME_LOOKS.0
+        typed.is_some_and(|(keys, new)| is_near(new, [&keys.enrolled, seen, &[]], SAME_TYPING))
+            || copies.take(COPIED_LOOKS).count() == COPIED_LOOKS
     }
 }

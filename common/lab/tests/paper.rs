@@ -1,8 +1,8 @@
 //! The paper's method from outside, on simulated people.
 
+use mousedyn_lab::paper::{Error, Paper};
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::movement::{Movement, Point};
-use mousedyn_model::paper::{Error, Paper};
 use mousedyn_model::task::ROUND;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};

@@ -1,7 +1,7 @@
 //! Warping, kernel PCA and the SVM against dtw-python and scikit-learn, whose SVM is libsvm.
 
-use mousedyn_model::paper::kernel_pca::KernelPca;
-use mousedyn_model::paper::warping;
+use mousedyn_lab::paper::kernel_pca::KernelPca;
+use mousedyn_lab::paper::warping;
 use mousedyn_model::svm::OneClass;
 use serde::Deserialize;
 

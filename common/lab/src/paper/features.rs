@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
-use super::{mean_and_deviation, warping};
-use crate::movement::{Click, Movement, Point, Sample};
+use super::warping;
+use mousedyn_model::movement::{Click, Movement, Point, Sample};
 
 /// Seconds between positions: the paper's clock, and no device's report rate.
 const TICK: f64 = 1.0 / 64.0;
@@ -42,6 +42,11 @@ impl Features {
             features.procedural.extend([speed, acceleration]);
         }
         features
+    }
+
+    /// The values in each curve.
+    pub fn lengths(&self) -> impl Iterator<Item = usize> {
+        self.procedural.iter().map(Vec::len)
     }
 
     pub fn count(steps: usize) -> usize {
@@ -111,6 +116,14 @@ fn resample(movement: &Movement) -> Zeroizing<Vec<Point>> {
         )
     };
     Zeroizing::new((0..=ticks).map(at).collect())
+}
+
+/// Zeros where there are no values.
+pub fn mean_and_deviation(values: impl Iterator<Item = f64> + Clone) -> (f64, f64) {
+    let count = values.clone().count().max(1) as f64;
+    let mean = values.clone().sum::<f64>() / count;
+    let variance = values.map(|value| (value - mean).powi(2)).sum::<f64>() / count;
+    (mean, variance.sqrt())
 }
 
 #[cfg(test)]

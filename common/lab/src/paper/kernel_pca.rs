@@ -4,8 +4,7 @@ use nalgebra::{DMatrix, SymmetricEigen};
 use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
-use super::Error;
-use crate::svm::{is_table, kernel};
+use mousedyn_model::svm::{is_table, kernel};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Basis")]
@@ -81,9 +80,9 @@ impl KernelPca {
 }
 
 impl TryFrom<Basis> for KernelPca {
-    type Error = Error;
+    type Error = &'static str;
 
-    fn try_from(basis: Basis) -> Result<Self, Error> {
+    fn try_from(basis: Basis) -> Result<Self, Self::Error> {
         let is_sound = basis.gamma.is_finite()
             && basis.gamma > 0.0
             && is_table(&basis.points)
@@ -91,6 +90,8 @@ impl TryFrom<Basis> for KernelPca {
             && basis.axes[0].len() == basis.points.len()
             && basis.means.len() == basis.points.len()
             && basis.means.iter().all(|mean| mean.is_finite());
-        is_sound.then(|| Self(basis)).ok_or(Error::Damaged)
+        is_sound
+            .then(|| Self(basis))
+            .ok_or("the parts of the eigenspace do not fit together")
     }
 }

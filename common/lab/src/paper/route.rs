@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::movement::{Movement, Point};
+use mousedyn_model::movement::{Movement, Point};
 
 /// The steps of a task, in the order in which features are compared.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Steps {
+pub struct Route {
     known_by: KnownBy,
-    steps: Vec<Step>,
+    steps: Vec<Waypoint>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ enum KnownBy {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Step {
+struct Waypoint {
     x: f64,
     y: f64,
     presses: usize,
@@ -33,7 +33,7 @@ struct Step {
 const MOST_STEPS: usize = 64;
 const LONGEST_SECONDS: f64 = 10.0;
 
-impl Steps {
+impl Route {
     /// The steps of the first round of the usual length. `None` if its targets are unknown.
     pub fn of(rounds: &[Vec<Movement>]) -> Option<Self> {
         let mut lengths: Vec<_> = rounds.iter().map(Vec::len).collect();
@@ -77,13 +77,13 @@ impl Steps {
 }
 
 impl KnownBy {
-    fn step(self, movement: &Movement) -> Option<Step> {
+    fn step(self, movement: &Movement) -> Option<Waypoint> {
         let origin = match self {
             Self::Place => Point::default(),
             Self::Way => movement.path.first()?.at,
         };
         let target = movement.target?;
-        Some(Step {
+        Some(Waypoint {
             x: target.x - origin.x,
             y: target.y - origin.y,
             presses: movement.click.presses(),

@@ -19,7 +19,7 @@ pub struct Term {
 pub struct Weights(pub BTreeMap<String, f64>);
 
 impl Term {
-    pub(crate) fn distance(name: &str, value: f64) -> Self {
+    pub fn distance(name: &str, value: f64) -> Self {
         Self {
             is_distance: true,
             ..Self::context(name, value)
@@ -27,7 +27,7 @@ impl Term {
     }
 
     /// Something that the person being judged has little or no say in.
-    pub(crate) fn context(name: &str, value: f64) -> Self {
+    pub fn context(name: &str, value: f64) -> Self {
         Self {
             name: name.to_owned(),
             value,

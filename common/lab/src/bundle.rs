@@ -1,0 +1,66 @@
+//! The file that `mousedyn train` writes: a recognizer with the journal that it was trained on, so
+//! that a release with another scorer can train it again.
+
+use mousedyn_model::journal::{self, Journal, JournalError};
+use mousedyn_model::template::{self, TemplateError};
+use mousedyn_model::text::from_toml;
+use serde::{Deserialize, Serialize};
+use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
+
+use crate::method::Method;
+use crate::recognizer::Recognizer;
+use crate::refusal::Refusal;
+
+const VERSION: u32 = 1;
+const MOST_BYTES: usize = template::MOST_BYTES + journal::MOST_BYTES;
+
+#[derive(Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[serde(deny_unknown_fields)]
+struct Bundle {
+    version: u32,
+    #[zeroize(skip)]
+    method: Method,
+    template: String,
+    #[serde(rename = "enrollment")]
+    journal: String,
+}
+
+/// `follows_shipped` says that it was trained with the shipped statistics.
+pub fn write(
+    recognizer: &Recognizer,
+    journal: &Journal,
+    follows_shipped: bool,
+) -> Result<Zeroizing<String>, Refusal> {
+    let bundle = Bundle {
+        version: VERSION,
+        method: recognizer.method(),
+        template: template::file::write(recognizer, follows_shipped).to_string(),
+        journal: journal.to_toml().to_string(),
+    };
+    let fits =
+        bundle.template.len() <= template::MOST_BYTES && bundle.journal.len() < journal::MOST_BYTES;
+    let text = fits.then(|| toml::to_string(&bundle).expect("strings and numbers are valid TOML"));
+    text.map(Zeroizing::new).ok_or(Refusal::TooLarge)
+}
+
+/// Retrains a recognizer that another release made.
+pub fn read(text: &str) -> Result<Recognizer, TemplateError> {
+    if text.len() > MOST_BYTES {
+        return Err(TemplateError::TooLarge);
+    }
+    let bundle: Bundle = from_toml(text).map_err(|_| TemplateError::Damaged)?;
+    if bundle.version != VERSION {
+        return Err(TemplateError::Version(bundle.version));
+    }
+    let journal = match Journal::from_toml(&bundle.journal) {
+        // Only retraining needs it unpacked.
+        Err(JournalError::TooLarge) => None,
+        read => Some(read.map_err(|_| TemplateError::Damaged)?),
+    };
+    match template::file::read(&bundle.template) {
+        Err(TemplateError::Outdated) => journal
+            .and_then(|journal| Recognizer::train(bundle.method, &journal, None, None).ok())
+            .ok_or(TemplateError::Outdated),
+        read => read,
+    }
+}
