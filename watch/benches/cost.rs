@@ -14,9 +14,9 @@ use mousedyn_model::movement::Point;
 use mousedyn_model::recording::{Event, Row};
 use mousedyn_system::clock;
 use mousedyn_system::logind::Session;
-use mousedyn_watch::action::actions;
-use mousedyn_watch::service::{Attendant, BATCH, Pace, Profiles, Sense, Sessions, Settings};
 use mousedyn_watch::simulate::{Worker, reports};
+use mousedyn_watchd::action::actions;
+use mousedyn_watchd::service::{Attendant, BATCH, Pace, Profiles, Sense, Sessions, Settings};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::time::ClockId;
 

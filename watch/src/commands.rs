@@ -9,22 +9,19 @@ mod score;
 mod status;
 mod train;
 
-use std::process::ExitCode;
+use std::os::unix::process::CommandExt;
+use std::process::{self, ExitCode};
 
+use anyhow::Context;
 use clap::Parser;
 use mousedyn_command::output::complain;
-
-use crate::service::BadSettings;
-
-const PROGRAM: &str = "mousedyn-watch";
-/// `EX_CONFIG`, after which the unit does not start the service again.
-const BAD_SETTINGS: u8 = 78;
+use mousedyn_watchd::format::PROGRAM;
 
 /// Notices a stranger at an unlocked machine, by how they point and type
 #[derive(Parser)]
 #[command(name = PROGRAM, version)]
 enum Command {
-    /// Watch the users named in the settings; systemd starts this
+    /// Watch the users named in the settings, as the service does
     Run,
     /// Show trust, the reasons, and how far learning has got
     Status(status::Arguments),
@@ -49,16 +46,13 @@ pub fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     };
     complain(PROGRAM, &format!("{error:#}"));
-    match error.is::<BadSettings>() {
-        true => BAD_SETTINGS.into(),
-        false => ExitCode::FAILURE,
-    }
+    ExitCode::FAILURE
 }
 
 impl Command {
     fn run(self) -> anyhow::Result<()> {
         match self {
-            Self::Run => as_root(crate::service::run),
+            Self::Run => as_root(become_service),
             Self::Status(arguments) => as_root(|| status::run(arguments)),
             Self::Teach(arguments) => as_root(|| profile::teach(arguments)),
             Self::Forget(arguments) => as_root(|| profile::forget(arguments)),
@@ -69,6 +63,12 @@ impl Command {
             Self::Pretrain(arguments) => pretrain::run(arguments),
         }
     }
+}
+
+/// The service is a program of its own, which is installed beside this one.
+fn become_service() -> anyhow::Result<()> {
+    let path = std::env::current_exe()?.with_file_name("mousedyn-watchd");
+    Err(process::Command::new(&path).exec()).context(format!("cannot run {}", path.display()))
 }
 
 fn as_root(run: impl FnOnce() -> anyhow::Result<()>) -> anyhow::Result<()> {

@@ -1,11 +1,10 @@
 //! The default method, as the service uses it: distance from the owner's own habits.
 
 use anyhow::ensure;
+use mousedyn_watchd::action::{self, Action};
+use mousedyn_watchd::keys::Totals;
+use mousedyn_watchd::pointer::{self, Cohort, Owner, Slice};
 use serde::{Deserialize, Serialize};
-
-use crate::action::{self, Action};
-use crate::keys::Totals;
-use crate::pointer::{self, Cohort, Owner, Slice};
 
 const LEAST_KEYS: f64 = 200.0;
 /// Less than this in an attempt is not judged.

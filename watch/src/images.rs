@@ -10,6 +10,7 @@ mod views;
 use anyhow::{Context, ensure};
 use candle_core::{Device, Tensor};
 use candle_nn::{AdamW, Optimizer, loss};
+use mousedyn_watchd::action::{self, Action};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -18,7 +19,6 @@ use serde::{Deserialize, Serialize};
 use self::network::{Dense, EMBEDDING, FEATURES, Standard, Trunk};
 pub use self::pretrain::pretrain;
 use self::views::{PIECE, Views};
-use crate::action::{self, Action};
 use crate::simulate::Worker;
 
 const LEAST_PIECES: usize = 20;

@@ -7,10 +7,10 @@ mod lasso;
 use anyhow::ensure;
 use libsvm_rs::train::svm_train;
 use libsvm_rs::{KernelType, SvmNode, SvmParameter, SvmProblem, SvmType};
+use mousedyn_watchd::action::Action;
 use serde::{Deserialize, Serialize};
 
 use self::features::{Minute, Row};
-use crate::action::Action;
 
 const LEAST_MINUTES: usize = 3;
 /// On each side. The kernel matrix grows with the square of this.

@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
+use mousedyn_watchd::action::{self, Action};
+use mousedyn_watchd::format::FORMAT;
+use mousedyn_watchd::packed;
+use mousedyn_watchd::pointer::{self, Owner};
 use serde::{Deserialize, Serialize};
 
-use crate::action::{self, Action};
-use crate::format::FORMAT;
 use crate::habits::Habits;
 use crate::images::Images;
 use crate::mkl::Mkl;
-use crate::packed;
-use crate::pointer::{self, Owner};
 
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
 pub enum Method {

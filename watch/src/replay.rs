@@ -2,10 +2,9 @@
 
 use mousedyn_model::device::Kind;
 use mousedyn_model::template::Strictness;
+use mousedyn_watchd::action::{self, Action};
+use mousedyn_watchd::watcher::{Outcome, Profile, Watcher};
 use serde::Serialize;
-
-use crate::action::{self, Action};
-use crate::watcher::{Outcome, Profile, Watcher};
 
 /// A stranger who lasts this many seconds of input has got away with it.
 const GIVE_UP: f64 = 1800.0;

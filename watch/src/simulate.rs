@@ -5,11 +5,10 @@ use mousedyn_lab::simulate::Person;
 use mousedyn_model::movement::Point;
 use mousedyn_model::recording::{Event, Recording, Row};
 use mousedyn_model::task::{FIELD, Task};
+use mousedyn_watchd::keys::Class;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
-
-use crate::keys::Class;
 
 const TEXT: &str = "a simulated person writes plain words about nothing much, over and over ";
 

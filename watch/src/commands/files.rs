@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 pub use mousedyn_command::files::{check_apart, write};
 use mousedyn_command::files::{read, read_recording};
+use mousedyn_watchd::action::{self, Action};
 
-use crate::action::{self, Action};
 use crate::model::Model;
 
 /// The actions of each attempt in a recording.

@@ -8,10 +8,10 @@ use mousedyn_model::device::Kind;
 use mousedyn_model::template::Strictness;
 use mousedyn_model::text::plain;
 use mousedyn_system::account::{self, Account};
+use mousedyn_watchd::service::Profiles;
+use mousedyn_watchd::watcher::{Source, Watcher};
 
 use super::files;
-use crate::service::Profiles;
-use crate::watcher::{Source, Watcher};
 
 #[derive(clap::Args)]
 pub struct Teach {

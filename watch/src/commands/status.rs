@@ -3,8 +3,7 @@
 use anyhow::bail;
 use mousedyn_command::output::print;
 use mousedyn_store::Error;
-
-use crate::service::Status;
+use mousedyn_watchd::service::Status;
 
 #[derive(clap::Args)]
 pub struct Arguments {

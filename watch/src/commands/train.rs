@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use mousedyn_command::output::complain;
+use mousedyn_watchd::action::Action;
+use mousedyn_watchd::format::PROGRAM;
 
-use super::{PROGRAM, files};
-use crate::action::Action;
+use super::files;
 use crate::model::{Method, Model};
 
 #[derive(clap::Args)]

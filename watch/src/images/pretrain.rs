@@ -3,12 +3,12 @@
 use anyhow::ensure;
 use candle_core::{Device, Tensor};
 use candle_nn::{AdamW, Optimizer, loss};
+use mousedyn_watchd::action::Action;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use super::network::{Dense, FEATURES, Standard, Trunk};
 use super::views::{self, PIECE, Views};
-use crate::action::Action;
 
 const BATCH: usize = 32;
 const RATE: f64 = 6e-3;
@@ -57,8 +57,9 @@ pub fn pretrain(
 
 #[cfg(test)]
 mod tests {
+    use mousedyn_watchd::action::actions;
+
     use super::*;
-    use crate::action::actions;
     use crate::simulate::Worker;
 
     #[test]

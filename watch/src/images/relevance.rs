@@ -37,12 +37,13 @@ fn hand_down(
 
 #[cfg(test)]
 mod tests {
+    use mousedyn_watchd::action::actions;
+
     use candle_core::Device;
     use rand::SeedableRng;
     use rand::rngs::StdRng;
 
     use super::*;
-    use crate::action::actions;
     use crate::images::network::{EMBEDDING, FEATURES};
     use crate::images::views::{PIECE, pieces};
     use crate::simulate::Worker;

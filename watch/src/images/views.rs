@@ -1,9 +1,8 @@
 //! A piece of trajectory as three small pictures: its speed, its clicks and its pauses.
 
 use mousedyn_model::movement::{Point, Sample};
-
-use crate::action::{self, Action};
-use crate::pointer::Stroke;
+use mousedyn_watchd::action::{self, Action};
+use mousedyn_watchd::pointer::Stroke;
 
 pub const SIDE: usize = 32;
 pub const NAMES: [&str; 3] = ["speed", "clicks", "pauses"];

@@ -2,9 +2,9 @@
 
 use std::f64::consts::{FRAC_PI_4, TAU};
 
-use crate::action::{self, Action};
-use crate::keys::{Class, Typed};
-use crate::pointer::{Ending, Stroke};
+use mousedyn_watchd::action::{self, Action};
+use mousedyn_watchd::keys::{Class, Typed};
+use mousedyn_watchd::pointer::{Ending, Stroke};
 
 const SECONDS: f64 = 60.0;
 /// With fewer strokes or keys, the signal is absent from the minute.

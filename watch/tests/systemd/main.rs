@@ -125,11 +125,12 @@ fn the_owner_keeps_the_console_and_a_stranger_finds_it_locked() {
     guest.wait_for(SHELL);
     guest.sh("pgrep -u alice -x sleep");
 
+    guest.sh("pgrep -x mousedyn-watchd");
     // The guest was built with a policy that keeps packages from starting and stopping services.
     guest.sh(
         "rm /usr/sbin/policy-rc.d; dpkg --purge mousedyn-watch; test ! -e /var/lib/mousedyn-watch",
     );
-    assert_ne!(guest.run("pgrep -x mousedyn-watch").0, 0);
+    assert_ne!(guest.run("pgrep -x mousedyn-watchd").0, 0);
 }
 
 #[test]

@@ -7,11 +7,11 @@ use std::path::Path;
 
 use mousedyn_model::device::Kind;
 use mousedyn_model::template::Strictness;
-use mousedyn_watch::action::actions;
 use mousedyn_watch::model::Model;
-use mousedyn_watch::service::Profiles;
 use mousedyn_watch::simulate::Worker;
-use mousedyn_watch::watcher::Watcher;
+use mousedyn_watchd::action::actions;
+use mousedyn_watchd::service::Profiles;
+use mousedyn_watchd::watcher::Watcher;
 
 use crate::service::{private_folder, root};
 use crate::watcher::raises_alarm;

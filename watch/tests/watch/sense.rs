@@ -4,8 +4,8 @@ use evdev::{EventType, InputEvent, SynchronizationCode};
 use mousedyn_console::input::Shape;
 use mousedyn_model::movement::Point;
 use mousedyn_model::recording::{Button, Event, Row};
-use mousedyn_watch::service::Sense;
 use mousedyn_watch::simulate::reports;
+use mousedyn_watchd::service::Sense;
 
 /// A second of motion, at 100 Hz.
 fn motion(start: f64) -> Vec<Row> {

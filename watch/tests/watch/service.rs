@@ -9,8 +9,8 @@ use mousedyn_console::input::Shape;
 use mousedyn_model::recording::Row;
 use mousedyn_system::account::Account;
 use mousedyn_system::logind::Session;
-use mousedyn_watch::service::{Attendant, BATCH, Profiles, Sense, Sessions, Settings, UserStatus};
 use mousedyn_watch::simulate::reports;
+use mousedyn_watchd::service::{Attendant, BATCH, Profiles, Sense, Sessions, Settings, UserStatus};
 use tempfile::TempDir;
 
 use crate::watcher::LEARNED;

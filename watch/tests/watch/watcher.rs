@@ -6,8 +6,8 @@ use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Point;
 use mousedyn_model::recording::{Event, Row};
 use mousedyn_model::template::Strictness;
-use mousedyn_watch::action::actions;
-use mousedyn_watch::watcher::{Outcome, Profile, Source, Watcher};
+use mousedyn_watchd::action::actions;
+use mousedyn_watchd::watcher::{Outcome, Profile, Source, Watcher};
 
 use crate::{owner, stranger};
 

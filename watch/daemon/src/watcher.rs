@@ -125,7 +125,7 @@ impl Watcher {
     }
 
     /// A replay goes on with a recording that has a clock of its own.
-    pub(crate) fn change_clock(&mut self) {
+    pub fn change_clock(&mut self) {
         self.latest = f64::MIN;
     }
 

@@ -11,6 +11,8 @@ mod sessions;
 mod settings;
 mod status;
 
+use std::convert::Infallible;
+
 use anyhow::Context;
 use mousedyn_system::clock;
 use mousedyn_system::logind::Logind;
@@ -26,8 +28,7 @@ pub use self::sessions::Sessions;
 pub use self::settings::{BadSettings, Settings};
 pub use self::status::{Status, UserStatus};
 
-/// Ends only on an error.
-pub fn run() -> anyhow::Result<()> {
+pub fn run() -> anyhow::Result<Infallible> {
     let settings = Settings::load()?;
     for doubt in settings.doubts() {
         log(Priority::Warning, &doubt);

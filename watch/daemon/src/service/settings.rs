@@ -75,7 +75,7 @@ mod tests {
 
     #[test]
     fn the_shipped_file_shows_the_defaults_which_turn_nothing_on() {
-        let shipped = include_str!("../../../etc/watch/mousedyn-watch.toml");
+        let shipped = include_str!("../../../../etc/watch/mousedyn-watch.toml");
         let shown = shipped
             .replace("\n#users", "\nusers")
             .replace("\n#lock", "\nlock");

@@ -2,7 +2,9 @@
 
 use mousedyn_store::format::Format;
 
+pub const PROGRAM: &str = "mousedyn-watch";
+
 pub const FORMAT: Format = Format {
     version: 1,
-    program: "mousedyn-watch",
+    program: PROGRAM,
 };
