@@ -96,7 +96,7 @@ lint:
 
 # Built by itself, or cargo would turn its dependencies' features on in the PAM module too.
 watch:
-	$(CARGO) build --locked --release -p mousedyn-watch
+	$(CARGO) build --locked --release -p mousedyn-watch -p mousedyn-watchd
 
 deb-watch: watch
 	@etc/need dpkg-dev
@@ -105,6 +105,7 @@ deb-watch: watch
 install-watch:
 	@test -f $(BUILD)/mousedyn-watch || { echo 'Run make watch first.' >&2; exit 1; }
 	install -Dm755 $(BUILD)/mousedyn-watch '$(WATCH)'
+	install -Dm755 $(BUILD)/mousedyn-watchd '$(WATCH)d'
 	test -e '$(WATCH_SETTINGS)' || install -Dm644 etc/watch/mousedyn-watch.toml '$(WATCH_SETTINGS)'
 	install -dm700 '$(DESTDIR)/var/lib/mousedyn-watch'
 	install -Dm644 -t '$(UNITS)' etc/watch/*.service
@@ -113,7 +114,7 @@ install-watch:
 
 uninstall-watch:
 	test -n '$(DESTDIR)' || systemctl disable --now mousedyn-watch
-	rm -f '$(WATCH)' '$(UNITS)'/mousedyn-watch*.service '$(SHARE)/man/man8/mousedyn-watch.8'
+	rm -f '$(WATCH)' '$(WATCH)d' '$(UNITS)'/mousedyn-watch*.service '$(SHARE)/man/man8/mousedyn-watch.8'
 	rm -rf '$(SHARE)/doc/mousedyn-watch'
 	@echo 'Kept: /etc/security/mousedyn-watch.toml, and the profiles in /var/lib/mousedyn-watch.'
 
