@@ -16,7 +16,7 @@ use mousedyn_system::clock;
 use mousedyn_system::logind::Session;
 use mousedyn_watch::simulate::{Worker, reports};
 use mousedyn_watchd::action::actions;
-use mousedyn_watchd::service::{Attendant, BATCH, Pace, Profiles, Sense, Sessions, Settings};
+use mousedyn_watchd::service::{Attendant, BATCH, Interpreter, Pace, Profiles, Sessions, Settings};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::time::ClockId;
 
@@ -103,13 +103,13 @@ fn live(attendant: &mut Attendant<Root>, now: f64) -> anyhow::Result<f64> {
             writer.write_all(&[0; 3 * EVENT])
         })
     });
-    let (mut sense, mut pace) = (Sense::new(Some(Shape::Mouse)), Pace::default());
+    let (mut interpreter, mut pace) = (Interpreter::new(Some(Shape::Mouse)), Pace::default());
     let (began, mut batch, mut due) = (thread_seconds(), Vec::new(), BATCH);
     while events.len() > 0 {
         poll(&mut [PollFd::new(&reader, PollFlags::IN)], None)?;
         let count = reader.read(&mut [0; 128 * EVENT])? / EVENT;
         for event in events.by_ref().take(count) {
-            sense.feed(event, &mut batch);
+            interpreter.feed(event, &mut batch);
         }
         if start.elapsed().as_secs_f64() >= due {
             attendant.credit(&std::mem::take(&mut batch), now + due);

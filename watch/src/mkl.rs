@@ -10,7 +10,7 @@ use libsvm_rs::{KernelType, SvmNode, SvmParameter, SvmProblem, SvmType};
 use mousedyn_watchd::action::Action;
 use serde::{Deserialize, Serialize};
 
-use self::features::{Minute, Row};
+use self::features::{Minute, Values};
 
 const LEAST_MINUTES: usize = 3;
 /// On each side. The kernel matrix grows with the square of this.
@@ -24,7 +24,7 @@ pub struct Mkl {
     keys: Vec<Column>,
     /// A linear kernel cannot enclose one class, so without a cohort both are radial.
     is_two_class: bool,
-    support: Vec<(f64, Sample)>,
+    support: Vec<(f64, Example)>,
     offset: f64,
     /// Brings the scores of different models to one scale.
     unit: f64,
@@ -40,7 +40,7 @@ struct Column {
 
 /// A minute's standardised features. Either signal may be absent.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Sample {
+struct Example {
     mouse: Option<Vec<f64>>,
     keys: Option<Vec<f64>>,
 }
@@ -67,8 +67,8 @@ impl Mkl {
         if mkl.is_two_class {
             mkl.select_keys(&all, &labels);
         }
-        let samples: Vec<_> = all.iter().map(|minute| mkl.sample(minute)).collect();
-        mkl.solve(&samples, labels, own);
+        let examples: Vec<_> = all.iter().map(|minute| mkl.example(minute)).collect();
+        mkl.solve(&examples, labels, own);
         Ok(mkl)
     }
 
@@ -76,9 +76,10 @@ impl Mkl {
     pub fn score(&self, attempt: &[Action]) -> Option<f64> {
         let (mut sum, mut seconds) = (0.0, 0.0);
         for minute in features::minutes(attempt) {
-            let sample = self.sample(&minute);
-            if sample.mouse.is_some() || sample.keys.is_some() {
-                let term = |(weight, vector): &(f64, Sample)| weight * self.kernel(vector, &sample);
+            let example = self.example(&minute);
+            if example.mouse.is_some() || example.keys.is_some() {
+                let term =
+                    |(weight, vector): &(f64, Example)| weight * self.kernel(vector, &example);
                 sum += minute.seconds * (self.support.iter().map(term).sum::<f64>() - self.offset);
                 seconds += minute.seconds;
             }
@@ -87,22 +88,22 @@ impl Mkl {
     }
 
     fn select_keys(&mut self, minutes: &[Minute], labels: &[f64]) {
-        let row = |(minute, &label)| Some((self.sample(minute).keys?, label));
+        let row = |(minute, &label)| Some((self.example(minute).keys?, label));
         let (rows, labels): (Vec<_>, Vec<_>) = minutes.iter().zip(labels).filter_map(row).unzip();
         let mut is_chosen = lasso::select(&rows, &labels).into_iter();
         self.keys.retain(|_| is_chosen.next() == Some(true));
     }
 
-    fn solve(&mut self, samples: &[Sample], labels: Vec<f64>, own: usize) {
-        // libsvm's row for a given kernel: the sample's number from 1, then its kernels.
-        let row = |(number, a): (i32, &Sample)| {
-            let kernels = samples.iter().map(|b| self.kernel(a, b));
+    fn solve(&mut self, examples: &[Example], labels: Vec<f64>, own: usize) {
+        // libsvm's row for a given kernel: the example's number from 1, then its kernels.
+        let row = |(number, a): (i32, &Example)| {
+            let kernels = examples.iter().map(|b| self.kernel(a, b));
             let values = (0..).zip([f64::from(number)].into_iter().chain(kernels));
             values
                 .map(|(index, value)| SvmNode { index, value })
                 .collect()
         };
-        let instances = (1..).zip(samples).map(row).collect();
+        let instances = (1..).zip(examples).map(row).collect();
         let mut parameters = SvmParameter {
             svm_type: SvmType::OneClass,
             kernel_type: KernelType::Precomputed,
@@ -112,23 +113,23 @@ impl Mkl {
         if self.is_two_class {
             parameters.svm_type = SvmType::CSvc;
             // Balances the classes without throwing the cohort's minutes away.
-            parameters.weight = vec![(1, (samples.len() - own) as f64 / own as f64)];
+            parameters.weight = vec![(1, (examples.len() - own) as f64 / own as f64)];
         }
         libsvm_rs::set_quiet(true);
         let model = svm_train(&SvmProblem { labels, instances }, &parameters);
-        let vectors = model.sv_indices.iter().map(|n| samples[n - 1].clone());
+        let vectors = model.sv_indices.iter().map(|n| examples[n - 1].clone());
         self.support = model.sv_coef[0].iter().copied().zip(vectors).collect();
         self.offset = model.rho[0];
         if !self.is_two_class {
-            self.calibrate(samples, &model.sv_indices);
+            self.calibrate(examples, &model.sv_indices);
         }
     }
 
     /// With few minutes, each is a support vector and props up its own score. So the boundary
     /// is set by how they score without that.
-    fn calibrate(&mut self, samples: &[Sample], numbers: &[usize]) {
+    fn calibrate(&mut self, examples: &[Example], numbers: &[usize]) {
         let all: f64 = self.support.iter().map(|(weight, _)| weight).sum();
-        let nearness = |(number, sample): (usize, &Sample)| {
+        let nearness = |(number, example): (usize, &Example)| {
             let others = self
                 .support
                 .iter()
@@ -136,18 +137,21 @@ impl Mkl {
                 .filter(|&(_, &n)| n != number);
             let (sum, weights) =
                 others.fold((0.0, 0.0), |(sum, weights), ((weight, vector), _)| {
-                    (sum + weight * self.kernel(vector, sample), weights + weight)
+                    (
+                        sum + weight * self.kernel(vector, example),
+                        weights + weight,
+                    )
                 });
             sum * all / f64::max(weights, f64::MIN_POSITIVE)
         };
-        let mut scores: Vec<f64> = (1..).zip(samples).map(nearness).collect();
+        let mut scores: Vec<f64> = (1..).zip(examples).map(nearness).collect();
         scores.sort_by(f64::total_cmp);
         self.offset = scores[(NU * scores.len() as f64) as usize];
         self.unit = self.offset;
     }
 
-    fn sample(&self, minute: &Minute) -> Sample {
-        let standard = |row: &Option<Row>, columns: &[Column]| {
+    fn example(&self, minute: &Minute) -> Example {
+        let standard = |row: &Option<Values>, columns: &[Column]| {
             let row = row.as_ref().filter(|_| !columns.is_empty())?;
             let value = |column: &Column| match row.get(column.index) {
                 Some(Some(value)) => ((value - column.mean) / column.deviation).clamp(-4.0, 4.0),
@@ -155,14 +159,14 @@ impl Mkl {
             };
             Some(columns.iter().map(value).collect())
         };
-        Sample {
+        Example {
             mouse: standard(&minute.mouse, &self.mouse),
             keys: standard(&minute.keys, &self.keys),
         }
     }
 
-    /// A signal that either sample lacks adds nothing, which keeps the sum a kernel.
-    fn kernel(&self, a: &Sample, b: &Sample) -> f64 {
+    /// A signal that either example lacks adds nothing, which keeps the sum a kernel.
+    fn kernel(&self, a: &Example, b: &Example) -> f64 {
         let mean = |a: &Option<Vec<f64>>, b: &Option<Vec<f64>>, term: fn(f64, f64) -> f64| {
             let (a, b) = (a.as_ref()?, b.as_ref()?);
             Some(a.iter().zip(b).map(|(&a, &b)| term(a, b)).sum::<f64>() / a.len() as f64)
@@ -184,7 +188,7 @@ fn minutes<'a>(attempts: impl Iterator<Item = &'a Vec<Action>>) -> Vec<Minute> {
 }
 
 /// The features that vary, and that at least a quarter of the rows have.
-fn columns<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<Column> {
+fn columns<'a>(rows: impl Iterator<Item = &'a Values>) -> Vec<Column> {
     let rows: Vec<_> = rows.collect();
     let column = |index| {
         let values: Vec<f64> = rows.iter().filter_map(|row| row[index]).collect();

@@ -3,7 +3,7 @@
 use mousedyn_model::device::Kind;
 use mousedyn_model::template::Strictness;
 use mousedyn_watchd::action::{self, Action};
-use mousedyn_watchd::watcher::{Outcome, Profile, Watcher};
+use mousedyn_watchd::watcher::{Finding, Profile, Watcher};
 use serde::Serialize;
 
 /// A stranger who lasts this many seconds of input has got away with it.
@@ -79,7 +79,7 @@ fn live(watcher: &mut Watcher, sittings: &[Vec<Action>]) -> Life {
                 true => life.judged += seconds,
                 false => life.learning += seconds,
             }
-            if watcher.observe(Kind::Mouse, action) == Some(Outcome::OutOfTrust) {
+            if watcher.observe(Kind::Mouse, action) == Some(Finding::OutOfTrust) {
                 life.locks += 1;
                 watcher.start_afresh();
             }
@@ -97,7 +97,7 @@ fn take_over(mut watcher: Watcher, sitting: &[Action]) -> f64 {
         if lasted > GIVE_UP {
             break;
         }
-        if watcher.observe(Kind::Mouse, action) == Some(Outcome::OutOfTrust) {
+        if watcher.observe(Kind::Mouse, action) == Some(Finding::OutOfTrust) {
             return lasted;
         }
     }

@@ -5,7 +5,7 @@ use mousedyn_lab::simulate::Person;
 use mousedyn_model::movement::Point;
 use mousedyn_model::recording::{Event, Recording, Row};
 use mousedyn_model::task::{FIELD, Task};
-use mousedyn_watchd::keys::Class;
+use mousedyn_watchd::keys::KeyClass;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
@@ -16,8 +16,8 @@ pub struct Worker {
     seed: u64,
     hand: Person,
     /// Seconds that each class of key is held, and from each class to each other.
-    holds: [f64; Class::COUNT],
-    paces: [[f64; Class::COUNT]; Class::COUNT],
+    holds: [f64; KeyClass::COUNT],
+    paces: [[f64; KeyClass::COUNT]; KeyClass::COUNT],
 }
 
 impl Worker {
@@ -28,8 +28,8 @@ impl Worker {
             seed,
             hand: Person::new(seed),
             holds: std::array::from_fn(|_| rng.random_range(0.05..0.13)),
-            paces: [(); Class::COUNT]
-                .map(|()| [(); Class::COUNT].map(|()| rng.random_range(0.1..0.3))),
+            paces: [(); KeyClass::COUNT]
+                .map(|()| [(); KeyClass::COUNT].map(|()| rng.random_range(0.1..0.3))),
         }
     }
 
@@ -74,10 +74,10 @@ impl Worker {
     pub fn type_in(&self, sitting: u64, text: &str) -> Vec<Row> {
         let mut rng = self.chance(sitting);
         let mut vary = |usual: f64| usual * (0.2 * rng.sample::<f64, _>(StandardNormal)).exp();
-        let (mut rows, mut time, mut before) = (Vec::new(), 0.0, Class::Other as usize);
+        let (mut rows, mut time, mut before) = (Vec::new(), 0.0, KeyClass::Other as usize);
         for character in text.chars() {
             let label = character.to_string().replace(' ', "space");
-            let class = Class::of_label(&label) as usize;
+            let class = KeyClass::of_label(&label) as usize;
             time += vary(self.paces[before][class]);
             before = class;
             let release = (time + vary(self.holds[class]), Event::KeyUp(label.clone()));

@@ -11,10 +11,10 @@ mod touch;
 use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Point;
 
-pub use self::decoder::{Axis, Decoder, Shape};
+pub use self::decoder::Decoder;
 pub use self::pointers::Pointers;
 pub(crate) use self::senses::{Keyboards, Tracker};
-pub use self::shape::shape;
+pub use self::shape::{Axis, Shape, shape};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Device {

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use mousedyn_model::recording::{Button, Event, Row};
 
-use crate::keys::{Class, Typed, Typist};
+use crate::keys::{KeyClass, Typed, Typist};
 use crate::pointer::{Cutter, Stroke};
 
 /// A longer pause counts as this many seconds of input.
@@ -36,7 +36,7 @@ pub fn actions(rows: &[Row]) -> Vec<Action> {
             Event::Press(Button::Left | Button::Right, at) => cutter.pressed(time, at),
             Event::Release(Button::Left | Button::Right, at) => cutter.released(time, at),
             Event::KeyDown(ref label) => {
-                typist.pressed(time, identity(label), Class::of_label(label));
+                typist.pressed(time, identity(label), KeyClass::of_label(label));
                 None
             }
             Event::KeyUp(ref label) => {

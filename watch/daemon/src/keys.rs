@@ -4,6 +4,6 @@ mod class;
 mod totals;
 mod typist;
 
-pub use self::class::Class;
+pub use self::class::KeyClass;
 pub use self::totals::Totals;
 pub use self::typist::{Keystroke, Typed, Typist};

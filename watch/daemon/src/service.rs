@@ -2,11 +2,11 @@
 
 mod attendant;
 mod charge;
+mod interpreter;
 mod listener;
 mod log;
 mod pace;
 mod profiles;
-mod sense;
 mod sessions;
 mod settings;
 mod status;
@@ -18,12 +18,12 @@ use mousedyn_system::clock;
 use mousedyn_system::logind::Logind;
 
 pub use self::attendant::Attendant;
+pub use self::interpreter::Interpreter;
 pub use self::listener::BATCH;
 use self::listener::Listener;
 use self::log::{Priority, Trouble, log};
 pub use self::pace::Pace;
 pub use self::profiles::Profiles;
-pub use self::sense::Sense;
 pub use self::sessions::Sessions;
 pub use self::settings::{BadSettings, Settings};
 pub use self::status::{Status, UserStatus};

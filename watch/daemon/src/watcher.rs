@@ -2,25 +2,23 @@
 //!
 //! It has no clock and touches no file, so a replay runs exactly what the service runs.
 
+mod probation;
 mod profile;
 mod trust;
-mod waiting;
 
 use std::collections::BTreeMap;
 
 use mousedyn_model::device::Kind;
 use mousedyn_model::template::Strictness;
 
-use self::profile::{Lesson, SLICE_KEYS};
+use self::probation::Probation;
+use self::profile::{Lesson, SLICE_KEYS, WINDOW};
 pub use self::profile::{Profile, Source};
 pub use self::trust::Trust;
-use self::waiting::Waiting;
 use crate::action::Action;
 use crate::keys::Totals;
 use crate::pointer::{Owner, Slice};
 
-/// The latest slices of a source are judged together: about a minute and a half of input.
-const WINDOW: usize = 5;
 /// After this many seconds without input, whoever comes back cannot vouch for whoever left.
 const ABSENCE: f64 = 300.0;
 const REFIT_EVERY: usize = 50;
@@ -29,15 +27,15 @@ const REFIT_EVERY: usize = 50;
 pub struct Watcher {
     profile: Profile,
     trust: Trust,
-    pointers: BTreeMap<Kind, Pointing>,
-    typing: Typing,
-    waiting: Waiting,
+    pointers: BTreeMap<Kind, PointerWindow>,
+    typing: KeyWindow,
+    probation: Probation,
     latest: f64,
     lessons: u64,
 }
 
 #[derive(Clone, Default)]
-struct Pointing {
+struct PointerWindow {
     open: Slice,
     window: Vec<Slice>,
     owner: Option<Owner>,
@@ -46,14 +44,14 @@ struct Pointing {
 }
 
 #[derive(Clone, Default)]
-struct Typing {
+struct KeyWindow {
     open: Totals,
     window: Vec<Totals>,
 }
 
 /// What a whole slice led to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum Finding {
     /// Its source is still being learned.
     Unjudged,
     Judged,
@@ -72,23 +70,23 @@ pub struct Opinion {
 
 impl Watcher {
     pub fn new(profile: Profile, strictness: Strictness) -> Self {
-        let pointing = |kind| Pointing {
+        let pointing = |kind| PointerWindow {
             owner: profile.pointer(kind).and_then(Owner::fit),
-            ..Pointing::default()
+            ..PointerWindow::default()
         };
         Self {
             pointers: Kind::ALL.map(|kind| (kind, pointing(kind))).into(),
             profile,
             trust: Trust::full(strictness),
-            typing: Typing::default(),
-            waiting: Waiting::default(),
+            typing: KeyWindow::default(),
+            probation: Probation::default(),
             latest: 0.0,
             lessons: 0,
         }
     }
 
     /// `None` until a slice is whole. `kind` matters only to a stroke.
-    pub fn observe(&mut self, kind: Kind, action: &Action) -> Option<Outcome> {
+    pub fn observe(&mut self, kind: Kind, action: &Action) -> Option<Finding> {
         let lesson = self.gather(kind, action)?;
         let source = lesson.source();
         self.remember(&lesson);
@@ -98,9 +96,9 @@ impl Watcher {
         }
         self.consider(lesson, score);
         Some(match score {
-            None => Outcome::Unjudged,
-            Some(_) if self.trust.level() == 0.0 => Outcome::OutOfTrust,
-            Some(_) => Outcome::Judged,
+            None => Finding::Unjudged,
+            Some(_) if self.trust.level() == 0.0 => Finding::OutOfTrust,
+            Some(_) => Finding::Judged,
         })
     }
 
@@ -164,8 +162,8 @@ impl Watcher {
     }
 
     fn drop_unlearned(&mut self) {
-        self.waiting.clear();
-        self.typing = Typing::default();
+        self.probation.clear();
+        self.typing = KeyWindow::default();
         for pointing in self.pointers.values_mut() {
             pointing.open = Slice::default();
             pointing.window.clear();
@@ -175,7 +173,7 @@ impl Watcher {
     fn gather(&mut self, kind: Kind, action: &Action) -> Option<Lesson> {
         let (start, end) = action.span();
         if start - self.latest > ABSENCE {
-            self.waiting.clear();
+            self.probation.clear();
         }
         // A stroke that ends in a rest becomes known only with the next one, however late that is.
         self.latest = self.latest.max(end);
@@ -228,14 +226,14 @@ impl Watcher {
     fn consider(&mut self, lesson: Lesson, score: Option<f64>) {
         match score {
             // The stranger sat down some time before the doubt arose.
-            _ if self.trust.is_in_doubt() => self.waiting.clear(),
+            _ if self.trust.is_in_doubt() => self.probation.clear(),
             None if !self.profile.can_judge() => self.learn(lesson),
-            None => self.waiting.add(lesson),
-            Some(..=0.0) => self.waiting.suspect(lesson.source()),
+            None => self.probation.add(lesson),
+            Some(..=0.0) => self.probation.suspect(lesson.source()),
             Some(_) => {
                 let source = lesson.source();
-                self.waiting.add(lesson);
-                for lesson in self.waiting.vouch(source) {
+                self.probation.add(lesson);
+                for lesson in self.probation.vouch(source) {
                     self.learn(lesson);
                 }
             }

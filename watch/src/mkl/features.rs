@@ -3,7 +3,7 @@
 use std::f64::consts::{FRAC_PI_4, TAU};
 
 use mousedyn_watchd::action::{self, Action};
-use mousedyn_watchd::keys::{Class, Typed};
+use mousedyn_watchd::keys::{KeyClass, Typed};
 use mousedyn_watchd::pointer::{Ending, Stroke};
 
 const SECONDS: f64 = 60.0;
@@ -12,12 +12,12 @@ const LEAST_STROKES: usize = 5;
 const LEAST_KEYS: usize = 10;
 
 /// `None` where nothing of the kind happened.
-pub type Row = Vec<Option<f64>>;
+pub type Values = Vec<Option<f64>>;
 
 pub struct Minute {
     pub seconds: f64,
-    pub mouse: Option<Row>,
-    pub keys: Option<Row>,
+    pub mouse: Option<Values>,
+    pub keys: Option<Values>,
 }
 
 /// A stroke's speed, and the bins that it falls in.
@@ -73,10 +73,10 @@ impl Move {
     }
 }
 
-fn mouse(moves: Vec<Move>) -> Option<Row> {
+fn mouse(moves: Vec<Move>) -> Option<Values> {
     let speeds =
         |bins, bin: fn(&Move) -> usize| means(bins, moves.iter().map(|m| (bin(m), m.speed)));
-    let shares = |bins, bin: fn(&Move) -> usize| -> Row {
+    let shares = |bins, bin: fn(&Move) -> usize| -> Values {
         let count = |wanted| moves.iter().filter(|m| bin(m) == wanted).count();
         let share = |wanted| Some(count(wanted) as f64 / moves.len() as f64);
         (0..bins).map(share).collect()
@@ -96,21 +96,21 @@ fn mouse(moves: Vec<Move>) -> Option<Row> {
 }
 
 /// By class of key: a model that named keys would tell what was typed.
-fn keys(typing: Vec<&Typed>) -> Option<Row> {
+fn keys(typing: Vec<&Typed>) -> Option<Values> {
     let holds = typing
         .iter()
         .map(|t| (t.key.class as usize, t.key.up - t.key.down));
     let digraphs = typing.iter().filter_map(|typed| {
         let (a, b) = (typed.before?, typed.key);
-        let pair = a.class as usize * Class::COUNT + b.class as usize;
+        let pair = a.class as usize * KeyClass::COUNT + b.class as usize;
         let times = [b.down - a.up, b.up - a.down, b.down - a.down, b.up - a.up];
-        Some((Class::COUNT + 4 * pair..).zip(times))
+        Some((KeyClass::COUNT + 4 * pair..).zip(times))
     });
-    let bins = Class::COUNT + 4 * Class::COUNT * Class::COUNT;
+    let bins = KeyClass::COUNT + 4 * KeyClass::COUNT * KeyClass::COUNT;
     (typing.len() >= LEAST_KEYS).then(|| means(bins, holds.chain(digraphs.flatten())))
 }
 
-fn means(bins: usize, values: impl Iterator<Item = (usize, f64)>) -> Row {
+fn means(bins: usize, values: impl Iterator<Item = (usize, f64)>) -> Values {
     let mut totals = vec![(0.0, 0.0); bins];
     for (bin, value) in values {
         totals[bin] = (totals[bin].0 + 1.0, totals[bin].1 + value);

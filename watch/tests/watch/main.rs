@@ -2,7 +2,7 @@
 
 mod commands;
 mod formats;
-mod sense;
+mod interpreter;
 mod service;
 mod watcher;
 

@@ -10,7 +10,9 @@ use mousedyn_model::recording::Row;
 use mousedyn_system::account::Account;
 use mousedyn_system::logind::Session;
 use mousedyn_watch::simulate::reports;
-use mousedyn_watchd::service::{Attendant, BATCH, Profiles, Sense, Sessions, Settings, UserStatus};
+use mousedyn_watchd::service::{
+    Attendant, BATCH, Interpreter, Profiles, Sessions, Settings, UserStatus,
+};
 use tempfile::TempDir;
 
 use crate::watcher::LEARNED;
@@ -95,9 +97,9 @@ impl Machine {
     }
 
     fn play_in_batches(&mut self, rows: &[Row], size: usize) {
-        let (mut sense, mut actions) = (Sense::new(Some(Shape::Mouse)), Vec::new());
+        let (mut interpreter, mut actions) = (Interpreter::new(Some(Shape::Mouse)), Vec::new());
         for event in reports(rows, self.now + self.slept) {
-            sense.feed(event, &mut actions);
+            interpreter.feed(event, &mut actions);
         }
         for batch in actions.chunks(size) {
             self.now = batch[batch.len() - 1].1.span().1 - self.slept;

@@ -7,7 +7,7 @@ use mousedyn_model::movement::Point;
 use mousedyn_model::recording::{Event, Row};
 use mousedyn_model::template::Strictness;
 use mousedyn_watchd::action::actions;
-use mousedyn_watchd::watcher::{Outcome, Profile, Source, Watcher};
+use mousedyn_watchd::watcher::{Finding, Profile, Source, Watcher};
 
 use crate::{owner, stranger};
 
@@ -27,7 +27,7 @@ pub static LEARNED: LazyLock<Watcher> = LazyLock::new(|| {
 });
 
 pub fn raises_alarm(watcher: &mut Watcher, kind: Kind, rows: &[Row]) -> bool {
-    let is_alarm = |action| watcher.observe(kind, action) == Some(Outcome::OutOfTrust);
+    let is_alarm = |action| watcher.observe(kind, action) == Some(Finding::OutOfTrust);
     actions(rows).iter().any(is_alarm)
 }
 

@@ -4,38 +4,15 @@ use evdev::{
     AbsoluteAxisCode as Abs, EventSummary, InputEvent, KeyCode, RelativeAxisCode as Rel,
     SynchronizationCode as Sync,
 };
-use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Point;
 use mousedyn_system::input::time;
 
 use super::Signal;
+use super::shape::{Axis, Shape};
 use super::switch::Switch;
 use super::touch::Pad;
 
 const MT_TOOL_PALM: i32 = 2;
-
-#[derive(Clone, Copy, Debug)]
-pub enum Shape {
-    Mouse,
-    Stick,
-    Tablet {
-        axes: [Axis; 2],
-    },
-    Touchpad {
-        axes: [Axis; 2],
-        /// The finger being reported, on a pad that tracks several.
-        slot: Option<i32>,
-    },
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Axis {
-    pub value: i32,
-    pub minimum: i32,
-    pub maximum: i32,
-    /// Zero where the device does not say.
-    pub per_millimetre: i32,
-}
 
 pub struct Decoder {
     surface: Surface,
@@ -52,27 +29,6 @@ enum Surface {
     Absolute { axes: [Axis; 2], has_moved: bool },
     OneFinger(Box<Pad>),
     Fingers(Box<Pad>),
-}
-
-impl Shape {
-    pub fn kind(self) -> Kind {
-        match self {
-            Self::Mouse => Kind::Mouse,
-            Self::Stick => Kind::Stick,
-            Self::Tablet { .. } => Kind::Tablet,
-            Self::Touchpad { .. } => Kind::Touchpad,
-        }
-    }
-}
-
-impl Axis {
-    pub(super) fn span(self) -> f64 {
-        (f64::from(self.maximum) - f64::from(self.minimum)).max(1.0)
-    }
-
-    pub(super) fn share(self) -> f64 {
-        ((f64::from(self.value) - f64::from(self.minimum)) / self.span()).clamp(0.0, 1.0)
-    }
 }
 
 impl Decoder {

@@ -10,8 +10,7 @@ use mousedyn_model::movement::Point;
 use mousedyn_system::input::{News, Reader, time};
 use rustix::time::ClockId;
 
-use super::decoder::Axis;
-use super::shape::axis;
+use super::shape::{Axis, axis};
 
 #[derive(Default)]
 pub struct Keyboards(Option<Reader<()>>);

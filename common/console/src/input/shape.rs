@@ -1,9 +1,52 @@
 //! Whether a device is a pointer, and of what shape.
 
 use evdev::{AbsoluteAxisCode as Abs, KeyCode, PropType, RelativeAxisCode as Rel};
+use mousedyn_model::device::Kind;
 use mousedyn_system::input::Node;
 
-use super::decoder::{Axis, Shape};
+#[derive(Clone, Copy, Debug)]
+pub enum Shape {
+    Mouse,
+    Stick,
+    Tablet {
+        axes: [Axis; 2],
+    },
+    Touchpad {
+        axes: [Axis; 2],
+        /// The finger being reported, on a pad that tracks several.
+        slot: Option<i32>,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Axis {
+    pub value: i32,
+    pub minimum: i32,
+    pub maximum: i32,
+    /// Zero where the device does not say.
+    pub per_millimetre: i32,
+}
+
+impl Shape {
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Mouse => Kind::Mouse,
+            Self::Stick => Kind::Stick,
+            Self::Tablet { .. } => Kind::Tablet,
+            Self::Touchpad { .. } => Kind::Touchpad,
+        }
+    }
+}
+
+impl Axis {
+    pub(super) fn span(self) -> f64 {
+        (f64::from(self.maximum) - f64::from(self.minimum)).max(1.0)
+    }
+
+    pub(super) fn share(self) -> f64 {
+        ((f64::from(self.value) - f64::from(self.minimum)) / self.span()).clamp(0.0, 1.0)
+    }
+}
 
 /// Touch screens, pens and joysticks have none.
 pub fn shape(node: &Node) -> Option<Shape> {

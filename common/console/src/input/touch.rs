@@ -2,7 +2,8 @@
 
 use mousedyn_model::movement::Point;
 
-use super::{Axis, Signal};
+use super::Signal;
+use super::shape::Axis;
 
 const FINGERS: usize = 16;
 /// A touch that is shorter in seconds, and travels fewer millimetres, is a tap.

@@ -3,7 +3,7 @@
 use evdev::KeyCode as Key;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
+pub enum KeyClass {
     /// Letters, by the hand that usually types them.
     Left,
     Right,
@@ -13,7 +13,7 @@ pub enum Class {
     Shift,
 }
 
-impl Class {
+impl KeyClass {
     pub const COUNT: usize = 6;
 
     /// By the key's place on the board, whatever the layout. `None` for a button.
@@ -69,8 +69,8 @@ mod tests {
         for code in 1..=Key::KEY_DELETE.0 {
             let name = format!("{:?}", Key(code));
             let label = name.trim_start_matches("KEY_");
-            assert_eq!(Class::of_key(Key(code)), Some(Class::of_label(label)));
+            assert_eq!(KeyClass::of_key(Key(code)), Some(KeyClass::of_label(label)));
         }
-        assert_eq!(Class::of_key(Key::BTN_LEFT), None);
+        assert_eq!(KeyClass::of_key(Key::BTN_LEFT), None);
     }
 }

@@ -4,14 +4,15 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Class, Typed};
+use super::class::KeyClass;
+use super::typist::Typed;
 
-const PAIRS: usize = Class::COUNT * Class::COUNT;
+const PAIRS: usize = KeyClass::COUNT * KeyClass::COUNT;
 /// Where each family of cells starts. Shift is the last class, so its hold opens its own family.
 const HOLD: usize = 0;
-const SHIFT: usize = Class::Shift as usize;
-const SHIFT_RELEASE: usize = Class::COUNT;
-const PACE: usize = SHIFT_RELEASE + Class::COUNT;
+const SHIFT: usize = KeyClass::Shift as usize;
+const SHIFT_RELEASE: usize = KeyClass::COUNT;
+const PACE: usize = SHIFT_RELEASE + KeyClass::COUNT;
 const GAP: usize = PACE + PAIRS;
 const CELLS: usize = GAP + PAIRS;
 
@@ -92,15 +93,15 @@ impl Totals {
         };
         let (class, hold) = (key.class as usize, key.up - key.down);
         match key.class {
-            Class::Shift => add(SHIFT, (hold + 0.02).ln()),
+            KeyClass::Shift => add(SHIFT, (hold + 0.02).ln()),
             _ if hold < 0.3 => add(HOLD + class, hold / 0.1),
             _ => {}
         }
         let Some(before) = before else { return };
-        let pair = before.class as usize * Class::COUNT + class;
+        let pair = before.class as usize * KeyClass::COUNT + class;
         add(PACE + pair, ((key.down - before.down).min(0.6) + 0.02).ln());
         add(GAP + pair, ((key.down - before.up) / 0.1).tanh());
-        if before.class == Class::Shift {
+        if before.class == KeyClass::Shift {
             add(SHIFT_RELEASE + class, ((key.up - before.up) / 0.1).tanh());
         }
     }

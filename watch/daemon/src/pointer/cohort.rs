@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Slice;
 use super::ranks::Ranks;
+use super::slice::Slice;
 use super::spread::{Mean, Scatter, Spread};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,9 +25,9 @@ impl Cohort {
         let ranks = Ranks::of(people.clone().flatten());
         let (mut means, scatters): (Vec<_>, Vec<_>) = people
             .map(|slices| {
-                let tallies = ranks.tallies(slices);
-                let mean = Mean::of(&tallies);
-                let scatter = Scatter::of(&tallies, &mean);
+                let sums = ranks.sums(slices);
+                let mean = Mean::of(&sums);
+                let scatter = Scatter::of(&sums, &mean);
                 (mean, scatter)
             })
             .unzip();
@@ -42,8 +42,8 @@ impl Cohort {
     /// Above zero if the owner is nearer than everyone else. It tends to zero for someone far
     /// from them all, so it cannot let in a stranger whom the owner's own distance refuses widely.
     pub fn score(&self, slices: &[Slice]) -> f64 {
-        let tallies = self.ranks.tallies(slices);
-        let distance = |mean: &Mean| self.spread.place(&mean.deviation(&tallies)).distance();
+        let sums = self.ranks.sums(slices);
+        let distance = |mean: &Mean| self.spread.place(&mean.deviation(&sums)).distance();
         let nearest = self.others.iter().map(distance).fold(f64::MAX, f64::min);
         nearest - distance(&self.owner)
     }

@@ -5,7 +5,7 @@
 
 use mousedyn_model::movement::{Point, Sample};
 
-use super::{Click, Ending, Stroke};
+use super::stroke::{Click, Ending, Stroke};
 
 pub const COUNT: usize = OF_STROKE.len() + OF_TRAVEL.len();
 
@@ -35,7 +35,7 @@ const OF_TRAVEL: [Feature<Travel>; 21] = [
     ("stroke time", |t| Some((t.steps.iter().map(|s| s.seconds).sum::<f64>() + 0.1).ln())),
     ("top speed", |t| Some(t.fastest().pace())),
     ("detour", |t| Some((1.01 - size(t.full()?.chord) / t.length).ln())),
-    ("usual speed", |t| mean(t.full()?.steps.iter().map(Step::pace))),
+    ("usual speed", |t| mean(t.full()?.steps.iter().map(PathStep::pace))),
     ("starting speed", |t| Some(t.full()?.steps[0].pace())),
     ("early speed", |t| Some(t.full()?.steps[1].pace())),
     ("late speed", |t| Some(t.full()?.steps[t.steps.len() - 2].pace())),
@@ -52,7 +52,7 @@ const OF_TRAVEL: [Feature<Travel>; 21] = [
         Some(beyond.clamp(0.0, 30.0).ln_1p())
     }),
     ("number of pushes", |t| {
-        let is_peak = |w: &&[Step]| w[1].pace() > w[0].pace().max(w[2].pace());
+        let is_peak = |w: &&[PathStep]| w[1].pace() > w[0].pace().max(w[2].pace());
         Some(t.full()?.steps.windows(3).filter(is_peak).count() as f64 / t.steps.len() as f64)
     }),
     ("acceleration", |t| t.full()?.changes().reduce(f64::max)),
@@ -65,12 +65,12 @@ const OF_TRAVEL: [Feature<Travel>; 21] = [
 
 /// A stroke's approach, as at least one step.
 struct Travel {
-    steps: Vec<Step>,
+    steps: Vec<PathStep>,
     length: f64,
     chord: Point,
 }
 
-struct Step {
+struct PathStep {
     by: Point,
     /// From the travel's start to this step's end.
     reached: Point,
@@ -105,7 +105,7 @@ impl Travel {
     fn new(path: &[Sample]) -> Option<Self> {
         let first = path.first()?;
         let less = |a: Point, b: Point| Point::new(a.x - b.x, a.y - b.y);
-        let step = |pair: &[Sample]| Step {
+        let step = |pair: &[Sample]| PathStep {
             by: less(pair[1].at, pair[0].at),
             reached: less(pair[1].at, first.at),
             seconds: pair[1].time - pair[0].time,
@@ -123,8 +123,8 @@ impl Travel {
         (self.length >= 20.0 && self.steps.len() >= 3).then_some(self)
     }
 
-    fn fastest(&self) -> &Step {
-        let by_pace = |a: &&Step, b: &&Step| a.pace().total_cmp(&b.pace());
+    fn fastest(&self) -> &PathStep {
+        let by_pace = |a: &&PathStep, b: &&PathStep| a.pace().total_cmp(&b.pace());
         self.steps.iter().max_by(by_pace).unwrap_or(&self.steps[0])
     }
 
@@ -156,7 +156,7 @@ impl Travel {
     }
 }
 
-impl Step {
+impl PathStep {
     /// The logarithm of the speed, with a floor for a pointer at rest.
     fn pace(&self) -> f64 {
         (size(self.by) / self.seconds + 10.0).ln()
@@ -199,4 +199,38 @@ fn size(point: Point) -> f64 {
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     let (count, sum) = values.fold((0.0, 0.0), |(count, sum), x| (count + 1.0, sum + x));
     (count > 0.0).then(|| sum / count)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pointer::stroke::Cutter;
+
+    /// The same curve and click, as a device of some rate in some corner would report them.
+    fn reported(hertz: u32, corner: f64) -> Stroke {
+        let place = |time: f64| {
+            let share = (1.0 - (time * std::f64::consts::PI).cos()) / 2.0;
+            Point::new(corner + 600.0 * share, corner + 200.0 * share * share)
+        };
+        let mut cutter = Cutter::default();
+        for tick in 0..=hertz {
+            let time = f64::from(tick) / f64::from(hertz);
+            assert!(cutter.moved(time, place(time)).is_none());
+        }
+        assert!(cutter.pressed(1.2, place(1.0)).is_none());
+        cutter.released(1.3, place(1.0)).unwrap()
+    }
+
+    #[test]
+    fn neither_report_rate_nor_position_reaches_a_feature() {
+        let slow = measure(&reported(125, 0.0));
+        assert!(slow.iter().flatten().count() > 20);
+        for (hertz, corner) in [(1000, 0.0), (8000, 0.0), (125, 900.0)] {
+            let other = measure(&reported(hertz, corner));
+            for (index, (a, b)) in slow.iter().zip(other).enumerate() {
+                let apart = (a.unwrap_or(0.0) - b.unwrap_or(0.0)).abs();
+                assert!(apart < 0.02, "{} at {hertz} Hz", name(index));
+            }
+        }
+    }
 }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Slice;
-use super::ranks::{self, Ranks, Tally};
+use super::ranks::{self, RankSums, Ranks};
+use super::slice::Slice;
 use super::spread::{Mean, STRETCH, Scatter, Spread};
 
 /// How much further than the owner's usual distance is as likely a stranger, as a logarithm.
@@ -39,51 +39,51 @@ impl Owner {
             return None;
         }
         let ranks = Ranks::of(slices.iter());
-        let tallies = ranks.tallies(slices);
+        let sums = ranks.sums(slices);
         let mut distances = Vec::new();
         for fold in 0..FOLDS {
-            let [start, end] = [fold, fold + 1].map(|edge| edge * tallies.len() / FOLDS);
-            let fit = Fit::of(&[&tallies[..start], &tallies[end..]].concat())?;
-            let unseen = tallies[start..end].chunks_exact(STRETCH / 2);
+            let [start, end] = [fold, fold + 1].map(|edge| edge * sums.len() / FOLDS);
+            let fit = Fit::of(&[&sums[..start], &sums[end..]].concat())?;
+            let unseen = sums[start..end].chunks_exact(STRETCH / 2);
             distances.extend(unseen.map(|work| fit.distance(work)));
         }
         distances.sort_by(f64::total_cmp);
         Some(Self {
             ranks,
-            fit: Fit::of(&tallies)?,
+            fit: Fit::of(&sums)?,
             usual: Some(distances[distances.len() / 2]).filter(|usual| usual.is_finite())?,
         })
     }
 
     /// Above zero for what is more like the owner than not.
     pub fn score(&self, slices: &[Slice]) -> f64 {
-        MARGIN + self.usual - self.fit.distance(&self.ranks.tallies(slices))
+        MARGIN + self.usual - self.fit.distance(&self.ranks.sums(slices))
     }
 
     /// Each column's name, and how many of the owner's standard deviations it is off.
     pub fn departures(&self, slices: &[Slice]) -> Vec<(String, f64)> {
-        let by = self.fit.mean.deviation(&self.ranks.tallies(slices)).by;
+        let by = self.fit.mean.deviation(&self.ranks.sums(slices)).by;
         let off = by.iter().zip(&self.fit.units).map(|(by, unit)| by / unit);
         ranks::names().zip(off).collect()
     }
 }
 
 impl Fit {
-    fn of(tallies: &[Tally]) -> Option<Self> {
-        let mean = Mean::of(tallies);
-        let scatter = Scatter::of(tallies, &mean);
+    fn of(sums: &[RankSums]) -> Option<Self> {
+        let mean = Mean::of(sums);
+        let scatter = Scatter::of(sums, &mean);
         let spread = scatter.spread()?;
-        let step = (tallies.len() / MOST_STRETCHES).max(STRETCH / 2);
+        let step = (sums.len() / MOST_STRETCHES).max(STRETCH / 2);
         let place = |stretch| spread.place(&mean.deviation(stretch)).at;
         Some(Self {
-            stretches: tallies.windows(STRETCH).step_by(step).map(place).collect(),
+            stretches: sums.windows(STRETCH).step_by(step).map(place).collect(),
             units: scatter.units(),
             mean,
             spread,
         })
     }
 
-    fn distance(&self, work: &[Tally]) -> f64 {
+    fn distance(&self, work: &[RankSums]) -> f64 {
         let place = self.spread.place(&self.mean.deviation(work));
         let place = place.seen_from(self.stretches.iter(), NEIGHBOURS);
         place.distance()

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Slice;
 use super::features::{self, COUNT};
+use super::slice::Slice;
 
 /// How widely these scatter is a habit too, so each has a second column: its squared rank.
 const SCATTERED: [&str; 8] = [
@@ -27,7 +27,7 @@ pub struct Ranks(Vec<Vec<(i16, f32)>>);
 
 /// A slice as a count and a sum for each column.
 #[derive(Clone)]
-pub struct Tally {
+pub struct RankSums {
     pub weight: f64,
     pub totals: Vec<(f64, f64)>,
 }
@@ -49,18 +49,18 @@ impl Ranks {
         Self((0..COUNT).map(shares).collect())
     }
 
-    pub fn tallies(&self, slices: &[Slice]) -> Vec<Tally> {
+    pub fn sums(&self, slices: &[Slice]) -> Vec<RankSums> {
         let scattered = (0..COUNT).filter(|&feature| SCATTERED.contains(&features::name(feature)));
         let columns: Vec<_> = ((0..COUNT).map(|feature| (feature, 1)))
             .chain(scattered.map(|feature| (feature, 2)))
             .collect();
-        let tally = |slice: &Slice| Tally {
+        let sum = |slice: &Slice| RankSums {
             weight: slice.weight(),
             totals: (columns.iter())
                 .map(|&(feature, power)| self.total(slice, feature, power))
                 .collect(),
         };
-        slices.iter().map(tally).collect()
+        slices.iter().map(sum).collect()
     }
 
     /// Scaled so that a run of like clicks is not many witnesses.
@@ -82,7 +82,7 @@ impl Ranks {
     }
 }
 
-/// In the order of a tally.
+/// In the order of the columns.
 pub fn names() -> impl Iterator<Item = String> {
     let names = || (0..COUNT).map(features::name);
     let scattered = names().filter(|name| SCATTERED.contains(name));

@@ -3,8 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Stroke;
 use super::features;
+use super::stroke::Stroke;
 
 /// A slice is six full strokes. A nudge or a bare click is a tenth of one.
 const FULL: u8 = 10;

@@ -3,7 +3,7 @@
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
-use super::ranks::{COLUMNS, Tally};
+use super::ranks::{COLUMNS, RankSums};
 
 /// Slices in a stretch of work: a few minutes.
 pub const STRETCH: usize = 10;
@@ -45,7 +45,7 @@ pub struct Place {
 }
 
 impl Mean {
-    pub fn of(slices: &[Tally]) -> Self {
+    pub fn of(slices: &[RankSums]) -> Self {
         let mean = |column| {
             let (count, sum) = total(slices, column);
             sum / count.max(f64::MIN_POSITIVE)
@@ -53,7 +53,7 @@ impl Mean {
         Self((0..COLUMNS).map(mean).collect())
     }
 
-    pub fn deviation(&self, slices: &[Tally]) -> Deviation {
+    pub fn deviation(&self, slices: &[RankSums]) -> Deviation {
         let weight: f64 = slices.iter().map(|slice| slice.weight).sum();
         let by = DVector::from_fn(COLUMNS, |column, _| {
             let (count, sum) = total(slices, column);
@@ -65,7 +65,7 @@ impl Mean {
 
 impl Scatter {
     /// Takes at least a stretch of slices.
-    pub fn of(slices: &[Tally], mean: &Mean) -> Self {
+    pub fn of(slices: &[RankSums], mean: &Mean) -> Self {
         let covariance = |length| {
             let (mut sum, mut weight) = (DMatrix::zeros(COLUMNS, COLUMNS), 0.0);
             for window in slices.windows(length).step_by(length.div_ceil(4)) {
@@ -162,7 +162,7 @@ impl Place {
     }
 }
 
-fn total(slices: &[Tally], column: usize) -> (f64, f64) {
+fn total(slices: &[RankSums], column: usize) -> (f64, f64) {
     let totals = slices.iter().map(|slice| slice.totals[column]);
     totals.fold((0.0, 0.0), |all, one| (all.0 + one.0, all.1 + one.1))
 }

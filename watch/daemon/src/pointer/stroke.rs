@@ -167,35 +167,6 @@ impl Cutter {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::pointer::features;
-
-    /// The same curve and click, as a device of some rate in some corner would report them.
-    fn reported(hertz: u32, corner: f64) -> Stroke {
-        let place = |time: f64| {
-            let share = (1.0 - (time * std::f64::consts::PI).cos()) / 2.0;
-            Point::new(corner + 600.0 * share, corner + 200.0 * share * share)
-        };
-        let mut cutter = Cutter::default();
-        for tick in 0..=hertz {
-            let time = f64::from(tick) / f64::from(hertz);
-            assert!(cutter.moved(time, place(time)).is_none());
-        }
-        assert!(cutter.pressed(1.2, place(1.0)).is_none());
-        cutter.released(1.3, place(1.0)).unwrap()
-    }
-
-    #[test]
-    fn neither_report_rate_nor_position_reaches_a_feature() {
-        let slow = features::measure(&reported(125, 0.0));
-        assert!(slow.iter().flatten().count() > 20);
-        for (hertz, corner) in [(1000, 0.0), (8000, 0.0), (125, 900.0)] {
-            let other = features::measure(&reported(hertz, corner));
-            for (index, (a, b)) in slow.iter().zip(other).enumerate() {
-                let apart = (a.unwrap_or(0.0) - b.unwrap_or(0.0)).abs();
-                assert!(apart < 0.02, "{} at {hertz} Hz", features::name(index));
-            }
-        }
-    }
 
     #[test]
     fn a_rest_ends_a_stroke_and_a_stray_release_does_not() {

@@ -9,7 +9,7 @@ use super::log::{Priority, log};
 use super::profiles::{Profiles, Stamp};
 use super::status::{UserStatus, describe};
 use crate::action::Action;
-use crate::watcher::{Outcome, Source, Watcher};
+use crate::watcher::{Finding, Source, Watcher};
 
 /// Seconds for which what was learned may wait to be written.
 const SAVE_EVERY: f64 = 600.0;
@@ -87,10 +87,10 @@ impl Charge {
         let learning: Vec<_> = Source::all()
             .filter(|&s| !is_learned(&self.watcher, s))
             .collect();
-        let mut outcomes = actions
+        let mut findings = actions
             .iter()
             .map(|(kind, action)| self.watcher.observe(*kind, action));
-        let has_run_out = outcomes.any(|outcome| outcome == Some(Outcome::OutOfTrust));
+        let has_run_out = findings.any(|finding| finding == Some(Finding::OutOfTrust));
         let name = self.account.name();
         for source in learning
             .into_iter()

@@ -17,9 +17,9 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
 use rustix::time::ClockId;
 
+use super::interpreter::Interpreter;
 use super::log::Trouble;
 use super::pace::Pace;
-use super::sense::Sense;
 use crate::action::Action;
 
 /// Seconds between questions to logind, while there is input.
@@ -39,7 +39,7 @@ impl Listener {
         let reader = Reader::open(CLOCK, |node| {
             let (shape, name) = (shape(node), node.name().unwrap_or("unnamed"));
             let is_wanted = shape.is_some() || node.has_key(KeyCode::KEY_A);
-            Ok(is_wanted.then(|| (name.to_owned(), Sense::new(shape))))
+            Ok(is_wanted.then(|| (name.to_owned(), Interpreter::new(shape))))
         })?;
         let (sender, receiver) = mpsc::channel();
         thread::Builder::new().spawn(move || {
@@ -63,7 +63,7 @@ impl Listener {
 }
 
 fn run(
-    mut reader: Reader<(String, Sense)>,
+    mut reader: Reader<(String, Interpreter)>,
     to: &Sender<anyhow::Result<Heard>>,
 ) -> anyhow::Result<Infallible> {
     let (mut actions, mut pace, mut trouble) = (Vec::new(), Pace::default(), Trouble::default());
@@ -87,13 +87,13 @@ fn run(
                 Err(error) => return Err(error).context("cannot wait for input"),
             }
             let (now, mut has_overrun) = (clock::read(CLOCK), false);
-            reader.read(|(_, sense), news| match news {
-                News::Event(event) => has_overrun |= sense.feed(event, &mut actions),
-                News::Overrun(node) => sense.catch_up(shape(node)),
+            reader.read(|(_, interpreter), news| match news {
+                News::Event(event) => has_overrun |= interpreter.feed(event, &mut actions),
+                News::Overrun(node) => interpreter.catch_up(shape(node)),
                 News::Plugged | News::Unplugged => {}
             });
-            for (_, sense) in reader.devices() {
-                sense.settle(now, &mut actions);
+            for (_, interpreter) in reader.devices() {
+                interpreter.settle(now, &mut actions);
             }
             pace.rest(has_overrun);
         }

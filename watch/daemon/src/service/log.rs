@@ -1,4 +1,4 @@
-//! Lines for the journal, which reads the priority from each line's start.
+//! Lines for systemd, which reads the priority from each line's start.
 
 use std::io::Write;
 
@@ -13,7 +13,7 @@ pub enum Priority {
 }
 
 pub fn log(priority: Priority, text: &str) {
-    // A journal that is not listening must not stop the watch.
+    // A log that is not listening must not stop the watch.
     let _ = writeln!(std::io::stderr(), "<{}>{}", priority as u8, plain(text));
 }
 

@@ -10,6 +10,8 @@ use crate::keys::Totals;
 use crate::packed;
 use crate::pointer::Slice;
 
+/// The latest slices of a source are judged together: about a minute and a half of input.
+pub const WINDOW: usize = 5;
 /// No total stands for fewer keys, so that none shows one word.
 pub const SLICE_KEYS: f64 = 100.0;
 /// A source is judged from the first number on, and remembers no more than the second.

@@ -7,7 +7,7 @@ use mousedyn_model::movement::Point;
 use mousedyn_system::input::time;
 
 use crate::action::Action;
-use crate::keys::{Class, Typist};
+use crate::keys::{KeyClass, Typist};
 use crate::pointer::Cutter;
 
 /// What a tablet's surface stands for, in pixels.
@@ -18,7 +18,7 @@ const TOUCHPAD: f64 = 16.0;
 const REST: f64 = 0.5;
 
 /// A device may point, type, or both.
-pub struct Sense {
+pub struct Interpreter {
     kind: Kind,
     decoder: Option<Decoder>,
     signals: Vec<(f64, Signal)>,
@@ -29,7 +29,7 @@ pub struct Sense {
     typist: Typist,
 }
 
-impl Sense {
+impl Interpreter {
     /// `None` for a device that only types.
     pub fn new(shape: Option<Shape>) -> Self {
         Self {
@@ -55,7 +55,7 @@ impl Sense {
             self.broken = Some(time(event));
         }
         if let EventSummary::Key(_, key, value @ (0 | 1)) = event.destructure()
-            && let Some(class) = Class::of_key(key)
+            && let Some(class) = KeyClass::of_key(key)
         {
             let time = time(event);
             match value {

@@ -1,7 +1,6 @@
 //! Slices that wait to be learned, because a stranger shows only some time after sitting down.
 
-use super::WINDOW;
-use super::profile::{Lesson, Source};
+use super::profile::{Lesson, Source, WINDOW};
 
 /// A slice waits for so many later ones.
 const WAIT: usize = 12;
@@ -10,9 +9,9 @@ const MOST: usize = 512;
 
 /// The oldest is first.
 #[derive(Clone, Default)]
-pub struct Waiting(Vec<Lesson>);
+pub struct Probation(Vec<Lesson>);
 
-impl Waiting {
+impl Probation {
     pub fn add(&mut self, lesson: Lesson) {
         self.0.push(lesson);
         self.0.drain(..self.0.len().saturating_sub(MOST));
@@ -52,17 +51,17 @@ mod tests {
     const MOUSE: Source = Source::Pointer(Kind::Mouse);
 
     /// `k` is a slice of keys, and `m` one of the mouse.
-    fn waiting(letters: &str) -> Waiting {
+    fn probation(letters: &str) -> Probation {
         let lesson = |letter| match letter {
             'k' => Lesson::Keys(Default::default()),
             _ => Lesson::Pointer(Kind::Mouse, Default::default()),
         };
-        Waiting(letters.chars().map(lesson).collect())
+        Probation(letters.chars().map(lesson).collect())
     }
 
     #[test]
     fn a_good_score_frees_only_what_has_waited_and_came_before_its_window() {
-        let freed = |source, letters: &str| waiting(letters).vouch(source).len();
+        let freed = |source, letters: &str| probation(letters).vouch(source).len();
         let pointing = "m".repeat(40);
         assert_eq!(freed(MOUSE, &pointing), 40 - WAIT);
         assert_eq!(freed(Source::Keys, &format!("{pointing}k")), 0);
@@ -73,9 +72,9 @@ mod tests {
     #[test]
     fn a_bad_score_drops_its_window_and_what_came_between() {
         let left = |letters| {
-            let mut waiting = waiting(letters);
-            waiting.suspect(MOUSE);
-            waiting.0.len()
+            let mut probation = probation(letters);
+            probation.suspect(MOUSE);
+            probation.0.len()
         };
         assert_eq!(left("mmkmkmmmk"), 3);
         assert_eq!(left("kkmm"), 0);

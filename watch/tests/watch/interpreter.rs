@@ -5,7 +5,7 @@ use mousedyn_console::input::Shape;
 use mousedyn_model::movement::Point;
 use mousedyn_model::recording::{Button, Event, Row};
 use mousedyn_watch::simulate::reports;
-use mousedyn_watchd::service::Sense;
+use mousedyn_watchd::service::Interpreter;
 
 /// A second of motion, at 100 Hz.
 fn motion(start: f64) -> Vec<Row> {
@@ -34,13 +34,13 @@ fn starts(rows: &[Row], has_overrun: bool) -> Vec<u32> {
         dropped.code = SynchronizationCode::SYN_DROPPED.0;
         events.splice(120..150, [InputEvent::from(dropped)]);
     }
-    let (mut sense, mut actions) = (Sense::new(Some(Shape::Mouse)), Vec::new());
+    let (mut interpreter, mut actions) = (Interpreter::new(Some(Shape::Mouse)), Vec::new());
     for event in events {
-        if sense.feed(event, &mut actions) {
-            sense.catch_up(Some(Shape::Mouse));
+        if interpreter.feed(event, &mut actions) {
+            interpreter.catch_up(Some(Shape::Mouse));
         }
     }
-    sense.settle(f64::MAX, &mut actions);
+    interpreter.settle(f64::MAX, &mut actions);
     actions.iter().map(|(_, a)| a.span().0 as u32).collect()
 }
 
