@@ -18,11 +18,13 @@ use serde::{Deserialize, Serialize};
 
 use self::network::{Dense, EMBEDDING, FEATURES, Standard, Trunk};
 pub use self::pretrain::pretrain;
-use self::views::{PIECE, Views};
+use self::views::pieces;
 use crate::simulate::Worker;
 
 const LEAST_PIECES: usize = 20;
 const MOST_PIECES: usize = 1000;
+/// Of one attempt: over five hours of motion.
+const MOST_JUDGED: usize = 4000;
 /// Without a cohort, so many simulated people of so many movements are the outliers.
 const SIMULATED: (u64, usize) = (8, 100);
 const STEPS: usize = 400;
@@ -83,7 +85,7 @@ impl Images {
     }
 
     pub fn score(&self, attempt: &[Action]) -> anyhow::Result<Option<f64>> {
-        let views = views::pieces(attempt, PIECE);
+        let views = pieces(&[attempt], MOST_JUDGED);
         if views.is_empty() {
             return Ok(None);
         }
@@ -93,7 +95,7 @@ impl Images {
 
     /// An SVG picture of the pieces that are least like the owner, and of what makes them so.
     pub fn explain(&self, attempt: &[Action]) -> anyhow::Result<String> {
-        let views = views::pieces(attempt, PIECE);
+        let views = pieces(&[attempt], MOST_JUDGED);
         ensure!(
             !views.is_empty(),
             "the attempt has too little pointing in it to draw"
@@ -172,14 +174,4 @@ fn expose(people: &[Tensor]) -> anyhow::Result<Dense> {
         optimizer.backward_step(&(descriptiveness + (compactness * COMPACTNESS)?)?)?;
     }
     Ok(standard.fold_into(&head)?)
-}
-
-/// In order, and evenly thinned out if there are too many.
-fn pieces(attempts: &[Vec<Action>], most: usize) -> Vec<Views> {
-    let all: Vec<_> = attempts
-        .iter()
-        .flat_map(|a| views::pieces(a, PIECE))
-        .collect();
-    let step = all.len().div_ceil(most).max(1);
-    all.into_iter().step_by(step).collect()
 }

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use mousedyn_model::packed;
 use mousedyn_watchd::action::{self, Action};
 use mousedyn_watchd::format::FORMAT;
-use mousedyn_watchd::packed;
 use mousedyn_watchd::pointer::{self, Owner};
 use serde::{Deserialize, Serialize};
 
@@ -27,9 +27,9 @@ pub enum Method {
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "method", content = "numbers", rename_all = "lowercase")]
 pub enum Model {
-    Habits(#[serde(with = "packed")] Box<Habits>),
-    Mkl(#[serde(with = "packed")] Mkl),
-    Images(#[serde(with = "packed")] Images),
+    Habits(#[serde(with = "packed::checked")] Box<Habits>),
+    Mkl(#[serde(with = "packed::checked")] Mkl),
+    Images(#[serde(with = "packed::checked")] Images),
 }
 
 #[derive(Debug, Serialize)]

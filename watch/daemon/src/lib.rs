@@ -5,7 +5,6 @@
 pub mod action;
 pub mod format;
 pub mod keys;
-pub mod packed;
 pub mod pointer;
 pub mod service;
 pub mod watcher;

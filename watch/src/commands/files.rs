@@ -2,11 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::ensure;
 pub use mousedyn_command::files::{check_apart, write};
 use mousedyn_command::files::{read, read_recording};
 use mousedyn_watchd::action::{self, Action};
 
 use crate::model::Model;
+
+/// Unpacked, a model can take thirty times its size. A trained one has a few megabytes at most.
+const MOST_MODEL_BYTES: usize = 16 << 20;
 
 /// The actions of each attempt in a recording.
 pub fn read_attempts(path: &Path) -> anyhow::Result<Vec<Vec<Action>>> {
@@ -31,8 +35,12 @@ pub fn recordings(folder: &Path) -> [PathBuf; 2] {
 }
 
 pub fn read_model(path: &Path) -> anyhow::Result<Model> {
-    Ok(Model::from_toml(
-        &String::from_utf8_lossy(&read(path)?),
-        path,
-    )?)
+    let bytes = read(path)?;
+    ensure!(
+        bytes.len() <= MOST_MODEL_BYTES,
+        "{} is larger than a model's limit of {} MiB",
+        path.display(),
+        MOST_MODEL_BYTES >> 20
+    );
+    Ok(Model::from_toml(&String::from_utf8_lossy(&bytes), path)?)
 }

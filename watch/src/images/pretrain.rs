@@ -8,7 +8,7 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use super::network::{Dense, FEATURES, Standard, Trunk};
-use super::views::{self, PIECE, Views};
+use super::views::{PIECE, Pieces};
 
 const BATCH: usize = 32;
 const RATE: f64 = 6e-3;
@@ -20,14 +20,9 @@ pub fn pretrain(
     mut progress: impl FnMut(usize, f32),
 ) -> anyhow::Result<Vec<u8>> {
     // Overlapping pieces are framed differently, which is all the variety that is true to life.
-    let pieces = |person: &Vec<Vec<Action>>| -> Vec<Views> {
-        person
-            .iter()
-            .flat_map(|a| views::pieces(a, PIECE / 8))
-            .collect()
-    };
+    let pieces = |person: &Vec<_>| Pieces::cut(person, PIECE / 8);
     let mut people: Vec<_> = people.iter().map(pieces).collect();
-    people.retain(|pieces| !pieces.is_empty());
+    people.retain(|pieces| pieces.count() > 0);
     ensure!(
         people.len() >= 2,
         "it takes the pointing of at least two people"
@@ -40,13 +35,11 @@ pub fn pretrain(
         optimizer.set_learning_rate(RATE * (2.0 * (1.0 - step as f64 / steps as f64)).min(1.0));
         let draw = |_| {
             let label = rng.random_range(0..people.len());
-            (
-                &people[label][rng.random_range(0..people[label].len())],
-                label as u32,
-            )
+            let index = rng.random_range(0..people[label].count());
+            (people[label].draw(index), label as u32)
         };
         let (views, labels): (Vec<_>, Vec<_>) = (0..BATCH).map(draw).unzip();
-        let features = trunk.forward(&views)?;
+        let features = trunk.forward(&Vec::from_iter(&views))?;
         let guesses = classes.forward(&Standard::of(&features)?.apply(&features)?)?;
         let loss = loss::cross_entropy(&guesses, &Tensor::new(labels, &Device::Cpu)?)?;
         optimizer.backward_step(&loss)?;

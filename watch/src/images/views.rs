@@ -25,10 +25,42 @@ struct Mark {
     hold: Option<f64>,
 }
 
-/// A piece starts at every `step`th sample.
-pub fn pieces(attempt: &[Action], step: usize) -> Vec<Views> {
-    let marks: Vec<_> = action::strokes(attempt).flat_map(marks).collect();
-    marks.windows(PIECE).step_by(step).map(Views::new).collect()
+/// Pieces that are not yet drawn, since a piece's views take far more room than its samples.
+#[derive(Default)]
+pub struct Pieces {
+    marks: Vec<Mark>,
+    starts: Vec<usize>,
+}
+
+impl Pieces {
+    /// A piece starts at every `step`th sample of an attempt.
+    pub fn cut(attempts: &[impl AsRef<[Action]>], step: usize) -> Self {
+        let mut pieces = Self::default();
+        for attempt in attempts {
+            let first = pieces.marks.len();
+            pieces
+                .marks
+                .extend(action::strokes(attempt.as_ref()).flat_map(marks));
+            let end = pieces.marks.len().saturating_sub(PIECE - 1);
+            pieces.starts.extend((first..end).step_by(step));
+        }
+        pieces
+    }
+
+    pub fn count(&self) -> usize {
+        self.starts.len()
+    }
+
+    pub fn draw(&self, index: usize) -> Views {
+        Views::new(&self.marks[self.starts[index]..][..PIECE])
+    }
+}
+
+/// The views of pieces that do not overlap: in order, and evenly thinned out if there are too many.
+pub fn pieces(attempts: &[impl AsRef<[Action]>], most: usize) -> Vec<Views> {
+    let all = Pieces::cut(attempts, PIECE);
+    let indices = (0..all.count()).step_by(all.count().div_ceil(most).max(1));
+    indices.map(|index| all.draw(index)).collect()
 }
 
 fn marks(stroke: &Stroke) -> Vec<Mark> {
@@ -110,5 +142,25 @@ impl Views {
             let pixel = &mut self.0[(view * SIDE + y as usize) * SIDE + x as usize];
             *pixel = ink(f64::from(*pixel)).min(1.0) as f32;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simulate::Worker;
+
+    #[test]
+    fn pieces_stay_within_their_attempt_and_are_thinned_evenly() {
+        let work = |sitting| action::actions(&Worker::new(1).point(sitting, 40));
+        let inks = |attempts: &[Vec<Action>], most| -> Vec<_> {
+            pieces(attempts, most).into_iter().map(|v| v.0).collect()
+        };
+        let attempts = [work(1), Vec::new(), work(2)];
+        let all = inks(&attempts, 99);
+        assert!(all.len() > 4);
+        assert_eq!(all, [inks(&[work(1)], 99), inks(&[work(2)], 99)].concat());
+        let halved: Vec<_> = all.iter().step_by(2).cloned().collect();
+        assert_eq!(inks(&attempts, halved.len()), halved);
     }
 }

@@ -179,3 +179,12 @@ fn a_replay_counts_locks_of_owners_and_of_strangers() {
     assert_eq!(figures["takeovers"], 4);
     assert_eq!(figures["percent_locked_in_30_minutes"], 100.0);
 }
+
+#[test]
+fn a_model_is_refused_for_its_size_before_it_is_unpacked() {
+    let desk = Desk::new();
+    for (bytes, why) in [(16 << 20, "damaged"), ((16 << 20) + 1, "limit of 16 MiB")] {
+        std::fs::write(desk.0.path().join("model"), "#".repeat(bytes)).unwrap();
+        assert!(desk.refusal("score model later.csv").contains(why));
+    }
+}

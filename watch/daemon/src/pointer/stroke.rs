@@ -155,7 +155,8 @@ impl Cutter {
 
     fn cut(&mut self, click: Option<Click>) -> Stroke {
         let stroke = Stroke {
-            path: mem::take(&mut self.path),
+            // Copied to its exact size, since a recording may have millions of short strokes.
+            path: mem::take(&mut self.path).as_slice().into(),
             click,
             after: self.after,
         };

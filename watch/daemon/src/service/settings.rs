@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow, ensure};
 use mousedyn_model::template::Strictness;
-use mousedyn_model::text::plain;
+use mousedyn_model::text::{from_toml, plain};
 use mousedyn_store::format;
 use mousedyn_store::trust::{self, Class};
 use mousedyn_system::account;
@@ -56,7 +56,7 @@ impl Settings {
     }
 
     fn parse(text: &str) -> anyhow::Result<Self> {
-        toml::from_str(text).map_err(|error| {
+        from_toml(text).map_err(|error| {
             let (line, fault) = (format::line(text, &error), plain(error.message().trim()));
             anyhow!("{PATH}, line {line}: {fault}; see mousedyn-watch(8)")
         })

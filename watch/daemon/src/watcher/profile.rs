@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use mousedyn_model::device::Kind;
+use mousedyn_model::packed;
 use serde::{Deserialize, Serialize};
 
 use crate::keys::Totals;
-use crate::packed;
 use crate::pointer::Slice;
 
 /// The latest slices of a source are judged together: about a minute and a half of input.
@@ -20,9 +20,9 @@ const KEYS: (f64, f64) = (1500.0, 50_000.0);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Profile {
-    #[serde(with = "packed")]
+    #[serde(with = "packed::checked")]
     keys: Totals,
-    #[serde(with = "packed")]
+    #[serde(with = "packed::checked")]
     pointers: BTreeMap<Kind, Vec<Slice>>,
 }
 
@@ -58,7 +58,8 @@ impl Profile {
     /// `None` while there is too little to judge by.
     pub(super) fn pointer(&self, kind: Kind) -> Option<&[Slice]> {
         let slices = self.pointers.get(&kind)?;
-        (slices.len() >= SLICES.0).then_some(slices)
+        // A file may hold any number, and fitting takes far more room than the slices do.
+        (slices.len() >= SLICES.0).then(|| &slices[slices.len().saturating_sub(SLICES.1)..])
     }
 
     /// `None` while there is too little to judge by.
