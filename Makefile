@@ -17,6 +17,7 @@ UNITS := $(DESTDIR)$(PREFIX)/lib/systemd/system
 PAGES := man1/mousedyn.1 man5/mousedyn.toml.5 man8/pam_mousedyn.8
 COMPLETIONS := bash:bash-completion/completions/mousedyn zsh:zsh/site-functions/_mousedyn \
 	fish:fish/vendor_completions.d/mousedyn.fish
+TESTED := target/debug/mousedyn target/debug/mousedyn-watch target/debug/libpam_mousedyn.so
 # The guests mostly wait for a hand that moves in real time, so more can run than there are cores.
 GUEST := $(CARGO) test --locked --workspace --test guest -- --test-threads 5
 # Left to `make guest`, so that a clean `make test` stays under 20 minutes on two cores.
@@ -24,7 +25,7 @@ QUICK := --skip a_thousand --skip who_must_enroll --skip typing_and_gaze --skip 
 # The README's path, and the logins that depend on whose `login` it is.
 SHADOW := the_readme_leads a_user_who_is_not_enrolled a_slow_owner
 
-.PHONY: all install uninstall deb tested test lint guest guest-12 pictures bench
+.PHONY: all install uninstall deb tested test lint deny lint-debs guest guest-12 pictures bench
 .PHONY: watch deb-watch install-watch uninstall-watch guest-watch bench-watch
 
 all:
@@ -60,7 +61,7 @@ deb: all
 tested:
 	@etc/need libpam0g-dev libcrypt-dev binutils
 	$(CARGO) build --locked --workspace --all-targets
-	install -Ds -t target/tested target/debug/mousedyn target/debug/libpam_mousedyn.so
+	install -Ds -t target/tested $(TESTED)
 
 # The guest is built while the rest compiles.
 test:
@@ -93,6 +94,16 @@ lint:
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 	$(CARGO) clippy --locked --workspace --test guest --test systemd -- -D warnings
+
+deny:
+	$(CARGO) deny --locked check licenses sources bans
+
+lint-debs: tested
+	@etc/need dpkg-dev lintian
+	set -e; for package in mousedyn mousedyn-watch; do \
+		BUILD=target/tested etc/debian/build.sh target/linted $$package; \
+	done
+	lintian --fail-on error target/linted/*.deb
 
 # Built by itself, or cargo would turn its dependencies' features on in the PAM module too.
 watch:

@@ -34,7 +34,7 @@ echo "/etc/security/$package.toml" >"$root/DEBIAN/conffiles"
 (cd "$root" && find usr -type f -exec md5sum {} + | sort -k2 >DEBIAN/md5sums)
 : >"$out/debian/control" # dpkg-shlibdeps wants one
 libraries=$(cd "$out" && find "debian/$package/usr" -type f \
-  \( -name '*.so' -o -path '*/usr/bin/*' \) -exec dpkg-shlibdeps -O {} +)
+  \( -name '*.so' -o -path '*/usr/bin/*' -o -path '*/usr/libexec/*' \) -exec dpkg-shlibdeps -O {} +)
 sed -e "s/@VERSION@/$version/; s/@ARCHITECTURE@/$architecture/" \
   -e "s/@SIZE@/$(du -sk "$root" | cut -f1)/; s/@LIBRARIES@/${libraries#*=}/" \
   $parts/control >"$root/DEBIAN/control"
