@@ -80,8 +80,12 @@ fn physlock_opens_for_the_owner_and_not_for_a_stranger() {
     machine.sh(r"printf '@include common-auth\n' >/etc/pam.d/physlock; mousedyn setup --service physlock --yes");
     machine.type_text("physlock\n");
     let is_locked = |machine: &mut Machine| machine.run("pgrep -x physlock").0 == 0;
-    for person in [STRANGER, OWNER, OWNER] {
-        let is_asking = |screen: &str| screen.ends_with("Password:");
+    for (failures, person) in [STRANGER, OWNER, OWNER].into_iter().enumerate() {
+        // The old prompt is back on screen for a moment after the task.
+        let is_asking = |screen: &str| {
+            screen.ends_with("Password:")
+                && screen.matches("Authentication failed").count() == failures
+        };
         if machine
             .wait_until("a prompt", |screen| {
                 is_asking(screen) || (person == OWNER && screen.ends_with(SHELL))

@@ -18,6 +18,12 @@ pub const SHELL: &str = "alice@guest:~$";
 pub const ALICE: &str = "/var/lib/mousedyn/alice";
 pub const MODULE: &str = "/usr/lib/x86_64-linux-gnu/security/pam_mousedyn.so";
 
+/// The files of the build under test: each one's name, its place in the guest, and its mode.
+const INSTALLED: &[(&str, &str, &str)] = &[
+    ("mousedyn", "/usr/bin/mousedyn", "755"),
+    ("libpam_mousedyn.so", MODULE, "644"),
+];
+
 /// Booting costs more than most tests, so guests are used again.
 static IDLE: Mutex<Vec<Guest>> = Mutex::new(Vec::new());
 
@@ -61,10 +67,8 @@ impl Machine {
     pub fn bare(display: Display) -> Self {
         let mut guest = Guest::boot(display);
         for (name, path) in [
-            ("mousedyn", built("mousedyn")),
-            ("pam_mousedyn.so", built("libpam_mousedyn.so")),
-            ("puppet", env!("CARGO_BIN_EXE_puppet").into()),
-            ("pam-client", env!("CARGO_BIN_EXE_pam-client").into()),
+            ("puppet", env!("CARGO_BIN_EXE_puppet")),
+            ("pam-client", env!("CARGO_BIN_EXE_pam-client")),
         ] {
             fs::copy(path, guest.share().join(name)).unwrap();
         }
@@ -77,9 +81,10 @@ impl Machine {
     }
 
     pub fn install(mut self) -> Self {
-        self.sh(&format!(
-            "install /host/mousedyn /usr/bin; install -m644 /host/pam_mousedyn.so {MODULE}"
-        ));
+        for (name, place, mode) in INSTALLED {
+            fs::copy(built(name), self.share().join(name)).unwrap();
+            self.sh(&format!("install -Dm{mode} /host/{name} {place}"));
+        }
         self
     }
 

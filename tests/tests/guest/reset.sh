@@ -1,6 +1,6 @@
 # Puts a guest back as it was after installing, for the next test.
 pkill -KILL -t tty1,tty2 || true
-pkill -x 'sshd|pam-client|physlock' || true
+pkill -x 'sshd|pam-client|physlock|tmux: server' || true
 stty -F /dev/tty2 sane
 printf '\033c' >/dev/tty2
 umount -l /var/lib/mousedyn 2>/dev/null || true
