@@ -17,20 +17,25 @@ UNITS := $(DESTDIR)$(PREFIX)/lib/systemd/system
 PAGES := man1/mousedyn.1 man5/mousedyn.toml.5 man8/pam_mousedyn.8
 COMPLETIONS := bash:bash-completion/completions/mousedyn zsh:zsh/site-functions/_mousedyn \
 	fish:fish/vendor_completions.d/mousedyn.fish
-TESTED := target/debug/mousedyn target/debug/mousedyn-watch target/debug/libpam_mousedyn.so
+# The programs that the tests take from the dev build.
+TESTED := mousedyn mousedyn-watch mousedyn-watchd
 # The guests mostly wait for a hand that moves in real time, so more can run than there are cores.
 GUEST := $(CARGO) test --locked --workspace --test guest -- --test-threads 5
-# Left to `make guest`, so that a clean `make test` stays under 20 minutes on two cores.
+# Left to `make guest`, so that a clean `make test` stays short on two cores.
 QUICK := --skip a_thousand --skip who_must_enroll --skip typing_and_gaze --skip in_the_man_page
 # The README's path, and the logins that depend on whose `login` it is.
 SHADOW := the_readme_leads a_user_who_is_not_enrolled a_slow_owner
 
-.PHONY: all install uninstall deb tested test lint deny lint-debs guest guest-12 pictures bench
+.PHONY: all module install uninstall deb tested test lint deny lint-debs guest guest-12 pictures bench
 .PHONY: watch deb-watch install-watch uninstall-watch guest-watch bench-watch
 
-all:
+all: module
+	$(CARGO) build --locked --release -p mousedyn
+
+# Built by itself, or cargo would turn on in it the features that other programs ask of its crates.
+module:
 	@etc/need libpam0g-dev
-	$(CARGO) build --locked --release -p mousedyn -p pam_mousedyn
+	$(CARGO) build --locked --release -p pam_mousedyn
 
 # Builds nothing, so that root needs no Rust.
 install:
@@ -57,11 +62,11 @@ deb: all
 	@etc/need dpkg-dev
 	etc/debian/build.sh target/deb mousedyn
 
-# One quick build serves all tests. Stripped, it is small enough to copy into a guest.
-tested:
-	@etc/need libpam0g-dev libcrypt-dev binutils
+# The module as it is shipped, and a quick build of the rest, stripped to be copied into a guest.
+tested: module
+	@etc/need libcrypt-dev binutils
 	$(CARGO) build --locked --workspace --all-targets
-	install -Ds -t target/tested $(TESTED)
+	install -Ds -t target/tested $(addprefix target/debug/,$(TESTED)) target/release/libpam_mousedyn.so
 
 # The guest is built while the rest compiles.
 test:
@@ -105,7 +110,6 @@ lint-debs: tested
 	done
 	lintian --fail-on error target/linted/*.deb
 
-# Built by itself, or cargo would turn its dependencies' features on in the PAM module too.
 watch:
 	$(CARGO) build --locked --release -p mousedyn-watch -p mousedyn-watchd
 
