@@ -10,7 +10,7 @@ pub struct Feature {
     /// Whether it times the button, not the pointer.
     pub is_click: bool,
     pub(super) has_fold: bool,
-    pub(in crate::pointer) measure: Measure,
+    pub(crate) measure: Measure,
 }
 
 pub type Words = [&'static str; 2];
