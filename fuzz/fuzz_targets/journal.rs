@@ -9,7 +9,7 @@ use base64::prelude::BASE64_STANDARD;
 use libfuzzer_sys::fuzz_target;
 use mousedyn_fuzz::{attempt, damage, judge};
 use mousedyn_model::journal::Journal;
-use mousedyn_model::template::{Template};
+use mousedyn_model::template::Template;
 use sha2::{Digest, Sha256};
 
 static FILE: LazyLock<String> = LazyLock::new(|| {

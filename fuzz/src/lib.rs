@@ -22,7 +22,11 @@ pub fn attempt(seed: u64, movements: usize) -> Vec<Movement> {
 
 /// Whatever was read, a score is a finite number, and nothing is accepted without one.
 pub fn judge(template: &Template, attempt: &[Movement]) {
-    let judgement = Judgement::of(template, &attempt.iter().cloned().collect(), Strictness::Lenient);
+    let judgement = Judgement::of(
+        template,
+        &attempt.iter().cloned().collect(),
+        Strictness::Lenient,
+    );
     assert!(judgement.score.map_or(!judgement.accepted, f64::is_finite));
     template.explain(attempt);
 }

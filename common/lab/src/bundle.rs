@@ -52,13 +52,14 @@ pub fn read(text: &str) -> Result<Recognizer, TemplateError> {
     if bundle.version != VERSION {
         return Err(TemplateError::Version(bundle.version));
     }
-    let journal = match Journal::from_toml(&bundle.journal) {
-        // Only retraining needs it unpacked.
-        Err(JournalError::TooLarge) => None,
-        read => Some(read.map_err(|_| TemplateError::Damaged)?),
-    };
+    // A journal that is too large to unpack matters only if retraining needs it.
+    let journal = || Journal::from_toml(&bundle.journal);
+    if journal().is_err_and(|error| error != JournalError::TooLarge) {
+        return Err(TemplateError::Damaged);
+    }
     match template::file::read(&bundle.template) {
-        Err(TemplateError::Outdated) => journal
+        Err(TemplateError::Outdated) => journal()
+            .ok()
             .and_then(|journal| Recognizer::train(bundle.method, &journal, None, None).ok())
             .ok_or(TemplateError::Outdated),
         read => read,

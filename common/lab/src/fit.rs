@@ -22,7 +22,8 @@ const SHRINK_SITTING: (f64, f64) = (0.3, 0.15);
 const SHRINK_BETWEEN: (f64, f64) = (0.0, 0.15);
 /// A sitting also drifts in itself, between blocks of this many movements. That shows the
 /// directions of drift many times for each person, and is added with this weight.
-const BLOCKS: (usize, f64) = (22, 0.15);
+const BLOCK: usize = 22;
+const BLOCK_WEIGHT: f64 = 0.15;
 /// The variance of click times between sittings comes from a few people. Most keep theirs.
 const CLICK_DRIFT: f64 = 0.3;
 
@@ -97,7 +98,7 @@ pub fn fit(studies: &[Vec<Sittings>]) -> Result<Population, TooLittle> {
         diagonal(&matrix) * own + &within * (shape * size) + matrix * (1.0 - own - shape)
     };
     let sitting = shrunk(pooled(|study| &study.sitting, 1e-4), SHRINK_SITTING)
-        + pooled(|study| &study.blocks, 0.0) * BLOCKS.1;
+        + pooled(|study| &study.blocks, 0.0) * BLOCK_WEIGHT;
     let steadiness = |j: usize| {
         if COLUMNS[j].is_click() {
             CLICK_DRIFT.sqrt()
@@ -145,7 +146,7 @@ impl Moments {
 
         let (mut blocks, mut freedom) = (&within * 0.0, 0.0);
         for sitting in sittings {
-            let count = sitting.scatter.nrows() / BLOCKS.0;
+            let count = sitting.scatter.nrows() / BLOCK;
             if count > 1 {
                 blocks += sitting.between_blocks(count) * count as f64;
                 freedom += count as f64;

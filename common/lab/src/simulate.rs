@@ -16,8 +16,10 @@ use rand::{Rng, RngExt, SeedableRng};
 use self::motion::{TICK, add, minimum_jerk, normal, turn, vary};
 
 /// Bounds, in seconds, that keep a simulated movement from counting as a slip.
-const APPROACH: (f64, f64) = (0.4, 2.0);
-const CLICK: (f64, f64) = (0.04, 0.2);
+const QUICKEST_APPROACH: f64 = 0.4;
+const SLOWEST_APPROACH: f64 = 2.0;
+const QUICKEST_CLICK: f64 = 0.04;
+const SLOWEST_CLICK: f64 = 0.2;
 
 /// Lasting habits of a simulated hand. Times are in seconds.
 #[derive(Clone, Debug)]
@@ -86,7 +88,8 @@ impl Person {
         let strokes = self.strokes(rng, from, target.centre);
         let rest = strokes.iter().map(Push::end).fold(0.0, f64::max);
         let planned = rest + vary(rng, self.dwell, 0.25);
-        let ticks = (planned.clamp(APPROACH.0 + TICK, APPROACH.1 - TICK) / TICK).round();
+        let ticks =
+            (planned.clamp(QUICKEST_APPROACH + TICK, SLOWEST_APPROACH - TICK) / TICK).round();
         let mut path = vec![Sample {
             time: 0.0,
             at: on_field(from),
@@ -103,7 +106,7 @@ impl Person {
         }
         let at = path[path.len() - 1].at;
         let mut click_time = |usual| {
-            let seconds = vary(rng, usual, 0.11).clamp(CLICK.0, CLICK.1);
+            let seconds = vary(rng, usual, 0.11).clamp(QUICKEST_CLICK, SLOWEST_CLICK);
             (seconds / TICK).round() * TICK
         };
         let (mut presses, mut releases) = (Vec::new(), Vec::new());

@@ -75,6 +75,14 @@ fn rounds_of_no_one_task_are_refused() {
     let copies = |count| Paper::train(&vec![enrollment[0].clone(); count]);
     assert_eq!(copies(5), Err(Error::NoVariation));
     assert_eq!(copies(201), Err(Error::TooManyRounds(201)));
+    let mut slow = enrollment[0].clone();
+    for movement in &mut slow {
+        movement
+            .presses
+            .iter_mut()
+            .for_each(|press| press.time += 6.0);
+    }
+    assert_eq!(Paper::train(&vec![slow; 200]), Err(Error::TooMuchWork));
     for movement in enrollment.iter_mut().flatten() {
         movement.target = Some(Point::new(rng.random_range(0.0..1280.0), 300.0));
     }

@@ -3,9 +3,9 @@
 use serde::de::{DeserializeOwned, Error as _};
 use zeroize::Zeroizing;
 
-/// Keys, values, signs and spaces. The parser takes up to 600 bytes of memory for each, so a limit
-/// on a file's size is not enough. No file of ours has a tenth as many.
-const MOST_TOKENS: usize = 1 << 19;
+/// Keys, values, signs and spaces. The parser takes up to 1 KiB of memory for each, so a limit
+/// on a file's size is not enough.
+const MOST_TOKENS: usize = 1 << 18;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[error("must be one of {0}")]

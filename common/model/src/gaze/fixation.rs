@@ -5,8 +5,10 @@ use crate::average::{mean, median};
 
 /// Samples after the jump in which the eyes still swing.
 const SETTLING: usize = 6;
-/// A correction is this many times as fast as the median, and at least so many pixels a sample.
-const FAST: (f64, f64) = (3.0, 2.5);
+/// A correction is this many times as fast as the median speed.
+const FAST_RATIO: f64 = 3.0;
+/// It also covers at least this many pixels a sample.
+const FAST_PIXELS: f64 = 2.5;
 /// A mean takes this many values.
 const FEWEST: usize = 6;
 
@@ -24,7 +26,7 @@ impl Fixation {
         let speed = |three: &[Option<Vector>]| Some((three[2]? - three[0]?).norm() / 2.0);
         let speeds: Vec<_> = track.windows(3).map(speed).collect();
         let usual = median(speeds.iter().flatten().copied()).unwrap_or(0.0);
-        let is_fast = |at: usize| Some(speeds[at]? > (FAST.0 * usual).max(FAST.1));
+        let is_fast = |at: usize| Some(speeds[at]? > (FAST_RATIO * usual).max(FAST_PIXELS));
         let calm = |at: usize| {
             let mut near = at.saturating_sub(2)..speeds.len().min(at + 3);
             near.all(|at| is_fast(at) == Some(false)).then_some(())?;

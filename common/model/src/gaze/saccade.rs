@@ -15,9 +15,11 @@ const MOST_SAMPLES: usize = 190;
 /// Nobody reacts within this many samples.
 const EARLIEST: usize = 6;
 /// Samples that are kept before the jump starts and after it ends.
-const MARGINS: (usize, usize) = (3, 9);
+const BEFORE: usize = 3;
+const AFTER: usize = 9;
 /// The least way to the target, and the least jump, in pixels.
-const SHORTEST: (f64, f64) = (60.0, 40.0);
+const SHORTEST_WAY: f64 = 60.0;
+const SHORTEST_JUMP: f64 = 40.0;
 
 /// A position or step in the plane. Multiplying turns it.
 pub type Vector = Complex<f64>;
@@ -45,7 +47,7 @@ impl Saccade {
         let target = vector(look.target);
         let from = look.from.or_else(|| Some(look.seen().next()?.at))?;
         let way = target - vector(from);
-        (SHORTEST.0..1e5).contains(&way.norm()).then_some(())?;
+        (SHORTEST_WAY..1e5).contains(&way.norm()).then_some(())?;
         let gained = |from: usize, to: usize| {
             let step = (*track.get(to)?)? - (*track.get(from)?)?;
             Some((step * way.conj()).re / way.norm())
@@ -55,16 +57,16 @@ impl Saccade {
         let first = (EARLIEST..track.len()).find(is_jump)?;
         let fastest = (first..first + 6).max_by(|&a, &b| speed(a).total_cmp(&speed(b)))?;
         let is_slow = |&at: &usize| speed(at) <= (speed(fastest) / 10.0).max(4.0);
-        let start = (MARGINS.0..fastest).rev().find(is_slow)? - MARGINS.0;
+        let start = (BEFORE..fastest).rev().find(is_slow)? - BEFORE;
         let end = (fastest..track.len()).find(is_slow)?;
-        let course: Option<Vec<_>> = track.get(start..end + MARGINS.1)?.iter().copied().collect();
+        let course: Option<Vec<_>> = track.get(start..end + AFTER)?.iter().copied().collect();
         let course = course?;
-        let origin = course[..MARGINS.0].iter().sum::<Vector>() / MARGINS.0 as f64;
+        let origin = course[..BEFORE].iter().sum::<Vector>() / BEFORE as f64;
         let landing = course[course.len() - 4..].iter().sum::<Vector>() / 4.0;
         let jump = landing - origin;
         let is_toward = (jump * way.conj()).re >= way.norm_sqr() / 4.0;
         let heading = jump / jump.norm();
-        (is_toward && jump.norm() >= SHORTEST.1).then(|| Self {
+        (is_toward && jump.norm() >= SHORTEST_JUMP).then(|| Self {
             course: course.iter().map(|at| (at - origin) / heading).collect(),
             delay: look.samples[0].time + start as f64 * STEP,
             end,
@@ -103,7 +105,7 @@ impl Saccade {
 
     /// The course from where the jump ends.
     pub fn settling(&self) -> &[Vector] {
-        &self.course[self.course.len() - MARGINS.1..]
+        &self.course[self.course.len() - AFTER..]
     }
 }
 

@@ -9,8 +9,8 @@ use crate::text::from_toml;
 
 /// An ordinary journal with all its logins takes under half a MiB.
 pub const MOST_BYTES: usize = 32 << 20;
-/// Ten hours of the task. Training takes about 15 KiB of memory for each movement.
-pub const MOST_MOVEMENTS: usize = 20_000;
+/// About a day of the task. Training takes 10 KiB of memory for each movement.
+pub const MOST_MOVEMENTS: usize = 50_000;
 
 pub const VERSION: u32 = 1;
 /// Bytes of text for one round. Each can unpack to 25 in memory.

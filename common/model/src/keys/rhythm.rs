@@ -24,7 +24,8 @@ const PRIOR: f64 = 4.0;
 /// The width of the kernel around each enrolled value, in spreads.
 const BANDWIDTH: f64 = 0.5;
 /// A longer phrase says more. Terms have weights for these two lengths, and are shared between them.
-const LENGTHS: (f64, f64) = (11.0, 40.0);
+const SHORT_PHRASE: f64 = 11.0;
+const LONG_PHRASE: f64 = 40.0;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
 pub struct Rhythm {
@@ -85,8 +86,8 @@ impl Rhythm {
             let distances = distances(timing, &pairs)?;
             terms.extend(distances.map(|(which, value)| Term::distance(&name(which), value)));
         }
-        let long = (length as f64 / LENGTHS.0)
-            .log(LENGTHS.1 / LENGTHS.0)
+        let long = (length as f64 / SHORT_PHRASE)
+            .log(LONG_PHRASE / SHORT_PHRASE)
             .clamp(0.0, 1.0);
         let share = |term: Term| [term.part("short", 1.0 - long), term.part("long", long)];
         Some(terms.into_iter().flat_map(share).collect())

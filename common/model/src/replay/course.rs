@@ -8,7 +8,8 @@ use crate::movement::{Movement, Point, Sample};
 
 /// In pixels. Shorter movements are too coarse to be told apart; the task has none.
 const LENGTHS: Range<f64> = 100.0..1e6;
-/// A pointer at rest reports nothing, so a longer silence is rest, and then a step.
+/// A pointer at rest reports nothing, so a longer gap means that it rested, and then moved
+/// for this many seconds.
 const LONGEST_STEP: f64 = 0.035;
 
 #[derive(Zeroize, ZeroizeOnDrop)]

@@ -8,8 +8,9 @@ use crate::movement::Movement;
 /// Shares of the radius, and how many movements that near to old ones make a replay. Among a
 /// thousand old movements a hand meets a similar one now and then, but not several in a login.
 const REPEATS: [(f64, usize); 3] = [(0.3, 1), (0.6, 2), (1.0, 4)];
-/// The lower bound holds even if the enrollment has copies in it.
-const RADIUS: (u32, u32) = (24, 100);
+/// Copies within the enrollment would otherwise shrink the radius to nothing.
+const LEAST_RADIUS: u32 = 24;
+const MOST_RADIUS: u32 = 100;
 /// One pair of the owner's movements in this many is called close.
 const RARITY: usize = 2500;
 /// The radius as a percentage of a close pair's distance.
@@ -17,7 +18,7 @@ const MARGIN: u32 = 55;
 /// Movements among which pairs are compared, so that training stays linear in the enrollment.
 const COMPARED: usize = 256;
 
-/// The enrollment's movements, and how near a copy of one is.
+/// The journal's movements, and how near to one of them a copy lies.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Known {
@@ -43,15 +44,15 @@ impl Known {
         }
     }
 
-    /// A movement may repeat one of the enrollment, of `earlier` logins or of the same attempt.
-    pub fn is_replay(&self, attempt: &[Movement], earlier: &[Fingerprint]) -> bool {
+    /// A movement may repeat one of the enrollment, of logins that were `seen` or of the same attempt.
+    pub fn is_replay(&self, attempt: &[Movement], seen: &[Fingerprint]) -> bool {
         let made: Vec<_> = attempt.iter().filter_map(Fingerprint::of).collect();
-        let radius = self.radius.clamp(RADIUS.0, RADIUS.1);
-        let all = self.enrolled.iter().chain(earlier).chain(&made);
+        let radius = self.radius.clamp(LEAST_RADIUS, MOST_RADIUS);
+        let all = self.enrolled.iter().chain(seen).chain(&made);
         let all: Vec<_> = all.map(|one| (one.outline(), one)).collect();
         let to_nearest = |index: usize| {
             let ([a, b], new) = all[index];
-            // Few outlines are near, which spares most of the time that a match would take.
+            // Outlines compare faster than fingerprints, and rule out nearly all of them.
             let is_near = |([c, d], _): &&([u32; 2], _)| a.abs_diff(*c) + b.abs_diff(*d) <= radius;
             let near = all[..index].iter().filter(is_near);
             near.map(|(_, old)| new.distance(old)).min().map(f64::from)

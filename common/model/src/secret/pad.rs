@@ -1,4 +1,4 @@
-//! A path being entered. It knows nothing of the right one, so it can give nothing away.
+//! A path being entered. The right path is unknown here, so the screen cannot hint at it.
 
 use super::path::{Button, LONGEST, Path};
 use crate::movement::{Click, Movement, Point, Sample};
