@@ -20,6 +20,7 @@ mod setup;
 mod status;
 mod train;
 mod try_out;
+mod upgrade;
 mod verify;
 
 const EXAMPLES: &str = "\
@@ -41,6 +42,8 @@ pub enum Command {
     Enroll(enroll::Arguments),
     /// Turn it on for login, or off again
     Setup(setup::Arguments),
+    /// Bring what an earlier version set up into its present form
+    Upgrade,
     /// Do the login task, and see why it passes or fails
     Verify(verify::Arguments),
     /// Show each user's templates, pass rate and recovery codes
@@ -88,6 +91,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<Answer> {
         match self {
             Self::Setup(arguments) => return setup::run(&arguments),
+            Self::Upgrade => return upgrade::run(),
             Self::Verify(arguments) => return verify::run(&arguments),
             Self::Doctor => return doctor::run(),
             Self::Try(arguments) => try_out::run(&arguments),

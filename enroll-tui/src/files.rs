@@ -3,9 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-pub use mousedyn_command::files::{
-    check_apart, check_writable, read, read_recording, replace, write,
-};
+pub use mousedyn_command::files::{check_apart, check_writable, read, read_recording, write};
 use mousedyn_lab::bundle;
 use mousedyn_lab::recognizer::Recognizer;
 use mousedyn_lab::study::Subject;

@@ -7,7 +7,7 @@ mod console;
 mod files;
 mod machine;
 mod output;
-mod pam;
+pub mod pam;
 mod simulated;
 mod terminal;
 mod users;

@@ -3,16 +3,18 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::pam::{self, MODULE};
+use crate::pam::files::Files;
+use crate::pam::{MODULE, Stack};
 
 const LIBRARIES: [&str; 4] = ["/usr/lib", "/usr/lib64", "/lib", "/lib64"];
 
 /// Services that take a password, and what each is.
-const DOORS: [(&str, &str); 14] = [
+const DOORS: [(&str, &str); 15] = [
     ("sshd", "ssh"),
     ("su", "su"),
     ("sudo", "sudo"),
     ("sudo-i", "sudo -i"),
+    ("su-l", "su -l"),
     ("polkit-1", "polkit"),
     ("gdm-password", "the display manager gdm"),
     ("sddm", "the display manager sddm"),
@@ -64,10 +66,12 @@ pub fn has_getty() -> bool {
             .any(|status| is_getty_on_vt(&status) == Some(true))
 }
 
-/// The installed services, other than `guarded`, that do not run the module.
-pub fn open_doors(guarded: &str) -> Vec<&'static str> {
+/// The installed services that do not run the module.
+pub fn open_doors(files: &Files) -> Vec<&'static str> {
+    let installed = files.services();
     let is_open = |service: &str| {
-        service != guarded && pam::Stack::load(service).is_ok_and(|stack| !stack.reaches_module())
+        let stack = Stack::auth(files, service);
+        installed.contains(service) && stack.is_ok_and(|stack| !stack.simulate().reaches_task)
     };
     DOORS
         .into_iter()
@@ -90,7 +94,7 @@ pub fn selinux_label(path: &str) -> Option<String> {
     )
 }
 
-pub fn entries(folder: &str) -> impl Iterator<Item = PathBuf> + use<> {
+pub fn entries(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.map(|entry| entry.path())
 }

@@ -1,8 +1,6 @@
 //! `mousedyn setup`
 
 use std::io::IsTerminal;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use mousedyn_flow::login;
@@ -11,9 +9,10 @@ use similar::TextDiff;
 
 use super::Answer;
 use crate::output::{print, say};
-use crate::pam::edit::{self, GATE, GATE_TEXT};
-use crate::pam::{self, FOLDER, MODULE};
-use crate::{files, machine, users};
+use crate::pam::edit::{self, Mode};
+use crate::pam::files::{Change, Files};
+use crate::pam::{self, FOLDER, MODULE, Stack};
+use crate::{machine, users};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -23,6 +22,9 @@ pub struct Arguments {
     /// Run the task and log the outcome, but turn nobody away
     #[arg(long, conflicts_with = "undo")]
     audit: bool,
+    /// With --audit, put a service that enforces the task back on trial
+    #[arg(long, requires = "audit", conflicts_with = "undo")]
+    weaken: bool,
     /// Take the module out again
     #[arg(long)]
     undo: bool,
@@ -37,42 +39,27 @@ pub struct Arguments {
     force: bool,
 }
 
-struct Change {
-    path: PathBuf,
-    old: String,
-    new: String,
-}
-
 pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     users::require_root()?;
+    let mut files = Files::installed();
     let named = arguments.service.as_deref();
     ensure!(
-        named.is_none_or(|name| pam::services().iter().any(|known| known == name)),
+        named.is_none_or(|name| files.services().contains(name)),
         "there is no such service in {FOLDER}"
     );
-    let (changes, notes) = if arguments.undo {
-        let services = named.map_or_else(pam::services, |name| vec![name.to_owned()]);
-        let is_using =
-            |service: &&String| pam::read(service).is_ok_and(|text| text.contains("mousedyn"));
-        let undo = |service: &String| Change::new(service, edit::remove);
-        let changes: anyhow::Result<_> = services.iter().filter(is_using).map(undo).collect();
-        (
-            changes?,
-            vec!["The password alone will be enough again. Templates are kept.".to_owned()],
-        )
-    } else {
-        let service = named.unwrap_or("login");
-        check_service(service, arguments.force)?;
-        let notes = notes(service, arguments.audit, &check_machine(service)?);
-        let add = |text: &str| edit::add(service, text, arguments.audit, &pam::read);
-        (vec![Change::new(service, add)?], notes)
+    let notes = match arguments.undo {
+        true => {
+            edit::undo(&mut files, named)?;
+            vec!["The password alone will be enough again. Templates are kept.".to_owned()]
+        }
+        false => guard(&mut files, named.unwrap_or("login"), arguments)?,
     };
-    let changes: Vec<Change> = changes.into_iter().filter(Change::is_needed).collect();
+    let changes = files.changes()?;
     if changes.is_empty() {
         say("Nothing to change.")?;
         return Ok(Answer::Yes);
     }
-    changes.iter().try_for_each(Change::show)?;
+    changes.iter().try_for_each(show)?;
     notes.iter().try_for_each(say)?;
     if arguments.dry_run {
         return Ok(Answer::Yes);
@@ -81,67 +68,50 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
         say("Nothing was changed.")?;
         return Ok(Answer::No);
     }
-    changes.iter().try_for_each(Change::apply)?;
+    for change in &changes {
+        if let Some(backup) = change.make()? {
+            say(format!("The old file is kept as {}.", backup.display()))?;
+        }
+    }
     if !arguments.undo {
         say(
             "Done. Stay logged in here until a login on another console (Ctrl-Alt-F3) has worked.",
         )?;
-    } else if !pam::services()
-        .iter()
-        .any(|name| pam::read(name).is_ok_and(|text| text.contains(GATE)))
-    {
-        drop(std::fs::remove_file(GATE));
     }
     Ok(Answer::Yes)
 }
 
-impl Change {
-    fn new(
-        service: &str,
-        change: impl FnOnce(&str) -> anyhow::Result<String>,
-    ) -> anyhow::Result<Self> {
-        let path = Path::new(FOLDER).join(service);
-        let read = || {
-            let old = std::fs::read_to_string(&path)?;
-            let new = change(&old)?;
-            ensure!(
-                new == old || !path.is_symlink(),
-                "it is a link, so another tool manages it; change it there"
-            );
-            Ok((old, new))
-        };
-        let (old, new) = read().with_context(|| path.display().to_string())?;
-        Ok(Self { path, old, new })
+/// Plans the change, and gives the notes that go with it.
+fn guard(files: &mut Files, service: &str, arguments: &Arguments) -> anyhow::Result<Vec<String>> {
+    check_service(service, arguments.force)?;
+    check_machine(service)?;
+    let enrolled = enrolled()?;
+    let mode = match (arguments.audit, arguments.weaken) {
+        (false, _) => Mode::Enforce,
+        (true, false) => Mode::Trial,
+        (true, true) => Mode::Weaken,
+    };
+    edit::guard_with_twin(files, service, mode)?;
+    let stack = Stack::auth(files, service)?;
+    if arguments.audit && !stack.is_on_trial() {
+        say(format!(
+            "{service} enforces the task, and goes on doing so. To put it back on trial, add --weaken."
+        ))?;
     }
+    Ok(notes(files, service, &stack, &enrolled))
+}
 
-    fn is_needed(&self) -> bool {
-        self.new != self.old || (self.has_gate() && !Path::new(GATE).exists())
-    }
-
-    fn has_gate(&self) -> bool {
-        self.new.contains(&format!("\nauth substack {GATE}"))
-    }
-
-    fn show(&self) -> anyhow::Result<()> {
-        let name = self.path.display().to_string();
-        let difference = TextDiff::from_lines(&self.old, &self.new);
-        let shown = difference.unified_diff().header(&name, &name).to_string();
-        shown.replace('\t', " ").lines().try_for_each(say)?;
-        say("")
-    }
-
-    fn apply(&self) -> anyhow::Result<()> {
-        let mode = self.path.metadata()?.permissions().mode();
-        // The backup is the file as it was before mousedyn, also after a second setup.
-        if !self.old.contains(MODULE) {
-            let backup = self.path.with_extension("before-mousedyn");
-            files::replace(&backup, &self.old, mode)?;
-            say(format!("The old file is kept as {}.", backup.display()))?;
+fn show(change: &Change) -> anyhow::Result<()> {
+    let name = change.path.display().to_string();
+    match (&change.old, &change.new) {
+        (_, None) => say(format!("{name} will be deleted.")),
+        (None, _) if !change.is_service() => say(format!("{name} will be written.")),
+        (old, Some(new)) => {
+            let difference = TextDiff::from_lines(old.as_deref().unwrap_or_default(), new);
+            let shown = difference.unified_diff().header(&name, &name).to_string();
+            shown.replace('\t', " ").lines().try_for_each(say)?;
+            say("")
         }
-        if self.has_gate() {
-            files::replace(GATE.as_ref(), GATE_TEXT, 0o644)?;
-        }
-        files::replace(&self.path, &self.new, mode)
     }
 }
 
@@ -158,13 +128,13 @@ fn check_service(service: &str, is_forced: bool) -> anyhow::Result<()> {
     let harm = match service {
         "login" | "physlock" => return Ok(()),
         "sudo" | "sudo-i" | "su" | "su-l" => {
-            "enrolled users could use it only on a text console: not in a terminal window, tmux or ssh"
+            "only a text console can show the task, so in a terminal window, tmux or ssh, each use would cost an enrolled user a recovery code"
         }
         "sshd" => {
-            "enrolled users could no longer log in over ssh with a password, since no mouse is there"
+            "the task cannot be shown over ssh, so each login with a password would cost an enrolled user a recovery code"
         }
         _ => {
-            "the task needs root and a text console. A display manager or screen locker has not both, and would lock out every enrolled user"
+            "the task needs root and a text console. A display manager or screen locker would ask for a recovery code at best, and may lock out every enrolled user"
         }
     };
     ensure!(
@@ -174,17 +144,22 @@ fn check_service(service: &str, is_forced: bool) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Refuses whatever would lock someone out. Gives the users who are enrolled.
-fn check_machine(service: &str) -> anyhow::Result<Vec<String>> {
-    let store = users::store()?;
+/// Refuses whatever would lock everyone out.
+fn check_machine(service: &str) -> anyhow::Result<()> {
     ensure!(
         machine::module().is_some(),
         "{MODULE} is not installed; install the package, or run `sudo make install`"
     );
     ensure!(
         service != "login" || machine::has_getty(),
-        "no getty runs on a virtual terminal, so the task could not be shown; kmscon and serial consoles are not supported"
+        "no getty runs on a virtual terminal, so the task could not be shown; under kmscon or on a serial console, each login would cost a recovery code"
     );
+    Ok(())
+}
+
+/// The users who are enrolled. Refuses if one of them would be locked out, or there are none.
+fn enrolled() -> anyhow::Result<Vec<String>> {
+    let store = users::store()?;
     Settings::load(None)?;
     let names = store.names()?;
     for name in &names {
@@ -198,20 +173,24 @@ fn check_machine(service: &str) -> anyhow::Result<Vec<String>> {
     Ok(names)
 }
 
-fn notes(service: &str, is_audit: bool, enrolled: &[String]) -> Vec<String> {
+fn notes(files: &Files, service: &str, stack: &Stack, enrolled: &[String]) -> Vec<String> {
+    let services: Vec<_> = [service].into_iter().chain(pam::twin(service)).collect();
     let mut notes = vec![
         format!(
-            "After the password, {service} will show the task to: {}.",
+            "After the password, {} will show the task to: {}.",
+            services.join(" and "),
             enrolled.join(", ")
         ),
         "Users who are not enrolled still log in with the password alone.".to_owned(),
-        match is_audit {
+        match stack.is_on_trial() {
             true => "This is a trial period: outcomes are logged, and nobody is turned away.",
-            false => "Enrolled users cannot do the task on a serial console.",
+            false => "Where the task cannot be shown, as on a serial console, enrolled users need a recovery code.",
         }
         .to_owned(),
     ];
-    let doors = machine::open_doors(service);
+    let ways_around = stack.simulate().ways_around.into_iter();
+    notes.extend(ways_around.map(|name| format!("{name} can take the place of the task.")));
+    let doors = machine::open_doors(files);
     if !doors.is_empty() {
         notes.push(format!(
             "The password alone still opens: {}.",

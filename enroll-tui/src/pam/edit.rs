@@ -1,261 +1,273 @@
-//! Putting our lines into a service's file, and taking them out.
+//! Guarding a service and its twin, and giving them back. These only plan the changes.
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 
-use super::parse::{self, Directive, Entry};
-use super::{Include, MODULE, Stack, Step, Work, steps};
+use super::block::{self, Block, GATE, GATE_FILES, MADE, Parts};
+use super::files::{Files, backup};
+use super::parse::{self, Entry};
+use super::role::Role;
+use super::{FOLDER, MODULE, Module, Stack, place, twin};
 
-/// Outside pam.d, so that it is no service.
-pub const GATE: &str = "/etc/security/mousedyn.gate";
-pub const GATE_TEXT: &str = "\
-# Written by `mousedyn setup`, and used as a substack after the password.
-# The first line ends this substack only while the stack has not failed. After
-# a wrong password the second line runs, and tells the module to show no task.
-auth sufficient pam_permit.so
-auth required pam_mousedyn.so after-failure
-";
-
-const BEGIN: &str = "# BEGIN mousedyn. To take it out: mousedyn setup --undo";
-const END: &str = "# END mousedyn";
-
-/// The file with our block after the password, in place of any earlier block.
-pub fn add(
-    service: &str,
-    text: &str,
-    is_audit: bool,
-    include: Include<'_>,
-) -> anyhow::Result<String> {
-    let text = without_block(text)?;
-    let include = &|name: &str| {
-        if name == GATE {
-            Ok(GATE_TEXT.to_owned())
-        } else {
-            include(name)
-        }
-    };
-    let entries = parse::entries(&text);
-    let [auth, session] = ["auth", "session"].map(|kind| steps(&entries, kind, include, 0));
-    let (auth, session) = (auth?, session?);
-    let is_there = auth
-        .iter()
-        .flat_map(Step::modules)
-        .any(|module| module.name == MODULE);
-    ensure!(
-        !is_there,
-        "{MODULE} was put into this stack by hand; check it with `mousedyn doctor`"
-    );
-    let password = auth
-        .iter()
-        .rfind(|step| step.modules().iter().any(|module| module.checks_password()));
-    let password = password
-        .context("no password module was found in this stack")?
-        .entry;
-    let is_free = |entry: &usize| !is_jumped(&auth, *entry) && !is_jumped(&session, *entry);
-    let entry = (password..entries.len())
-        .find(is_free)
-        .context("a jump leads out of this stack")?;
-    let mut lines = lines(&text);
-    let tail = lines.split_off(entries[entry].lines.end).concat();
-    let with = |is_audit, is_gated| lines.concat() + &block(service, is_audit, is_gated) + &tail;
-    let plain = Stack::new(service, &with(false, false), include)?;
-    let is_gated = plain.shows_the_task_after_a_wrong_password();
-    let stack = Stack::new(service, &with(false, is_gated), include)?;
-    ensure!(
-        !stack.admits_the_password_alone(),
-        "the password module is `sufficient`, so a line after it would never run; move it into a substack"
-    );
-    ensure!(
-        stack.admits_the_owner() && !stack.admits_the_mouse_alone(),
-        "this stack is too unusual to change safely; see EXAMPLES in pam_mousedyn(8)"
-    );
-    Ok(with(is_audit, is_gated))
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Enforce,
+    /// A trial period, unless the service enforces the task already.
+    Trial,
+    /// A trial period in any case.
+    Weaken,
+    /// Whichever the service has.
+    Keep,
 }
 
-/// The file without our block, and without lines for the module that were written by hand.
-pub fn remove(text: &str) -> anyhow::Result<String> {
-    let text = without_block(text)?;
-    let entries = parse::entries(&text);
-    let mut lines: Vec<_> = text.split_inclusive('\n').map(str::to_owned).collect();
-    for (index, entry) in entries
+impl Mode {
+    /// Takes what the service has so far, if it has a block.
+    fn is_on_trial(self, was_on_trial: Option<bool>) -> bool {
+        match self {
+            Self::Enforce => false,
+            Self::Trial => was_on_trial.unwrap_or(true),
+            Self::Weaken => true,
+            Self::Keep => was_on_trial.unwrap_or(false),
+        }
+    }
+}
+
+/// Puts the task into a service and its twin, or mends what an earlier `setup` put there.
+pub fn guard_with_twin(files: &mut Files, service: &str, mode: Mode) -> anyhow::Result<()> {
+    for service in with_twin(files, service) {
+        guard(files, &service, mode)?;
+    }
+    tend_gate(files)
+}
+
+/// Gives back the files of a service and its twin, or of all services, as they were. Lines for the
+/// module that were written by hand are commented out.
+pub fn undo(files: &mut Files, service: Option<&str>) -> anyhow::Result<()> {
+    let mut services = match service {
+        Some(service) => with_twin(files, service),
+        None => files.services().into_iter().collect(),
+    };
+    // A link to another service needs no change of its own once that one has been made.
+    services.sort_by_key(|service| files.is_link(service));
+    for service in &services {
+        remove(files, service).with_context(|| format!("{FOLDER}/{service}"))?;
+    }
+    tend_gate(files)
+}
+
+/// Whether `setup` has put the task into the service's own file, or may have.
+pub fn has_block(files: &Files, service: &str) -> bool {
+    let text = files.read_own(service).ok().flatten().unwrap_or_default();
+    Parts::new(&text).map_or(true, |parts| parts.block.is_some())
+}
+
+/// Whether its block is in the form that depends on what the included files hold.
+pub fn needs_upgrade(files: &Files, service: &str) -> bool {
+    block_of(files, service).is_some_and(|block| block != block.renewed())
+}
+
+/// Mends every block, and guards the twin of each service that has one. Gives the reason for each
+/// service that stays faulty.
+pub fn upgrade(files: &mut Files) -> anyhow::Result<Vec<anyhow::Error>> {
+    let mut guarded = Vec::new();
+    for service in files.services() {
+        if has_block(files, &service) && !guarded.contains(&service) {
+            guarded.extend(with_twin(files, &service));
+        }
+    }
+    let results = guarded.iter().map(|name| guard(files, name, Mode::Keep));
+    let mut troubles: Vec<_> = results.filter_map(Result::err).collect();
+    // Lines that were written by hand are the administrator's to change.
+    for service in files
+        .services()
         .iter()
-        .enumerate()
-        .filter(|(_, entry)| is_ours(entry))
+        .filter(|name| !guarded.contains(name))
     {
+        let text = files.read_own(service).ok().flatten().unwrap_or_default();
+        let is_by_hand = parse::entries(&text).iter().any(is_ours);
+        let stack = Stack::auth(files, service).ok().filter(|_| is_by_hand);
+        if let Some(fault) = stack.and_then(|stack| stack.simulate().faults.pop_first()) {
+            troubles.push(anyhow!(
+                "{FOLDER}/{service}: {fault}; run `mousedyn doctor`"
+            ));
+        }
+    }
+    tend_gate(files)?;
+    Ok(troubles)
+}
+
+/// Where one's file is made from the other's, it comes last.
+fn with_twin(files: &Files, service: &str) -> Vec<String> {
+    let names = [service].into_iter().chain(twin(service));
+    let mut names: Vec<_> = names.map(str::to_owned).collect();
+    names.sort_by_key(|name| (files.is_link(name), includes_twin(files, name)));
+    names
+}
+
+/// A service that has no block takes the arguments and the mode of its twin's. After an error,
+/// nothing is planned.
+fn guard(files: &mut Files, service: &str, mode: Mode) -> anyhow::Result<()> {
+    let mut draft = files.clone();
+    add(&mut draft, service, mode).with_context(|| format!("{FOLDER}/{service}"))?;
+    *files = draft;
+    Ok(())
+}
+
+/// Plans the gate's files for as long as a service names them.
+fn tend_gate(files: &mut Files) -> anyhow::Result<()> {
+    let is_used = files.services().iter().any(|service| {
+        let stack = Stack::auth(files, service);
+        let text = files.read(service).ok().flatten().unwrap_or_default();
+        parse::entries(&text).iter().any(block::is_gate)
+            || stack.is_ok_and(|stack| stack.included.iter().any(|name| name == GATE))
+    });
+    plan_gate(files, is_used)
+}
+
+fn add(files: &mut Files, service: &str, mode: Mode) -> anyhow::Result<()> {
+    plan_gate(files, true)?;
+    let own = files.read_own(service)?;
+    let text = files.read(service)?.unwrap_or_default();
+    let Parts { base, block } = Parts::new(&text)?;
+    let is_sound = |stack: Stack| stack.simulate().faults.is_empty();
+
+    // A block that does its work stays as the administrator has left it.
+    if let Some(block) = block.as_ref().filter(|block| **block == block.renewed()) {
+        let kept = block::with_trial(&text, mode.is_on_trial(Some(block.is_on_trial())));
+        let enforcing = block::with_trial(&text, false);
+        if is_sound(Stack::new(files, service, "auth", &enforcing)?)
+            && Stack::session(files, service)?.depends_on_module()
+        {
+            return files.plan(service, Some(kept));
+        }
+    }
+
+    let stack = Stack::new(files, service, "auth", &base)?;
+    let report = stack.simulate();
+    let twins_block = twin(service).and_then(|twin| block_of(files, twin));
+    let mut new = if !report.reaches_task && !parse::entries(&base).iter().any(is_ours) {
+        // A twin with no file is left alone where libpam's fallback turns everyone away.
+        if text.is_empty() && !report.admits_anyone {
+            return Ok(());
+        }
+        let was_on_trial = block.as_ref().or(twins_block.as_ref());
+        let is_on_trial = mode.is_on_trial(was_on_trial.map(Block::is_on_trial));
+        let arguments = twins_block.map_or("nouserok".to_owned(), |block| block.arguments());
+        let block = block.unwrap_or_else(|| Block::new(service, &arguments));
+        let block = block.renewed().with_trial(is_on_trial);
+        let new = place::auth(files, service, &base, &block)?;
+        ensure!(
+            exemptions(files, service, &new)? >= exemptions(files, service, &text)?,
+            "a line further up jumps over the task; move it to just above `# BEGIN mousedyn`"
+        );
+        new
+    } else {
+        ensure!(
+            twins_block.is_some() && report.faults.is_empty(),
+            "{MODULE} was put into this stack by hand; check it with `mousedyn doctor`"
+        );
+        // It gets the task from its twin's file, so a block of its own would show a second one.
+        ensure!(
+            block.is_none_or(|block| block.is_on_trial() || !stack.is_on_trial()),
+            "it enforces the task, and includes a file that is on trial; end that trial first"
+        );
+        base.clone()
+    };
+    if !Stack::new(files, service, "session", &new)?.depends_on_module() {
+        new = place::session(files, service, &new)?;
+    }
+    if new == text {
+        return Ok(());
+    }
+    if own.is_none() {
+        // By this, `undo` knows the file for ours even after the vendor has changed theirs.
+        files.plan(&backup(service), Some(base))?;
+    }
+    if own.is_none_or(|own| own.starts_with(MADE)) {
+        new.insert_str(0, MADE);
+    }
+    files.plan(service, Some(new))
+}
+
+fn remove(files: &mut Files, service: &str) -> anyhow::Result<()> {
+    let Some(text) = files.read_own(service)? else {
+        return Ok(());
+    };
+    let base = without_lines_by_hand(&Parts::new(&text)?.base);
+    if base == text {
+        return Ok(());
+    }
+    files.plan(&place::companion(service), None)?;
+    // Only the backup can tell that the file did not end with a line break.
+    let is_same = |kept: &String| *kept == base || base.strip_suffix('\n') == Some(kept);
+    let original = files.read_own(&backup(service))?.filter(is_same);
+    if text.starts_with(MADE) && (original.is_some() || base.is_empty()) {
+        files.plan(&backup(service), None)?;
+        return files.plan(service, None);
+    }
+    files.plan(service, original.or(Some(base)))
+}
+
+fn without_lines_by_hand(text: &str) -> String {
+    let (entries, mut lines) = (parse::entries(text), parse::lines(text));
+    for (index, entry) in entries.iter().enumerate() {
+        if !is_ours(entry) {
+            continue;
+        }
         for line in &mut lines[entry.lines.clone()] {
             line.insert_str(0, "# ");
         }
         // A jump over the line counts it, so something that does nothing takes its place.
-        let kind = entry.kind.as_deref().unwrap_or_default();
-        let jumps = |earlier: &Entry| matches!(&earlier.directive, Directive::Module(module) if module.control.longest_jump() > 0);
-        if entries[..index]
-            .iter()
-            .any(|earlier| earlier.kind == entry.kind && jumps(earlier))
-        {
-            lines[entry.lines.start]
-                .insert_str(0, &format!("{kind} [default=ignore] pam_permit.so\n"));
+        let jumps = |module: &Module| module.control.longest_jump() > 0;
+        let mut earlier = entries[..index].iter();
+        if earlier.any(|other| other.kind == entry.kind && other.module().is_some_and(jumps)) {
+            let kind = entry.kind.unwrap_or_default();
+            let stand_in = format!("{kind} [default=ignore] pam_permit.so\n");
+            lines[entry.lines.start].insert_str(0, &stand_in);
         }
     }
-    Ok(lines.concat())
+    lines.concat()
 }
 
-fn block(service: &str, is_audit: bool, is_gated: bool) -> String {
-    let (skipped, gate) = match is_gated {
-        true => (2, format!("auth substack {GATE}\n")),
-        false => (1, String::new()),
-    };
-    // `su -` is a service of its own, which includes su's file.
-    let others = match service {
-        "su" => "notin su:su-l".to_owned(),
-        "sudo" => "notin sudo:sudo-i".to_owned(),
-        service => format!("!= {service}"),
-    };
-    let audit = if is_audit { " audit" } else { "" };
-    format!(
-        "{BEGIN}\n\
-         # Screen lockers and greeters that include this file skip the task.\n\
-         auth [success={skipped} default=ignore] pam_succeed_if.so quiet service {others}\n\
-         {gate}auth required {MODULE} nouserok{audit}\n\
-         session requisite {MODULE}\n\
-         {END}\n"
-    )
-}
-
-fn without_block(text: &str) -> anyhow::Result<String> {
-    let mut is_inside = false;
-    let is_kept = |line: &&str| {
-        let was_inside = is_inside;
-        is_inside = line.trim() == BEGIN || (was_inside && line.trim() != END);
-        !was_inside && !is_inside
-    };
-    let kept = text.split_inclusive('\n').filter(is_kept).collect();
-    ensure!(
-        !is_inside,
-        "the line `{END}` is missing; put it back after the mousedyn lines"
+/// The number of lines in the file itself that let some users jump over the task.
+fn exemptions(files: &Files, service: &str, text: &str) -> anyhow::Result<usize> {
+    let (stack, entries) = (
+        Stack::new(files, service, "auth", text)?,
+        parse::entries(text),
     );
-    Ok(kept)
+    let steps = stack.steps.iter().filter(|step| step.level == 0);
+    let own: Vec<_> = steps
+        .map(|step| entries.get(step.entry)?.module())
+        .collect();
+    let task = own
+        .iter()
+        .position(|module| module.is_some_and(Module::is_task));
+    let above = own[..task.unwrap_or(0)].iter().rev().zip(1..);
+    let is_exemption = |(module, distance): &(&Option<&Module>, usize)| {
+        module.is_some_and(|module| {
+            matches!(module.role(), Role::Exemption | Role::Key)
+                && module.control.longest_jump() >= *distance
+        })
+    };
+    Ok(above.filter(is_exemption).count())
 }
 
-/// Each with its line break.
-fn lines(text: &str) -> Vec<String> {
-    let whole = |line: &str| line.strip_suffix('\n').unwrap_or(line).to_owned() + "\n";
-    text.split_inclusive('\n').map(whole).collect()
+fn plan_gate(files: &mut Files, is_used: bool) -> anyhow::Result<()> {
+    for (name, text) in GATE_FILES {
+        let planned = files.plan(name, is_used.then(|| text.to_owned()));
+        planned.context(GATE)?;
+    }
+    Ok(())
 }
 
-/// Whether a jump from this entry or an earlier one passes over the place after it.
-fn is_jumped(steps: &[Step], entry: usize) -> bool {
-    let before = steps.iter().take_while(|step| step.entry <= entry).count();
-    let passes = |(index, step): (usize, &Step)| matches!(&step.work, Work::Module(module) if module.control.longest_jump() >= before - index);
-    steps[..before].iter().enumerate().any(passes)
+fn block_of(files: &Files, service: &str) -> Option<Block> {
+    Parts::new(&files.read_own(service).ok()??).ok()?.block
+}
+
+fn includes_twin(files: &Files, service: &str) -> bool {
+    let is_twin = |name: &String| name.rsplit('/').next() == twin(service);
+    Stack::auth(files, service).is_ok_and(|stack| stack.included.iter().any(is_twin))
 }
 
 fn is_ours(entry: &Entry) -> bool {
-    match &entry.directive {
-        Directive::Module(module) => module.name == MODULE,
-        Directive::Substack(name) => name == GATE,
-        Directive::Include(_) => false,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn include(family: &str) -> impl Fn(&str) -> anyhow::Result<String> {
-        let folder = format!("{}/../tests/stacks/{family}", env!("CARGO_MANIFEST_DIR"));
-        move |name| match name {
-            GATE => Ok(GATE_TEXT.to_owned()),
-            name => Ok(std::fs::read_to_string(format!("{folder}/{name}"))?),
-        }
-    }
-
-    fn added(text: &str) -> anyhow::Result<String> {
-        add("login", text, false, &include("debian"))
-    }
-
-    #[test]
-    fn each_family_gets_the_block_after_its_password_once_and_gives_it_back() {
-        for (family, before, is_gated) in [
-            ("debian", "@include common-auth", false),
-            ("fedora", "substack system-auth", true),
-            ("arch", "auth include system-local-login", false),
-        ] {
-            let include = include(family);
-            let text = include("login").unwrap();
-            let changed = add("login", &text, false, &include).unwrap();
-            assert!(changed.contains(&format!("{before}\n{BEGIN}")), "{changed}");
-            assert_eq!(changed.contains(GATE), is_gated);
-            assert_eq!(add("login", &changed, false, &include).unwrap(), changed);
-            let audited = add("login", &changed, true, &include).unwrap();
-            assert_eq!(audited, changed.replace("nouserok", "nouserok audit"));
-            assert_eq!(remove(&changed).unwrap(), text);
-            let stack = |service| Stack::new(service, &changed, &include).unwrap();
-            assert!(!stack("login").shows_the_task_after_a_wrong_password());
-            assert!(stack("login").reaches_module() && !stack("swaylock").reaches_module());
-            assert!(stack("swaylock").admits_the_password_alone());
-        }
-    }
-
-    #[test]
-    fn guarding_su_guards_its_login_form_too() {
-        let changed = add("su", "@include common-auth\n", false, &include("debian")).unwrap();
-        let stack = Stack::new("su-l", &changed, &include("debian")).unwrap();
-        assert!(!stack.admits_the_password_alone());
-    }
-
-    #[test]
-    fn the_block_never_lands_inside_a_jump() {
-        let text = "auth [success=1 default=ignore] \\\n pam_unix.so\nauth requisite pam_deny.so\n\
-                    AUTH Required /lib/security/pam_permit.so # and no last line break";
-        assert!(
-            added(text)
-                .unwrap()
-                .contains(&format!("pam_deny.so\n{BEGIN}"))
-        );
-        assert!(
-            added("auth required pam_unix.so")
-                .unwrap()
-                .starts_with("auth required pam_unix.so\n#")
-        );
-    }
-
-    #[test]
-    fn a_stack_that_cannot_be_guarded_is_refused_with_the_reason() {
-        for (text, reason) in [
-            (
-                "auth sufficient pam_unix.so\nauth required pam_deny.so\n",
-                "never run",
-            ),
-            ("auth required pam_permit.so\n", "no password module"),
-            ("auth optional pam_unix.so\n", "too unusual"),
-            (
-                "@include common-auth\nauth required pam_mousedyn.so\n",
-                "by hand",
-            ),
-            (
-                &format!("@include common-auth\n{BEGIN}\n@include common-session\n"),
-                "is missing",
-            ),
-        ] {
-            let refusal = added(text).unwrap_err().to_string();
-            assert!(refusal.contains(reason), "{refusal}");
-        }
-        assert!(
-            add("login", "@include login", false, &|_| Ok(
-                "@include login".into()
-            ))
-            .is_err()
-        );
-    }
-
-    #[test]
-    fn removing_a_line_written_by_hand_leaves_jumps_right() {
-        let text = "@include common-auth\n\
-                    auth [success=1 default=ignore] pam_succeed_if.so service != login\n\
-                    auth required pam_mousedyn.so \\\n nouserok\n";
-        let removed = remove(text).unwrap();
-        for service in ["login", "swaylock"] {
-            let stack = Stack::new(service, &removed, &include("debian")).unwrap();
-            assert!(stack.admits_the_password_alone() && stack.module_arguments().is_empty());
-        }
-    }
+    block::is_gate(entry) || entry.module().is_some_and(|module| module.name == MODULE)
 }

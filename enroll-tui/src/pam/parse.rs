@@ -3,13 +3,21 @@
 use std::ops::Range;
 
 use super::Module;
+use super::control::Control;
+
+pub const KINDS: [&str; 4] = ["auth", "account", "password", "session"];
+const BLANKS: [char; 3] = [' ', '\t', '\n'];
 
 #[derive(Debug)]
 pub struct Entry {
     /// More than one where a backslash continues a line.
     pub lines: Range<usize>,
-    /// `auth`, `session` and so on. `None` for an include of all kinds.
-    pub kind: Option<String>,
+    /// The lines joined, without comments.
+    pub text: String,
+    /// Whether a backslash is followed by a comment, an empty line or the end of the file.
+    pub is_cut_short: bool,
+    /// One of [`KINDS`], or `None` for an include of them all.
+    pub kind: Option<&'static str>,
     pub directive: Directive,
 }
 
@@ -20,123 +28,93 @@ pub enum Directive {
     Substack(String),
 }
 
-/// What libpam does with each return code, as `success=ok default=bad`.
-#[derive(Clone, Debug)]
-pub struct Control(Vec<(String, Action)>);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
-    Ok,
-    Done,
-    Bad,
-    Die,
-    Ignore,
-    Reset,
-    Jump(usize),
-}
-
-impl Control {
-    fn new(text: &str) -> Self {
-        let pairs = match text {
-            "required" => "success=ok ignore=ignore default=bad",
-            "requisite" => "success=ok ignore=ignore default=die",
-            "sufficient" => "success=done default=ignore",
-            "optional" => "success=ok default=ignore",
-            pairs => pairs,
-        };
-        let words = pairs.split(|c: char| c == '=' || c.is_whitespace());
-        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-        let pair = |pair: &[&str]| (pair[0].to_owned(), Action::new(pair[1]));
-        Self(words.chunks_exact(2).map(pair).collect())
+impl Entry {
+    pub fn is_for(&self, kind: &str) -> bool {
+        self.kind.is_none_or(|own| own == kind)
     }
 
-    pub fn on(&self, code: &str) -> Action {
-        let find = |wanted| self.0.iter().rfind(|(code, _)| code == wanted);
-        find(code)
-            .or(find("default"))
-            .map_or(Action::Bad, |(_, action)| *action)
-    }
-
-    pub fn longest_jump(&self) -> usize {
-        let length = |(_, action): &(_, Action)| match action {
-            Action::Jump(length) => *length,
-            _ => 0,
-        };
-        self.0.iter().map(length).max().unwrap_or(0)
-    }
-}
-
-impl Action {
-    fn new(word: &str) -> Self {
-        match word {
-            "ok" => Self::Ok,
-            "done" => Self::Done,
-            "die" => Self::Die,
-            "ignore" => Self::Ignore,
-            "reset" => Self::Reset,
-            other => other.parse().map_or(Self::Bad, Self::Jump),
+    pub fn module(&self) -> Option<&Module> {
+        match &self.directive {
+            Directive::Module(module) => Some(module),
+            _ => None,
         }
+    }
+
+    pub fn is_task(&self, kind: &str) -> bool {
+        self.is_for(kind) && self.module().is_some_and(Module::is_task)
     }
 }
 
 pub fn entries(text: &str) -> Vec<Entry> {
     let (mut entries, mut joined, mut first) = (Vec::new(), String::new(), 0);
-    for (index, line) in text.lines().enumerate() {
-        let line = line.split('#').next().unwrap_or_default().trim();
-        if line.is_empty() {
-            continue;
-        }
+    // The empty line at the end closes an entry that a backslash has left open.
+    for (index, line) in text.split_inclusive('\n').chain([""]).enumerate() {
+        let content = line.split('#').next().unwrap_or_default();
+        let content = content.trim_matches(BLANKS);
         if joined.is_empty() {
             first = index;
         }
-        joined.push_str(line.trim_end_matches('\\'));
-        joined.push(' ');
-        if !line.ends_with('\\') {
-            entries.extend(entry(&std::mem::take(&mut joined), first..index + 1));
+        if let Some(start) = content.strip_suffix('\\').filter(|_| !line.contains('#')) {
+            joined = joined + start + " ";
+            continue;
+        }
+        let text = std::mem::take(&mut joined) + content;
+        if !text.is_empty() {
+            let (kind, directive) = directive(&text);
+            entries.push(Entry {
+                lines: first..index + usize::from(!content.is_empty()),
+                text,
+                is_cut_short: content.is_empty(),
+                kind,
+                directive,
+            });
         }
     }
     entries
 }
 
-fn entry(line: &str, lines: Range<usize>) -> Option<Entry> {
-    let (kind, rest) = word(line)?;
-    let (control, rest) = word(rest)?;
-    if kind == "@include" {
-        let (kind, directive) = (None, Directive::Include(control.to_owned()));
-        return Some(Entry {
-            lines,
-            kind,
-            directive,
-        });
-    }
-    let (path, mut rest) = word(rest)?;
-    let directive = match control.to_lowercase().as_str() {
-        "include" => Directive::Include(path.to_owned()),
-        "substack" => Directive::Substack(path.to_owned()),
-        control => Directive::Module(Module {
-            control: Control::new(control),
-            name: path.rsplit('/').next()?.to_owned(),
-            arguments: std::iter::from_fn(|| {
-                let argument;
-                (argument, rest) = word(rest)?;
-                Some(argument.to_owned())
-            })
-            .collect(),
-        }),
-    };
-    let kind = Some(kind.trim_start_matches('-').to_lowercase());
-    Some(Entry {
-        lines,
-        kind,
-        directive,
-    })
+/// The lines of a text, each with the line break that it has.
+pub fn lines(text: &str) -> Vec<String> {
+    text.split_inclusive('\n').map(str::to_owned).collect()
 }
 
-/// The next word, which may be in square brackets, and what follows it.
-fn word(text: &str) -> Option<(&str, &str)> {
-    let text = text.trim_start();
-    match text.strip_prefix('[') {
-        Some(inside) => inside.split_once(']'),
-        None => text.split_once(char::is_whitespace),
+fn directive(line: &str) -> (Option<&'static str>, Directive) {
+    let mut words = words(line).into_iter();
+    let mut next = || words.next().unwrap_or_default();
+    let (kind, control) = (next().to_lowercase(), next());
+    let kind = kind.strip_prefix('-').unwrap_or(&kind);
+    if kind == "@include" {
+        return (None, Directive::Include(control));
     }
+    let (kind, path) = (KINDS.into_iter().find(|known| *known == kind), next());
+    let directive = match control.to_lowercase().as_str() {
+        "include" => Directive::Include(path),
+        "substack" => Directive::Substack(path),
+        _ if kind.is_none() => Directive::Module(Module::malformed(Control::new(&control))),
+        _ => Directive::Module(Module {
+            control: Control::new(&control),
+            name: path.rsplit('/').next().unwrap_or_default().to_owned(),
+            arguments: words.collect(),
+        }),
+    };
+    // libpam takes an unknown type for the most sensitive one.
+    (kind.or(Some("auth")), directive)
+}
+
+/// Square brackets hold one word, in which `\]` stands for `]`.
+fn words(line: &str) -> Vec<String> {
+    let (mut words, mut rest) = (Vec::new(), line.trim_start_matches(BLANKS));
+    while !rest.is_empty() {
+        let (word, after) = match rest.strip_prefix('[') {
+            Some(inside) => {
+                let mut ends = inside.match_indices(']').map(|(end, _)| end);
+                let end = ends.find(|end| !inside[..*end].ends_with('\\'));
+                end.map_or((inside, ""), |end| (&inside[..end], &inside[end + 1..]))
+            }
+            None => rest.split_once(BLANKS).unwrap_or((rest, "")),
+        };
+        words.push(word.replace("\\]", "]"));
+        rest = after.trim_start_matches(BLANKS);
+    }
+    words
 }

@@ -1,150 +1,165 @@
-//! What an `auth` stack would do, by libpam's rules, for a user who is offered no short cut.
+//! Every way in which a stack can go for an enrolled user, and what is wrong with it.
+//!
+//! Paths that arrive at the same step in the same state are followed once, so the work grows with
+//! the stack's length and not with the number of its paths.
 
-use super::parse::Action;
-use super::{MODULE, Module, Stack, Step, Work};
+use std::collections::{BTreeSet, HashSet};
+use std::fmt;
 
-#[derive(Clone, Copy)]
-enum Password<'a> {
-    Wrong,
-    /// Right for the module of this name, or with `None` for all.
-    Right(Option<&'a str>),
+use super::control::{Code, SUCCESS};
+use super::dispatch::{Impression, Pass};
+use super::role::Role;
+use super::{Module, Stack};
+
+#[derive(Debug, Default)]
+pub struct Report {
+    pub faults: BTreeSet<Fault>,
+    /// The modules by which the administrator lets someone past the task on purpose.
+    pub ways_around: BTreeSet<String>,
+    pub reaches_task: bool,
+    pub admits_anyone: bool,
 }
 
-#[derive(Default)]
-struct Run {
-    /// `None` until some module has counted.
-    is_passing: Option<bool>,
-    is_told_of_failure: bool,
-    has_run_task: bool,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fault {
+    MouseAlone,
+    NeverRuns,
+    Skipped,
+    Toothless,
+    WrongPasswordReaches,
+    FailedStackReaches,
+    LockedAccountReaches,
+    Shut,
 }
 
-struct Case<'a> {
-    service: &'a str,
-    password: Password<'a>,
-    is_hand_right: bool,
+/// What has happened on one path, beyond what libpam keeps.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+struct Facts<'a> {
+    is_vouched_for: bool,
+    way_around: Option<&'a str>,
+    is_marked_as_failed: bool,
+    has_shown_task: bool,
+    has_passed_task: bool,
+    is_known_unlocked: bool,
+    /// The account turned out to be locked only after the task.
+    is_locked_late: bool,
 }
 
 impl Stack {
-    /// Whether the right password leads to the task.
-    pub fn reaches_module(&self) -> bool {
-        self.right_passwords()
-            .any(|password| self.run(password, true).has_run_task)
-    }
-
-    pub fn admits_the_owner(&self) -> bool {
-        self.admits(true)
-    }
-
-    pub fn admits_the_password_alone(&self) -> bool {
-        self.admits(false)
-    }
-
-    pub fn admits_the_mouse_alone(&self) -> bool {
-        self.run(Password::Wrong, true).is_passing == Some(true)
-    }
-
-    pub fn shows_the_task_after_a_wrong_password(&self) -> bool {
-        self.run(Password::Wrong, true).has_run_task
-    }
-
-    fn admits(&self, is_hand_right: bool) -> bool {
-        let mut runs = self
-            .right_passwords()
-            .map(|password| self.run(password, is_hand_right));
-        runs.any(|run| run.is_passing == Some(true))
-    }
-
-    fn right_passwords(&self) -> impl Iterator<Item = Password<'_>> {
-        let modules = self.steps.iter().flat_map(Step::modules);
-        let names = modules
-            .filter(|module| module.checks_password())
-            .map(|module| Some(module.name.as_str()));
-        names.chain([None]).map(Password::Right)
-    }
-
-    fn run(&self, password: Password<'_>, is_hand_right: bool) -> Run {
-        let mut run = Run::default();
-        let service = &self.service;
-        run.through(
-            &self.steps,
-            &Case {
-                service,
-                password,
-                is_hand_right,
-            },
-        );
-        run
-    }
-}
-
-impl Run {
-    fn through(&mut self, steps: &[Step], case: &Case<'_>) {
-        let at_start = self.is_passing;
-        let mut steps = steps.iter();
-        while let Some(step) = steps.next() {
-            let module = match &step.work {
-                Work::Module(module) => module,
-                Work::Substack(inner) => {
-                    self.through(inner, case);
-                    continue;
-                }
+    pub fn simulate(&self) -> Report {
+        let mut report = Report::default();
+        let mut runs_after_password = false;
+        let mut seen = HashSet::new();
+        let mut open = vec![(self.start(), Facts::default())];
+        while let Some((pass, facts)) = open.pop() {
+            if !seen.insert((pass.clone(), facts.clone())) {
+                continue;
+            }
+            let Some(module) = self.module(&pass) else {
+                self.judge_end(&pass, &facts, &mut report);
+                continue;
             };
-            let code = self.call(module, case);
-            match module.control.on(code) {
-                action @ (Action::Ok | Action::Done) => {
-                    self.is_passing = Some(self.is_passing != Some(false) && code == "success");
-                    if action == Action::Done && self.is_passing == Some(true) {
-                        return;
-                    }
-                }
-                Action::Bad => self.is_passing = Some(false),
-                Action::Die => return self.is_passing = Some(false),
-                Action::Reset => self.is_passing = at_start,
-                Action::Jump(length @ 1..) if steps.nth(length - 1).is_none() => {
-                    self.is_passing = Some(false)
-                }
-                Action::Jump(_) | Action::Ignore => {}
+            let mut codes = module.codes(&self.service);
+            if module.is_task() && !facts.is_marked_as_failed {
+                runs_after_password |= facts.is_vouched_for;
+                report.judge_task(&pass, &facts);
+            } else if module.is_task() {
+                codes.retain(|code| *code != SUCCESS);
+            }
+            for code in codes {
+                let after = self.advance(&pass, code);
+                let skipped = &self.steps[pass.next + 1..after.next];
+                let mut skipped = skipped.iter().filter_map(|step| step.module.as_ref());
+                let skips_task = skipped.any(Module::is_task);
+                open.push((after, facts.after(module, code, skips_task)));
             }
         }
+        let wanted = [
+            (runs_after_password, Fault::NeverRuns),
+            (report.admits_anyone, Fault::Shut),
+        ];
+        let lacking = wanted.into_iter().filter(|(holds, _)| !holds);
+        report.faults.extend(lacking.map(|(_, fault)| fault));
+        report
     }
 
-    fn call(&mut self, module: &Module, case: &Case<'_>) -> &'static str {
-        let has_succeeded = match module.name.as_str() {
-            MODULE if !module.is_task() => {
-                self.is_told_of_failure = true;
-                false
+    /// For a `session` stack: whether it has our line, and cannot succeed without it.
+    pub fn depends_on_module(&self) -> bool {
+        let faults = self.simulate().faults;
+        self.tasks().next().is_some()
+            && !faults.contains(&Fault::Skipped)
+            && !faults.contains(&Fault::Toothless)
+    }
+
+    fn judge_end(&self, pass: &Pass, facts: &Facts<'_>, report: &mut Report) {
+        if pass.impression != Impression::Positive {
+            if facts.is_locked_late {
+                report.faults.insert(Fault::LockedAccountReaches);
             }
-            MODULE => {
-                self.has_run_task |= !self.is_told_of_failure;
-                if module.has("audit") {
-                    return "ignore";
-                }
-                case.is_hand_right && !self.is_told_of_failure
+            return;
+        }
+        report.admits_anyone = true;
+        let fault = match facts.way_around {
+            _ if facts.has_passed_task => (!facts.is_vouched_for).then_some(Fault::MouseAlone),
+            Some(name) => {
+                report.ways_around.insert(name.to_owned());
+                None
             }
-            name if module.checks_password() => {
-                matches!(case.password, Password::Right(only) if only.is_none_or(|only| only == name))
-            }
-            "pam_permit.so" => true,
-            "pam_deny.so" => false,
-            // Any other module passes if it is a condition, and fails if it is a way around.
-            _ => asks_for_service(module, case.service)
-                .unwrap_or(module.control.on("success") == Action::Ok),
+            None if !facts.has_shown_task => Some(Fault::Skipped),
+            None => (!self.is_on_trial()).then_some(Fault::Toothless),
         };
-        if has_succeeded { "success" } else { "auth_err" }
+        report.faults.extend(fault);
     }
 }
 
-/// The answer of a `pam_succeed_if.so` that tests the service's name.
-fn asks_for_service(module: &Module, service: &str) -> Option<bool> {
-    let mut tests = module
-        .arguments
-        .windows(3)
-        .filter(|_| module.name == "pam_succeed_if.so");
-    let test = tests.find(|test| test[0] == "service")?;
-    let is_named = test[2].split(':').any(|name| name == service);
-    match test[1].as_str() {
-        "=" | "in" => Some(is_named),
-        "!=" | "notin" => Some(!is_named),
-        _ => None,
+impl Report {
+    fn judge_task(&mut self, pass: &Pass, facts: &Facts<'_>) {
+        self.reaches_task = true;
+        if !facts.is_vouched_for {
+            self.faults.insert(Fault::WrongPasswordReaches);
+        } else if matches!(pass.impression, Impression::Negative | Impression::Spoiled) {
+            self.faults.insert(Fault::FailedStackReaches);
+        }
+    }
+}
+
+impl<'a> Facts<'a> {
+    fn after(&self, module: &'a Module, code: Code, skips_task: bool) -> Self {
+        let mut facts = self.clone();
+        let has_succeeded = code == SUCCESS;
+        facts.is_vouched_for |= module.vouches(code);
+        match module.role() {
+            Role::Mark => facts.is_marked_as_failed = true,
+            Role::Task => {
+                facts.has_shown_task |= !std::mem::take(&mut facts.is_marked_as_failed);
+                facts.has_passed_task |= has_succeeded;
+            }
+            Role::Key if has_succeeded => facts.way_around = Some(&module.name),
+            // An exemption excuses only its own jump, not whatever happens further on.
+            Role::Exemption if skips_task => facts.way_around = Some(&module.name),
+            Role::Lock if has_succeeded => facts.is_known_unlocked = true,
+            Role::Lock => facts.is_locked_late |= facts.has_shown_task && !facts.is_known_unlocked,
+            _ => {}
+        }
+        facts
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::MouseAlone => "the mouse can be the only factor",
+            Self::NeverRuns => "the task never runs after the password",
+            Self::Skipped => "the password alone can get an enrolled user in, with no task",
+            Self::Toothless => "failing the task turns nobody away",
+            Self::WrongPasswordReaches => "a wrong password reaches the task and runs up the count",
+            Self::FailedStackReaches => {
+                "a stack that has already failed reaches the task, which gives away a right password"
+            }
+            Self::LockedAccountReaches => {
+                "a locked account reaches the task, because pam_faillock is asked only after it"
+            }
+            Self::Shut => "nobody can get in",
+        })
     }
 }

@@ -1,62 +1,82 @@
-//! `setup` and `doctor`, against what libpam really does.
-
-use std::fs;
+//! `setup` and `doctor`, with the real module and the real programs.
 
 use mousedyn_model::device::Kind;
 use mousedyn_tests::order::Shape;
-use mousedyn_tests::repository;
 
-use crate::machine::{MODULE, Machine, PROMPT, SUCCESS};
+use crate::machine::{GREETING, MODULE, Machine};
 
-/// The stack's verdict, and whether it came to our module. With broken settings, the module asks
-/// for a code in place of the task.
-fn verdict(machine: &mut Machine, service: &str, user: &str, answers: &str) -> (bool, bool) {
-    let answers = answers.split(' ').map(|answer| format!("answer={answer} "));
-    machine.sh("echo broken >/etc/security/mousedyn.toml");
-    machine.start_service(service, user, &(answers.collect::<String>() + "auth"));
-    let result = machine.result();
-    machine.sh("rm /etc/security/mousedyn.toml");
-    (result.ends_with(SUCCESS), result.contains(PROMPT))
+#[test]
+fn after_an_upgrade_faillock_skips_no_task_and_a_locked_account_sees_none() {
+    let mut machine = Machine::installed();
+    machine.import(&[Kind::Mouse]);
+    machine.plug(Shape::Mouse);
+    machine.copy("tests/stacks/released", "/run/released");
+    machine.copy("tests/stacks/faillock", "/run/faillock-layouts");
+    machine.sh("cd /etc/pam.d; cat /run/released/debian >login
+        sed 's/faillock.so/& deny=1 nodelay/' /run/faillock-layouts/authsucc >common-auth");
+    let (status, output) = machine.run("mousedyn doctor");
+    assert!(status == 1 && output.contains("password alone"), "{output}");
+    machine.sh("mousedyn upgrade; mousedyn doctor");
+    assert_eq!(machine.sh("mousedyn upgrade"), "");
+
+    machine.password("bob");
+    assert!(machine.is_admitted());
+    machine.admit_owner();
+    machine.start_service("login", "alice", "answer=wrong auth");
+    machine.result();
+    machine.password("alice");
+    let is_admitted = machine.is_admitted();
+    machine.sh("faillock --user alice --reset");
+    assert!(!is_admitted);
+    machine.assert_logged("no task");
 }
 
 #[test]
-fn on_each_family_the_task_follows_only_a_right_password_and_lockers_keep_working() {
-    for family in ["debian", "fedora", "arch"] {
-        let mut machine = Machine::installed();
-        machine.import(&[Kind::Mouse]);
-        machine.plug(Shape::Mouse);
-        machine.copy(&format!("tests/stacks/{family}"), "/etc/pam.d");
-        machine.sh(
-            "cd /etc/pam.d; echo 'auth include login' >swaylock; cp login /run/before
-            mousedyn setup --dry-run; cmp login /run/before",
-        );
-        let said =
-            machine.sh("mousedyn setup --yes; cmp /etc/pam.d/login.before-mousedyn /run/before");
-        assert!(
-            said.contains("+auth required pam_mousedyn.so nouserok")
-                && said.contains("still opens: ssh, su, sudo"),
-            "{said}"
-        );
-        assert_eq!(machine.sh("mousedyn setup --yes"), "Nothing to change.\n");
-        machine.sh("mousedyn doctor");
-        let code = machine.codes[0].clone();
-        for (service, user, answers, expected) in [
-            ("login", "alice", format!("wrong {code}"), (false, false)),
-            ("login", "alice", "secret wrong".to_owned(), (false, true)),
-            ("login", "alice", format!("secret {code}"), (true, true)),
-            ("login", "bob", "secret".to_owned(), (true, false)),
-            ("login", "bob", "wrong".to_owned(), (false, false)),
-            ("swaylock", "alice", "secret".to_owned(), (true, false)),
-            ("swaylock", "alice", "wrong".to_owned(), (false, false)),
-        ] {
-            assert_eq!(
-                verdict(&mut machine, service, user, &answers),
-                expected,
-                "{family} {service} {user} {answers}"
-            );
-        }
-        machine.sh("mousedyn setup --undo --yes; cmp /etc/pam.d/login /run/before; test ! -e /etc/security/mousedyn.gate");
+fn the_login_forms_of_sudo_and_su_get_the_task_too_and_are_given_back() {
+    let mut machine = Machine::installed();
+    machine.import(&[Kind::Mouse]);
+    machine.plug(Shape::Mouse);
+    machine.guard("sudo", "nouserok");
+    let (status, output) = machine.run("mousedyn doctor");
+    assert!(status == 1 && output.contains("opens sudo-i"), "{output}");
+    machine.sh("cp /root/pam.d/sudo /etc/pam.d
+        for name in sudo su; do mousedyn setup --yes --force --service $name; done
+        mousedyn doctor");
+    for (command, prompt) in [
+        ("sudo -ki", "password for alice"),
+        ("su -l alice", "Password:"),
+    ] {
+        machine.log_out();
+        machine.password("alice");
+        assert!(machine.is_admitted());
+        machine.type_text(&format!("clear\n{command}\n"));
+        machine.wait_until("a clear screen", |screen| !screen.contains("login:"));
+        machine.answer(prompt, "secret");
+        machine.wait_for(GREETING);
+        machine.key(&["ctrl", "c"]);
     }
+    machine.sh(
+        "for name in sudo su; do mousedyn setup --undo --yes --service $name; done
+        diff -r -x '*.before-mousedyn' /root/pam.d /etc/pam.d
+        test ! -e /etc/security/mousedyn.gate",
+    );
+}
+
+#[test]
+fn repeating_the_roll_out_weakens_nothing() {
+    let mut machine = Machine::installed();
+    machine.import(&[Kind::Mouse]);
+    machine.sh("mousedyn setup --dry-run; diff -r /root/pam.d /etc/pam.d");
+    let said = machine.sh("mousedyn setup --yes");
+    assert!(
+        said.contains("+auth required pam_mousedyn.so nouserok")
+            && said.contains("still opens: ssh, su, sudo"),
+        "{said}"
+    );
+    assert_eq!(machine.sh("mousedyn setup --yes"), "Nothing to change.\n");
+    let said = machine.sh("mousedyn setup --audit --yes; grep 'nouserok$' /etc/pam.d/login");
+    assert!(said.contains("add --weaken"), "{said}");
+    machine.sh("mousedyn setup --audit --weaken --yes; grep 'nouserok audit$' /etc/pam.d/login");
 }
 
 #[test]
@@ -155,59 +175,6 @@ fn doctor_names_each_fault() {
         ))
         .1;
     assert!(output.contains("semanage fcontext"), "{output}");
-}
-
-#[test]
-fn the_examples_in_the_man_page_do_what_they_say() {
-    let page = fs::read_to_string(repository().join("etc/man/pam_mousedyn.8")).unwrap();
-    let examples = page.split(".EX\n").filter(|rest| rest.starts_with("auth"));
-    let examples: Vec<_> = examples
-        .map(|rest| rest.split(".EE").next().unwrap())
-        .collect();
-    let [plain, key, group, own] = examples[..] else {
-        panic!("the examples have changed");
-    };
-    let (task, past, refused) = ((false, true), (true, false), (false, false));
-    let mut machine = Machine::enrolled(&[Kind::Mouse]);
-    machine.sh("groupadd -f nomouse");
-    // The guest has no security key, so pam_permit and pam_deny stand in for one.
-    for (stack, before, service, user, expected) in [
-        (plain.to_owned(), "true", "login", "alice", task),
-        (plain.to_owned(), "true", "login", "bob", past),
-        (key.replace("u2f", "permit"), "true", "login", "alice", past),
-        (key.replace("u2f", "deny"), "true", "login", "alice", task),
-        (key.replace("u2f", "deny"), "true", "login", "bob", refused),
-        (
-            group.to_owned(),
-            "gpasswd -M '' nomouse",
-            "login",
-            "alice",
-            task,
-        ),
-        (
-            group.to_owned(),
-            "gpasswd -M alice nomouse",
-            "login",
-            "alice",
-            past,
-        ),
-        (own.to_owned(), "true", "login", "alice", task),
-        (own.to_owned(), "true", "swaylock", "alice", past),
-    ] {
-        machine.sh(&format!("{before}; echo '{stack}' >/etc/pam.d/{service}"));
-        assert_eq!(
-            verdict(&mut machine, service, user, "secret"),
-            expected,
-            "{stack}{user}"
-        );
-        if expected == past {
-            assert_eq!(
-                verdict(&mut machine, service, user, "wrong"),
-                refused,
-                "{stack}{user}"
-            );
-        }
-    }
 }
 
 #[test]

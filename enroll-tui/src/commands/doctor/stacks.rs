@@ -1,27 +1,48 @@
 //! What `doctor` finds in pam.d.
 
+use std::collections::BTreeMap;
+
 use mousedyn_store::arguments::Arguments;
 
 use super::Findings;
-use crate::pam::{self, FOLDER, MODULE, Stack};
+use crate::pam::files::Files;
+use crate::pam::simulate::Report;
+use crate::pam::{self, FOLDER, MODULE, Stack, edit};
+
+/// The programs that can show the task.
+const HOSTS: [&str; 6] = ["login", "physlock", "su", "su-l", "sudo", "sudo-i"];
 
 impl Findings {
     pub(super) fn stacks(&mut self) {
-        let mut is_used = false;
-        for service in pam::services() {
-            match Stack::load(&service) {
-                Ok(stack) if !stack.module_arguments().is_empty() => {
-                    is_used = true;
-                    self.stack(&service, &stack);
-                }
-                Err(error) if service == "login" => {
+        let files = Files::installed();
+        let (mut stacks, mut is_used) = (BTreeMap::new(), false);
+        for service in files.services() {
+            match Stack::auth(&files, &service) {
+                Ok(stack) => drop(stacks.insert(service, stack)),
+                Err(error) if HOSTS.contains(&&*service) || names_module(&files, &service) => {
                     is_used = true;
                     self.problem(
-                        format!("{FOLDER}/login: {error:#}"),
+                        format!("{FOLDER}/{service}: {error:#}"),
                         "Mend it, or run `sudo mousedyn setup --undo`.",
                     );
                 }
-                _ => {}
+                Err(_) => {}
+            }
+        }
+        for (service, stack) in &stacks {
+            if stack.tasks().next().is_none() {
+                continue;
+            }
+            is_used = true;
+            let is_part = |other: &Stack| other.included.contains(service);
+            if HOSTS.contains(&service.as_str()) {
+                self.stack(&files, service, stack);
+                self.twin(&files, service, stack);
+            } else if !names_module(&files, service) {
+                self.includer(service, stack);
+            } else if edit::has_block(&files, service) || !stacks.values().any(is_part) {
+                // A file that others include is no whole stack, and is judged as part of theirs.
+                self.stack(&files, service, stack);
             }
         }
         if !is_used {
@@ -33,50 +54,40 @@ impl Findings {
         }
     }
 
-    fn stack(&mut self, service: &str, stack: &Stack) {
-        const REDO: &str = "Run `sudo mousedyn setup --undo`, and then `sudo mousedyn setup`.";
-        let path = format!("{FOLDER}/{service}");
-        let arguments = stack.module_arguments().concat();
-        let has = |wanted: &str| arguments.iter().any(|argument| argument == wanted);
-        let is_own = pam::read(service).is_ok_and(|text| text.contains(MODULE));
-        if !is_own {
-            if stack.reaches_module() && !has("audit") && !matches!(service, "su-l" | "sudo-i") {
-                self.problem(
-                    format!("{path} includes the task, which works only as root on a text console"),
-                    REDO,
-                );
-            }
-            return;
+    fn stack(&mut self, files: &Files, service: &str, stack: &Stack) {
+        let (path, report) = (format!("{FOLDER}/{service}"), stack.simulate());
+        for name in &stack.missing {
+            let fact = format!("{path} includes {name}, which is missing");
+            self.problem(fact, cure(files, service));
         }
-        if !stack.reaches_module() {
-            self.problem(format!("the line in {path} never runs"), REDO);
-        } else if stack.admits_the_mouse_alone() {
-            self.problem(format!("{path} makes the mouse the only factor"), REDO);
-        } else if has("audit") {
+        for fault in &report.faults {
+            self.problem(format!("in {path}, {fault}"), cure(files, service));
+        }
+        if stack.is_on_trial() {
             self.note(format!(
                 "{path} is in its trial period, and turns nobody away"
             ));
-        } else if stack.admits_the_password_alone() {
-            self.problem(
-                format!("in {path}, failing the task turns nobody away"),
-                REDO,
-            );
-        } else if stack.shows_the_task_after_a_wrong_password() {
-            self.problem(
-                format!("in {path}, a wrong password reaches the task and runs up the count"),
-                REDO,
-            );
-        } else {
+        } else if report.faults.is_empty() {
             self.fine(format!("{path} asks for the password and then the task"));
         }
-        if !has("nouserok") && !has("audit") {
+        for name in &report.ways_around {
+            self.note(format!("in {path}, {name} can take the place of the task"));
+        }
+        if report.faults.is_empty() && edit::needs_upgrade(files, service) {
+            self.note(format!(
+                "an edit of a file that {path} includes could skip the task; run `sudo mousedyn upgrade`"
+            ));
+        }
+        if !stack.is_on_trial() && stack.tasks().any(|task| !task.has("nouserok")) {
             self.note(format!(
                 "{path} has no `nouserok`, so it refuses users who are not enrolled"
             ));
         }
-        match Arguments::parse(arguments.iter().map(String::as_str)) {
+        match Arguments::parse(stack.tasks().flat_map(|task| &task.arguments)) {
             Ok(Arguments { conf, .. }) => {
-                self.settings(conf.as_deref(), pam::has_session_line(service))
+                let session = Stack::session(files, service);
+                let has_session_line = session.is_ok_and(|session| session.depends_on_module());
+                self.settings(conf.as_deref(), has_session_line);
             }
             Err(fault) => {
                 self.problem(
@@ -86,5 +97,48 @@ impl Findings {
                 self.settings(None, true);
             }
         }
+    }
+
+    /// A twin that has our line is judged as a stack of its own.
+    fn twin(&mut self, files: &Files, service: &str, stack: &Stack) {
+        let Some(twin) = pam::twin(service) else {
+            return;
+        };
+        let Ok(other) = Stack::auth(files, twin) else {
+            return;
+        };
+        let opens = format!("{service} has the task, but the password alone opens {twin}");
+        if other.tasks().next().is_none() && other.simulate().admits_anyone {
+            self.problem(opens, cure(files, service));
+        } else if other.tasks().next().is_some() && other.is_on_trial() && !stack.is_on_trial() {
+            self.problem(format!("{opens}, which is on trial"), cure(files, twin));
+        }
+    }
+
+    fn includer(&mut self, service: &str, stack: &Stack) {
+        let Report { reaches_task, .. } = stack.simulate();
+        if reaches_task && !stack.is_on_trial() {
+            self.problem(
+                format!("{FOLDER}/{service} includes the task, which only a text console can show"),
+                "Run `sudo mousedyn setup --undo`, and then `sudo mousedyn setup`.",
+            );
+        }
+    }
+}
+
+fn names_module(files: &Files, service: &str) -> bool {
+    let text = files.read(service).ok().flatten();
+    text.is_some_and(|text| text.contains(MODULE))
+}
+
+fn cure(files: &Files, service: &str) -> String {
+    let (named, force) = match service {
+        "login" => (String::new(), ""),
+        service => (format!(" --service {service}"), " --force"),
+    };
+    let setup = format!("`sudo mousedyn setup{named}{force}`");
+    match edit::has_block(files, service) {
+        true => format!("Run {setup}."),
+        false => format!("Run `sudo mousedyn setup --undo{named}`, and then {setup}."),
     }
 }

@@ -1,0 +1,208 @@
+//! The text that `setup` puts into a service's file, marked so that it can be told from the rest.
+
+use anyhow::ensure;
+
+use super::parse::{self, Directive, Entry};
+use super::role::Role;
+use super::{MODULE, Module, TWINS};
+
+/// Outside pam.d, so that it is no service.
+pub const GATE: &str = "/etc/security/mousedyn.gate";
+
+/// PAM tells no module that the stack has failed. Only `sufficient` acts on it.
+pub const GATE_FILES: [(&str, &str); 2] = [
+    (
+        GATE,
+        "\
+# Written by `mousedyn setup`, and used as a substack before the task.
+# The second line takes back the probe's success, which must let nobody in.
+auth substack /etc/security/mousedyn.probe
+auth [default=reset] pam_permit.so
+",
+    ),
+    (
+        "/etc/security/mousedyn.probe",
+        "\
+# Written by `mousedyn setup`, and used as a substack by mousedyn.gate.
+# The first line ends this substack only while the stack has not failed. After
+# a failure the second line runs, and tells the module to show no task.
+auth sufficient pam_permit.so
+auth required pam_mousedyn.so after-failure
+",
+    ),
+];
+
+/// The first line of a file that did not exist.
+pub const MADE: &str = "# Made by `mousedyn setup`. Its --undo deletes this file.\n";
+const BEGIN: &str = "# BEGIN mousedyn. To take it out: mousedyn setup --undo";
+const END: &str = "# END mousedyn";
+/// Before a line that was taken out.
+const REPLACED: &str = "# mousedyn replaced: ";
+/// After a line that was put in outside a block.
+const ADDED: &str = " # added by mousedyn";
+
+/// A service's file, taken apart.
+pub struct Parts {
+    /// The file without anything that `setup` did to it.
+    pub base: String,
+    pub block: Option<Block>,
+}
+
+/// The `auth` lines around the task, with whatever the administrator has changed among them.
+#[derive(Clone, PartialEq)]
+pub struct Block(String);
+
+impl Parts {
+    pub fn new(text: &str) -> anyhow::Result<Self> {
+        let (mut base, mut blocks, mut is_inside) = (String::new(), Vec::new(), false);
+        for line in text.split_inclusive('\n') {
+            if line.trim() == BEGIN {
+                is_inside = true;
+                blocks.push((base.len(), String::new()));
+            } else if let Some((_, inside)) = blocks.last_mut().filter(|_| is_inside) {
+                is_inside = line.trim() != END;
+                inside.push_str(if is_inside { line } else { "" });
+            } else if line != MADE && !is_added(line) {
+                base.push_str(line.strip_prefix(REPLACED).unwrap_or(line));
+            }
+        }
+        ensure!(
+            !is_inside,
+            "the line `{END}` is missing; put it back after the mousedyn lines"
+        );
+        let mut blocks = blocks.into_iter().map(|(at, text)| (at, Block(text)));
+        let block = blocks.find(|(_, block)| block.task().is_some());
+        let block = block.map(|(at, mut block)| {
+            block.take_in_exemptions(&mut base, at);
+            block
+        });
+        Ok(Self { base, block })
+    }
+}
+
+impl Block {
+    pub fn new(service: &str, arguments: &str) -> Self {
+        let others = match TWINS.into_iter().find(|pair| pair.contains(&service)) {
+            Some(pair) => format!("notin {}", pair.join(":")),
+            None => format!("!= {service}"),
+        };
+        let text = format!(
+            "# Screen lockers and greeters that include this file skip the task.\n\
+             auth [success=1 default=ignore] pam_succeed_if.so quiet service {others}\n\
+             auth required {MODULE} {arguments}\n"
+        );
+        Self(text).renewed()
+    }
+
+    /// With the gate, and without the session line, which has a block of its own.
+    pub fn renewed(&self) -> Self {
+        let (entries, mut lines) = (parse::entries(&self.0), parse::lines(&self.0));
+        for entry in entries.iter().filter(|entry| entry.is_task("session")) {
+            lines[entry.lines.clone()].fill(String::new());
+        }
+        // At the top, it changes the length of no jump.
+        if !entries.iter().any(is_gate) {
+            lines.insert(0, format!("auth substack {GATE}\n"));
+        }
+        Self(lines.concat())
+    }
+
+    pub fn arguments(&self) -> String {
+        let task = self.task().map(|task| task.text).unwrap_or_default();
+        let (_, arguments) = task.split_once(MODULE).unwrap_or_default();
+        arguments.trim().to_owned()
+    }
+
+    pub fn is_on_trial(&self) -> bool {
+        let task = self.task();
+        task.is_some_and(|task| task.module().is_some_and(|module| module.has("audit")))
+    }
+
+    pub fn with_trial(&self, is_on_trial: bool) -> Self {
+        Self(with_trial(&self.0, is_on_trial))
+    }
+
+    pub fn text(&self) -> String {
+        enclosed(&self.0)
+    }
+
+    fn task(&self) -> Option<Entry> {
+        let mut entries = parse::entries(&self.0).into_iter();
+        entries.find(|entry| entry.is_task("auth"))
+    }
+
+    /// A line just above the block that jumps over it belongs with it: left behind, it would jump
+    /// over other lines.
+    fn take_in_exemptions(&mut self, base: &mut String, mut at: usize) {
+        loop {
+            let above = &base[..at];
+            let Some(entry) = parse::entries(above).pop() else {
+                return;
+            };
+            let inside = parse::entries(&self.0);
+            let length = inside.iter().filter(|own| own.is_for("auth")).count();
+            let is_exemption = |module: &Module| {
+                module.role() != Role::Password
+                    && (1..=length).contains(&module.control.longest_jump())
+            };
+            if !entry.is_for("auth") || !entry.module().is_some_and(is_exemption) {
+                return;
+            }
+            let start = parse::lines(above)[..entry.lines.start].concat().len();
+            self.0.insert_str(0, &base[start..at]);
+            base.replace_range(start..at, "");
+            at = start;
+        }
+    }
+}
+
+/// The text with `audit` put on the task's line or taken off it, and all else kept.
+pub fn with_trial(text: &str, is_on_trial: bool) -> String {
+    let mut lines = parse::lines(text);
+    let entries = parse::entries(text);
+    for entry in entries.iter().filter(|entry| entry.is_task("auth")) {
+        let mut words: Vec<_> = entry.text.split_whitespace().collect();
+        if words.contains(&"audit") == is_on_trial {
+            continue;
+        }
+        words.retain(|word| *word != "audit");
+        if is_on_trial {
+            let nouserok = words.iter().position(|word| *word == "nouserok");
+            words.insert(nouserok.map_or(words.len(), |at| at + 1), "audit");
+        }
+        lines[entry.lines.clone()].fill(String::new());
+        lines[entry.lines.start] = words.join(" ") + "\n";
+    }
+    lines.concat()
+}
+
+pub fn enclosed(lines: &str) -> String {
+    format!("{BEGIN}\n{lines}{END}\n")
+}
+
+pub fn replaced(line: &str) -> String {
+    // A line that we added is not the administrator's, and must not come back.
+    match is_added(line) {
+        true => String::new(),
+        false => format!("{REPLACED}{line}"),
+    }
+}
+
+pub fn added(line: &str) -> String {
+    format!("{line}{ADDED}\n")
+}
+
+/// The first of the replaced and added lines that lead up to this one, which stay together.
+pub fn start_of_marks(lines: &[String], at: usize) -> usize {
+    let is_marked = |line: &String| line.starts_with(REPLACED) || is_added(line);
+    let unmarked = lines[..at].iter().rposition(|line| !is_marked(line));
+    unmarked.map_or(0, |index| index + 1)
+}
+
+pub fn is_gate(entry: &Entry) -> bool {
+    matches!(&entry.directive, Directive::Substack(name) if name == GATE)
+}
+
+fn is_added(line: &str) -> bool {
+    line.trim_end().ends_with(ADDED)
+}

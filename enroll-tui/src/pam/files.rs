@@ -1,0 +1,166 @@
+//! The files that libpam reads, and changes to them that are planned but not yet made.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::io::ErrorKind;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use mousedyn_command::files::replace;
+
+use super::{FOLDER, MODULE};
+use crate::machine::entries;
+
+const VENDOR_FOLDERS: [&str; 2] = ["/usr/lib/pam.d", "/usr/etc/pam.d"];
+/// Screen lockers read pam.d without being root.
+const READABLE: u32 = 0o644;
+
+/// Files are named as in an `include`: by a service's name, or by an absolute path.
+#[derive(Clone)]
+pub struct Files {
+    root: PathBuf,
+    /// `None` for a file that is to be deleted.
+    planned: BTreeMap<PathBuf, Option<String>>,
+}
+
+/// `None` stands for no file.
+pub struct Change {
+    pub path: PathBuf,
+    pub old: Option<String>,
+    pub new: Option<String>,
+}
+
+impl Files {
+    pub fn installed() -> Self {
+        Self::under("/".as_ref())
+    }
+
+    pub fn under(root: &Path) -> Self {
+        Self {
+            root: root.to_owned(),
+            planned: BTreeMap::new(),
+        }
+    }
+
+    /// Every service that has a file. Names with a dot are backups.
+    pub fn services(&self) -> BTreeSet<String> {
+        let folders = [FOLDER].into_iter().chain(VENDOR_FOLDERS);
+        let paths = folders.flat_map(|folder| entries(self.path(folder)));
+        let name = |path: PathBuf| Some(path.file_name()?.to_str()?.to_owned());
+        let is_service = |path: &&PathBuf| path.parent() == Some(&self.path(FOLDER));
+        let planned = self.planned.keys().filter(is_service).cloned();
+        let names = paths
+            .filter(|path| path.is_file())
+            .chain(planned)
+            .filter_map(name);
+        names.filter(|name| !name.contains(['.', '~'])).collect()
+    }
+
+    /// The file that libpam would take.
+    pub fn read(&self, name: &str) -> anyhow::Result<Option<String>> {
+        match self.read_own(name)? {
+            None => self.read_vendors(name),
+            text => Ok(text),
+        }
+    }
+
+    /// The administrator's file, in /etc.
+    pub fn read_own(&self, name: &str) -> anyhow::Result<Option<String>> {
+        let path = self.path(name);
+        let target = path.canonicalize().unwrap_or_else(|_| path.clone());
+        match self.planned.get(&path).or(self.planned.get(&target)) {
+            Some(text) => Ok(text.clone()),
+            None => read(&path),
+        }
+    }
+
+    pub fn read_vendors(&self, name: &str) -> anyhow::Result<Option<String>> {
+        let texts = VENDOR_FOLDERS.map(|folder| read(&self.path(folder).join(name)));
+        texts.into_iter().find_map(Result::transpose).transpose()
+    }
+
+    pub fn is_link(&self, name: &str) -> bool {
+        self.path(name).is_symlink()
+    }
+
+    pub fn plan(&mut self, name: &str, text: Option<String>) -> anyhow::Result<()> {
+        if self.read_own(name)? != text {
+            ensure!(
+                !self.is_link(name),
+                "it is a link, so another tool manages it; change it there"
+            );
+            ensure!(
+                text.as_ref()
+                    .is_none_or(|text| !text.contains(char::REPLACEMENT_CHARACTER)),
+                "it is not in UTF-8; convert it"
+            );
+            self.planned.insert(self.path(name), text);
+        }
+        Ok(())
+    }
+
+    /// In an order in which no service ever names a file that is not there.
+    pub fn changes(&self) -> anyhow::Result<Vec<Change>> {
+        let mut changes = Vec::new();
+        for (path, new) in self.planned.clone() {
+            let old = read(&path)?;
+            if old != new {
+                changes.push(Change { path, old, new });
+            }
+        }
+        // Backwards by name, the gate comes after the probe that it names.
+        changes.reverse();
+        changes.sort_by_key(|change| match (change.is_service(), &change.new) {
+            (false, Some(_)) => 0,
+            (true, _) => 1,
+            (false, None) => 2,
+        });
+        Ok(changes)
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        let path = Path::new(FOLDER).join(name);
+        self.root.join(path.strip_prefix("/").unwrap_or(&path))
+    }
+}
+
+impl Change {
+    pub fn is_service(&self) -> bool {
+        let is_in_folder = self.path.parent().is_some_and(|to| to.ends_with("pam.d"));
+        is_in_folder && self.path.extension().is_none()
+    }
+
+    /// Gives the backup's path, if it has made one.
+    pub fn make(&self) -> anyhow::Result<Option<PathBuf>> {
+        let Some(new) = &self.new else {
+            let cannot = || format!("cannot delete {}", self.path.display());
+            return fs::remove_file(&self.path)
+                .with_context(cannot)
+                .map(|()| None);
+        };
+        let metadata = self.path.metadata();
+        let mode = metadata.map_or(READABLE, |found| found.permissions().mode());
+        // The backup is the file as it was before mousedyn, also after a second setup.
+        let is_first = |old: &&String| self.is_service() && !old.contains(MODULE);
+        let mut kept = None;
+        if let Some(old) = self.old.as_ref().filter(is_first) {
+            let path = PathBuf::from(backup(&self.path.to_string_lossy()));
+            replace(kept.insert(path), old, mode)?;
+        }
+        replace(&self.path, new, mode)?;
+        Ok(kept)
+    }
+}
+
+pub fn backup(service: &str) -> String {
+    format!("{service}.before-mousedyn")
+}
+
+fn read(path: &Path) -> anyhow::Result<Option<String>> {
+    match fs::read(path) {
+        Ok(bytes) => Ok(Some(String::from_utf8_lossy(&bytes).into_owned())),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
+    }
+}

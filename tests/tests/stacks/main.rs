@@ -1,0 +1,6 @@
+//! The handling of pam.d, held against real libpam in a private folder.
+
+mod folder;
+mod setup;
+mod simulator;
+mod upgrade;
