@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::pam::files::Files;
+use crate::pam::files::{Files, entries};
 use crate::pam::{MODULE, Stack};
 
 const LIBRARIES: [&str; 4] = ["/usr/lib", "/usr/lib64", "/lib", "/lib64"];
@@ -92,11 +92,6 @@ pub fn selinux_label(path: &str) -> Option<String> {
             .trim_end_matches('\0')
             .to_owned(),
     )
-}
-
-pub fn entries(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| entry.path())
 }
 
 /// Takes /proc/PID/stat, whose fifth field after the name is the terminal.

@@ -10,7 +10,6 @@ use anyhow::{Context, ensure};
 use mousedyn_command::files::replace;
 
 use super::{FOLDER, MODULE};
-use crate::machine::entries;
 
 const VENDOR_FOLDERS: [&str; 2] = ["/usr/lib/pam.d", "/usr/etc/pam.d"];
 /// Screen lockers read pam.d without being root.
@@ -155,6 +154,12 @@ impl Change {
 
 pub fn backup(service: &str) -> String {
     format!("{service}.before-mousedyn")
+}
+
+/// The paths in a folder, or none if it cannot be read.
+pub fn entries(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path())
 }
 
 fn read(path: &Path) -> anyhow::Result<Option<String>> {
