@@ -9,6 +9,8 @@ PAMDIR ?= $(patsubst %/,%,$(dir $(realpath $(firstword $(wildcard \
 BUILD := target/release
 BIN := $(DESTDIR)$(PREFIX)/bin/mousedyn
 MODULE := $(DESTDIR)$(PAMDIR)/pam_mousedyn.so
+# The module has this path built in, so it does not follow PREFIX either.
+AUTH := $(DESTDIR)/usr/libexec/mousedyn-auth
 SHARE := $(DESTDIR)$(PREFIX)/share
 SETTINGS := $(DESTDIR)/etc/security/mousedyn.toml
 WATCH := $(DESTDIR)$(PREFIX)/bin/mousedyn-watch
@@ -18,7 +20,7 @@ PAGES := man1/mousedyn.1 man5/mousedyn.toml.5 man8/pam_mousedyn.8
 COMPLETIONS := bash:bash-completion/completions/mousedyn zsh:zsh/site-functions/_mousedyn \
 	fish:fish/vendor_completions.d/mousedyn.fish
 # The programs that the tests take from the dev build.
-TESTED := mousedyn mousedyn-watch mousedyn-watchd
+TESTED := mousedyn mousedyn-auth mousedyn-watch mousedyn-watchd
 # The guests mostly wait for a hand that moves in real time, so more can run than there are cores.
 GUEST := $(CARGO) test --locked --workspace --test guest -- --test-threads 5
 # Left to `make guest`, so that a clean `make test` stays short on two cores.
@@ -30,7 +32,7 @@ SHADOW := the_readme_leads a_user_who_is_not_enrolled a_slow_owner
 .PHONY: watch deb-watch install-watch uninstall-watch guest-watch bench-watch
 
 all: module
-	$(CARGO) build --locked --release -p mousedyn
+	$(CARGO) build --locked --release -p mousedyn -p mousedyn-auth
 
 # Built by itself, or cargo would turn on in it the features that other programs ask of its crates.
 module:
@@ -42,6 +44,7 @@ install:
 	@test -f $(BUILD)/libpam_mousedyn.so || { echo 'Run make first.' >&2; exit 1; }
 	@test -n '$(PAMDIR)' || { echo 'No PAM folder was found; set PAMDIR.' >&2; exit 1; }
 	install -Dm755 $(BUILD)/mousedyn '$(BIN)'
+	install -Dm755 $(BUILD)/mousedyn-auth '$(AUTH)'
 	install -Dm644 $(BUILD)/libpam_mousedyn.so '$(MODULE)'
 	test -e '$(SETTINGS)' || install -Dm644 etc/mousedyn.toml '$(SETTINGS)'
 	install -dm700 '$(DESTDIR)/var/lib/mousedyn'
@@ -49,11 +52,12 @@ install:
 	set -e; for pair in $(COMPLETIONS); do \
 		$(BUILD)/mousedyn completions $${pair%:*} | install -Dm644 /dev/stdin '$(SHARE)'/$${pair#*:}; \
 	done
+	test -n '$(DESTDIR)' || '$(BIN)' upgrade || true
 
 # A line in pam.d that names a missing module locks everyone out, so the lines go first.
 uninstall:
 	test -n '$(DESTDIR)' || '$(BIN)' setup --undo --yes
-	rm -f '$(BIN)' '$(MODULE)'
+	rm -f '$(BIN)' '$(MODULE)' '$(AUTH)'
 	for page in $(PAGES); do rm -f '$(SHARE)'/man/$$page; done
 	for pair in $(COMPLETIONS); do rm -f '$(SHARE)'/$${pair#*:}; done
 	@echo 'Kept: /etc/security/mousedyn.toml, and the templates in /var/lib/mousedyn.'
@@ -91,7 +95,10 @@ pictures: tested
 	$(GUEST) --ignored pictures
 
 bench: all
-	$(CARGO) run --locked --release -p mousedyn-bench
+	$(CARGO) build --locked --release -p mousedyn-bench
+	unshare --map-root-user --mount sh -ec 'mount -t tmpfs -o mode=755 none /usr/libexec; \
+		mount -t tmpfs -o mode=755 none /var/lib; mkdir -m700 /var/lib/mousedyn; \
+		cp $(BUILD)/mousedyn-auth /usr/libexec; $(BUILD)/mousedyn-bench $(BUILD)/libpam_mousedyn.so'
 	tests/rig/build.sh target/rig
 	MOUSEDYN_BUILD=$(BUILD) $(GUEST) --ignored --nocapture benchmark
 

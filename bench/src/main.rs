@@ -1,12 +1,17 @@
 //! What login and training cost, in password checks. docs/speed.md has the figures.
 
+mod module;
 mod password;
 
 use std::alloc::System;
 use std::hint::black_box;
-use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
+use mousedyn_flow::keeping;
+use mousedyn_flow::records::codes::Codes;
+use mousedyn_flow::records::enrollment::{Enrollment, Sealable};
+use mousedyn_flow::records::seen::Seen;
+use mousedyn_flow::store::{self, Found, Store as _};
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::device::Kind;
 use mousedyn_model::journal::{Journal, MOST_LOGINS};
@@ -15,31 +20,32 @@ use mousedyn_model::replay::Fingerprint;
 use mousedyn_model::task::ROUND;
 use mousedyn_model::template::{Strictness, Template};
 use mousedyn_model::verifier::{MOST, Verdict, Verifier};
-use mousedyn_store::codes::Codes;
-use mousedyn_store::profile::{Judge, Kept, Profile};
-use mousedyn_store::{Store, User};
+use mousedyn_store::Store;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
-use rustix::time::{ClockId, clock_gettime};
 use tempfile::TempDir;
 use zeroizing_alloc::ZeroAlloc;
 
+use self::module::Stack;
 use self::password::Shadow;
 
-/// The module's allocator, since wiping what is freed takes time.
+/// That of `mousedyn-auth`, since wiping what is freed takes time.
 #[global_allocator]
 static ALLOCATOR: ZeroAlloc<System> = ZeroAlloc(System);
 
 const RUNS: usize = 41;
-const NAME: &str = "alice";
+const ALICE: store::Account<'_> = store::Account {
+    name: "alice",
+    uid: 1000,
+};
 const DEVICE: Kind = Kind::Mouse;
 /// Rounds, and logins learned from: a new enrollment, one at its full size, and ten times the first.
 const SIZES: [(usize, usize); 3] = [(8, 0), (8, MOST_LOGINS), (80, 0)];
 
 /// A simulated owner in a store of their own, with as many earlier movements as it keeps.
 struct Account {
-    path: PathBuf,
-    enrollment: Journal,
+    store: Store,
+    journal: Journal,
     _folder: TempDir,
 }
 
@@ -50,19 +56,23 @@ fn main() -> anyhow::Result<()> {
         "Median CPU time of {RUNS} runs, each beside a password check with {}.",
         shadow.setting()
     );
+    let module = std::env::args_os().nth(1).context("name the module")?;
+    let stack = Stack::new(module.as_ref())?;
+    measure("not enrolled, through libpam", &shadow, || {
+        stack.authenticate()
+    })?;
     for (rounds, logins) in SIZES {
         let mut rng = StdRng::seed_from_u64(1);
         let owner = Person::new(1);
         let account = Account::new(&mut rng, &owner, rounds, logins)?;
         let attempts = account.quickest_and_slowest(&mut rng, &owner)?;
         println!("\n{rounds} rounds and {logins} logins");
-        measure("train", &shadow, || {
-            Ok(Template::train(&account.enrollment)?)
-        })?;
+        measure("train", &shadow, || Ok(Template::train(&account.journal)?))?;
         measure("load", &shadow, || account.load())?;
         for attempt in attempts {
-            let name = format!("load and decide on {} movements", attempt.len());
+            let name = format!("start, load and decide on {}", attempt.len());
             measure(&name, &shadow, || {
+                stack.authenticate()?;
                 let (template, earlier) = account.load()?;
                 admit(&template, &earlier, &attempt).context("the owner was rejected")
             })?;
@@ -73,41 +83,40 @@ fn main() -> anyhow::Result<()> {
 
 impl Account {
     fn new(rng: &mut StdRng, owner: &Person, rounds: usize, logins: usize) -> anyhow::Result<Self> {
-        let mut enrollment = Journal::new((0..rounds).map(|_| owner.attempt(rng, ROUND)).collect());
-        (0..logins).for_each(|_| enrollment.learn(&owner.attempt(rng, MOST)));
-        let profile = Profile {
+        let mut journal = Journal::new((0..rounds).map(|_| owner.attempt(rng, ROUND)).collect());
+        (0..logins).for_each(|_| journal.learn(&owner.attempt(rng, MOST)));
+        let enrollment = Enrollment {
             device: DEVICE,
             speed: DEVICE.usual_speed(),
             enrolled: 0,
-            movements: Kept::Open(enrollment.clone()),
+            journal: Sealable::Open(journal.clone().into()),
         };
         let folder = TempDir::new()?;
-        let path = folder.path().join("store");
-        Store::create(&path)?.add(NAME, &profile.train()?, &Codes::issue(rng).0)?;
-        let account = Self {
-            path,
-            enrollment,
+        let store = Store::create(&folder.path().join("store"))?;
+        store.add(ALICE, &enrollment, &enrollment.train()?, &Codes::default())?;
+        let made = owner.attempt(rng, 2000);
+        let made: Vec<_> = made.iter().filter_map(Fingerprint::of).collect();
+        let mut seen = Seen::default();
+        seen.add(&made[..1500], true);
+        seen.add(&made[1500..], false);
+        let user = store.user(ALICE.name)?.context("not enrolled")?;
+        store::Records::set_seen(&user.files()?, &seen)?;
+        Ok(Self {
+            store,
+            journal,
             _folder: folder,
+        })
+    }
+
+    fn load(&self) -> anyhow::Result<(Box<Template>, Vec<Fingerprint>)> {
+        let Found::Enrolled(user) = self.store.find(ALICE)? else {
+            anyhow::bail!("not enrolled");
         };
-        let seen: Vec<_> = owner
-            .attempt(rng, 2000)
-            .iter()
-            .filter_map(Fingerprint::of)
-            .collect();
-        account.user()?.add_seen(&seen)?;
-        Ok(account)
-    }
-
-    fn user(&self) -> anyhow::Result<User> {
-        Store::open(&self.path)?.user(NAME)?.context("not enrolled")
-    }
-
-    fn load(&self) -> anyhow::Result<(Template, Vec<Fingerprint>)> {
-        let user = self.user()?;
-        let Judge::Template(template) = user.template(DEVICE)?.judge else {
+        let records = user.lock()?;
+        let Sealable::Open(template) = keeping::usable(&*records)?.remove(0).template else {
             anyhow::bail!("the template is sealed");
         };
-        Ok((*template, user.seen()?))
+        Ok((template, records.seen()?.all()))
     }
 
     /// Two attempts that match, since only a match goes through the check for replays too.
@@ -164,10 +173,20 @@ fn measure<T>(
     Ok(())
 }
 
-/// This process's CPU time, in the kernel too, which other programs disturb less than the wall clock.
+/// The CPU time of this process and its children, which other programs disturb less than the wall
+/// clock.
+#[allow(unsafe_code)]
 fn milliseconds() -> f64 {
-    let now = clock_gettime(ClockId::ProcessCPUTime);
-    now.tv_sec as f64 * 1e3 + now.tv_nsec as f64 / 1e6
+    let spent = [libc::RUSAGE_SELF, libc::RUSAGE_CHILDREN].map(|who| {
+        // SAFETY: zeroes are a valid `rusage`, and the pointer is to a live one.
+        let usage = unsafe {
+            let mut usage: libc::rusage = std::mem::zeroed();
+            libc::getrusage(who, &mut usage);
+            usage
+        };
+        [usage.ru_utime, usage.ru_stime].map(|t| t.tv_sec as f64 * 1e3 + t.tv_usec as f64 / 1e3)
+    });
+    spent.as_flattened().iter().sum()
 }
 
 fn median(mut times: [f64; RUNS]) -> f64 {

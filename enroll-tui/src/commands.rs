@@ -12,6 +12,7 @@ mod gaze_bridge;
 mod identify;
 mod import;
 mod list;
+mod rebind;
 mod record;
 mod remove;
 mod reset;
@@ -22,6 +23,10 @@ mod train;
 mod try_out;
 mod upgrade;
 mod verify;
+
+use clap::CommandFactory;
+
+use crate::output::Answer;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -56,6 +61,8 @@ pub enum Command {
     Reset(reset::Arguments),
     /// Replace a user's recovery codes
     Codes(codes::Arguments),
+    /// Give an enrollment back to an account whose name or uid has changed
+    Rebind(rebind::Arguments),
     /// Delete a user's enrollment
     Remove(remove::Arguments),
     /// Write enrollments to a file, for another machine
@@ -82,11 +89,6 @@ pub enum Command {
     Completions(completions::Arguments),
 }
 
-pub enum Answer {
-    Yes,
-    No,
-}
-
 impl Command {
     pub fn run(self) -> anyhow::Result<Answer> {
         match self {
@@ -95,12 +97,13 @@ impl Command {
             Self::Verify(arguments) => return verify::run(&arguments),
             Self::Doctor => return doctor::run(),
             Self::Try(arguments) => try_out::run(&arguments),
-            Self::Enroll(arguments) => enroll::run(&arguments),
+            Self::Enroll(arguments) => return enroll::run(&arguments),
             Self::Status(arguments) => status::run(&arguments),
             Self::List => list::run(),
             Self::Reset(arguments) => reset::run(&arguments),
             Self::Codes(arguments) => codes::run(&arguments),
-            Self::Remove(arguments) => remove::run(&arguments),
+            Self::Rebind(arguments) => rebind::run(&arguments),
+            Self::Remove(arguments) => return remove::run(&arguments),
             Self::Export(arguments) => export::run(&arguments),
             Self::Import(arguments) => import::run(&arguments),
             Self::GazeBridge(arguments) => gaze_bridge::run(&arguments),
@@ -111,7 +114,7 @@ impl Command {
             Self::Eval(arguments) => eval::run(arguments),
             Self::Fit(arguments) => fit::run(arguments),
             Self::FitSignals(arguments) => fit_signals::run(&arguments),
-            Self::Completions(arguments) => completions::run(&arguments),
+            Self::Completions(arguments) => completions::run(&arguments, Self::command()),
         }?;
         Ok(Answer::Yes)
     }
@@ -119,8 +122,6 @@ impl Command {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     #[test]

@@ -6,7 +6,7 @@ use anyhow::Context;
 use mousedyn_console::local::Local;
 use mousedyn_console::paint::Palette;
 use mousedyn_console::vt::{Borrowed, Vt};
-use mousedyn_flow::stage::Stage;
+use mousedyn_flow::task::stage::Stage;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 /// Uses our own console if we are on one. Under sudo or ssh, borrows a free one meanwhile.
@@ -34,8 +34,8 @@ where
             (Some(borrowed), vt)
         }
     };
-    let mut seat = Local::open(vt, palette(), Some(cancel.into()))?;
-    Ok(act(&mut Stage::new(&mut seat, title, None)?)?)
+    let mut seat = Local::open(vt, title, palette(), Some(cancel.into()))?;
+    Ok(act(&mut Stage::new(&mut seat, rand::make_rng()))?)
 }
 
 pub fn palette() -> Palette {

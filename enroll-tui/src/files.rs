@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-pub use mousedyn_command::files::{check_apart, check_writable, read, read_recording, write};
+pub use mousedyn_command::files::{
+    check_apart, check_writable, read, read_recording, write, write_with,
+};
 use mousedyn_lab::bundle;
 use mousedyn_lab::recognizer::Recognizer;
 use mousedyn_lab::study::Subject;
-pub use mousedyn_model::recording::MOST_BYTES;
 use mousedyn_model::recording::Recording;
 
 /// Reads a file from `mousedyn train`.

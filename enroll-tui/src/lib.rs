@@ -17,7 +17,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use self::commands::{Answer, Command};
+use self::commands::Command;
+use self::output::Answer;
 
 pub fn main() -> ExitCode {
     match Command::parse().run() {

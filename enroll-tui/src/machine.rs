@@ -58,12 +58,7 @@ pub fn has_getty() -> bool {
         && ["/run/systemd/system", "/sys/class/tty/tty0"]
             .into_iter()
             .all(|path| Path::new(path).exists());
-    let statuses =
-        entries("/proc").filter_map(|process| fs::read_to_string(process.join("stat")).ok());
-    starts_one
-        || statuses
-            .into_iter()
-            .any(|status| is_getty_on_vt(&status) == Some(true))
+    starts_one || entries("/proc").any(|process| is_login_on_vt(&process) == Some(true))
 }
 
 /// The installed services that do not run the module.
@@ -94,9 +89,14 @@ pub fn selinux_label(path: &str) -> Option<String> {
     )
 }
 
-/// Takes /proc/PID/stat, whose fifth field after the name is the terminal.
-fn is_getty_on_vt(status: &str) -> Option<bool> {
+/// util-linux's `login` hands its terminal to the shell, so the parent counts too.
+fn is_login_on_vt(process: &Path) -> Option<bool> {
+    let status = fs::read_to_string(process.join("stat")).ok()?;
     let (name, rest) = status.split_once('(')?.1.rsplit_once(')')?;
-    let terminal: u32 = rest.split_whitespace().nth(4)?.parse().ok()?;
-    Some((name.ends_with("getty") || name == "login") && (0x401..=0x43f).contains(&terminal))
+    let [_, parent, _, _, terminal, ..] = rest.split_whitespace().collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let parent = fs::read_to_string(format!("/proc/{parent}/comm")).unwrap_or_default();
+    let is_login = name.ends_with("getty") || name == "login" || parent == "login\n";
+    Some(is_login && (0x401..=0x43f).contains(&terminal.parse::<u32>().ok()?))
 }

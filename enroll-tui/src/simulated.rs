@@ -2,9 +2,8 @@
 
 use std::collections::VecDeque;
 
-use mousedyn_console::input::{Device, Report, Signal};
-use mousedyn_console::seat::{Error, Event, Key, Seat};
-use mousedyn_console::view::{Body, View};
+use mousedyn_flow::screen::{Escape, Screen};
+use mousedyn_flow::seat::{Device, Error, Event, Key, Report, Seat, Signal};
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::device::Kind;
 use mousedyn_model::movement::{Movement, Point, Sample};
@@ -41,34 +40,35 @@ impl<'a> Simulated<'a> {
         }
     }
 
-    fn plan(&mut self, body: &Body) {
+    fn plan(&mut self, screen: &Screen) {
         let mut go_on = |after: f64| {
             let time = self.now + after;
             let nudge = report(time, Signal::Motion(Point::new(200.0, 0.0)));
             self.planned.extend([nudge, (time, Event::Key(Key::Enter))]);
         };
-        match body {
-            Body::Page(_) | Body::Pad(_) => go_on(READING_PAGE),
-            Body::Picture(_) => go_on(READING_PICTURE),
-            Body::Field(field) => {
-                if let Ok(target) = field.target {
-                    let movement = self.person.movement(&mut self.rng, field.pointer, target);
-                    self.planned
-                        .extend(reports(&movement, field.pointer, self.now));
+        match *screen {
+            Screen::Verdict(_) => go_on(READING_PICTURE),
+            Screen::Field {
+                target, pointer, ..
+            } => {
+                if let Ok(target) = target {
+                    let movement = self.person.movement(&mut self.rng, pointer, target);
+                    self.planned.extend(reports(&movement, pointer, self.now));
                 }
             }
+            _ => go_on(READING_PAGE),
         }
     }
 
     /// Lets the screen catch up. Gives a key with which the watcher ends the show.
-    fn show(&mut self, view: &View, time: f64) -> Result<Option<Event>, Error> {
+    fn show(&mut self, shown: &Screen, time: f64) -> Result<Option<Event>, Error> {
         let Some((screen, began)) = &mut self.screen else {
             return Ok(None);
         };
         let moment = *began + time / HASTE;
         while screen.now() < moment {
             if let stop @ Some(Event::Key(Key::Escape | Key::Interrupt)) =
-                screen.next(view, moment)?
+                screen.next(shown, Escape::Stop, moment)?
             {
                 return Ok(stop);
             }
@@ -90,13 +90,13 @@ impl Seat for Simulated<'_> {
         }]
     }
 
-    fn next(&mut self, view: &View, until: f64) -> Result<Option<Event>, Error> {
+    fn next(&mut self, screen: &Screen, _: Escape, until: f64) -> Result<Option<Event>, Error> {
         if self.planned.is_empty() {
-            self.plan(&view.body);
+            self.plan(screen);
         }
         let coming = self.planned.front().map(|(time, _)| *time);
         let coming = coming.filter(|time| *time <= until);
-        if let Some(stop) = self.show(view, coming.unwrap_or(until))? {
+        if let Some(stop) = self.show(screen, coming.unwrap_or(until))? {
             return Ok(Some(stop));
         }
         self.now = self.now.max(coming.unwrap_or(until));
@@ -129,60 +129,4 @@ fn report(time: f64, signal: Signal) -> (f64, Event) {
         signal,
     };
     (time, Event::Pointer(report))
-}
-
-#[cfg(test)]
-mod tests {
-    use mousedyn_flow::enroll::{self, Plan, enroll};
-    use mousedyn_flow::greeting::Templates;
-    use mousedyn_flow::stage::Stage;
-    use mousedyn_store::additions::Additions;
-    use mousedyn_store::settings::Settings;
-
-    use super::*;
-
-    /// One person does the rounds, and `tester` the trial logins.
-    struct Shared<'a> {
-        seat: Simulated<'a>,
-        tester: u64,
-    }
-
-    impl Seat for Shared<'_> {
-        fn now(&self) -> f64 {
-            self.seat.now()
-        }
-
-        fn devices(&self) -> Vec<Device> {
-            self.seat.devices()
-        }
-
-        fn next(&mut self, view: &View, until: f64) -> Result<Option<Event>, Error> {
-            if let Body::Page(page) = &view.body {
-                let is_trial = page.heading == "Trial login";
-                self.seat.person = Person::new(if is_trial { self.tester } else { 1 });
-            }
-            self.seat.next(view, until)
-        }
-    }
-
-    #[test]
-    fn an_enrollment_gives_a_template_only_after_a_trial_has_matched() {
-        let enrolled = |tester| {
-            let seat = Simulated::new(Person::new(1), 0, None);
-            let mut seat = Shared { seat, tester };
-            let mut stage = Stage::new(&mut seat, String::new(), None)
-                .unwrap()
-                .seeded(0);
-            let plan = Plan {
-                rounds: 8,
-                additions: Additions::default(),
-                enrolled: &Templates::new(),
-                settings: &Settings::default(),
-                date: 0,
-            };
-            enroll(&mut stage, &plan)
-        };
-        assert_eq!(enrolled(1).unwrap().profile().grade(), "good");
-        assert!(matches!(enrolled(2), Err(enroll::Error::Trials)));
-    }
 }

@@ -6,16 +6,19 @@ use std::time::Duration;
 
 use crossterm::event::{self, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use crossterm::{cursor, execute, style, terminal};
-use mousedyn_console::clock;
-use mousedyn_console::input::{Device, Pointers, Report, Signal};
+use mousedyn_console::input::Pointers;
 use mousedyn_console::paint::{FRAME, Painter};
-use mousedyn_console::seat::{Error, Event, Key, Seat, cannot};
-use mousedyn_console::view::{Grid, SMALLEST, View};
+use mousedyn_console::view::{Grid, SMALLEST};
+use mousedyn_console::wording;
+use mousedyn_flow::screen::{Escape, Screen};
+use mousedyn_flow::seat::{Device, Error, Event, Key, Report, Seat, Signal, cannot};
 use mousedyn_model::device::Kind;
+use mousedyn_system::clock;
 
 use crate::console::palette;
 
 pub struct Terminal {
+    pub title: String,
     painter: Painter,
     size: (u16, u16),
     pointers: Option<Pointers>,
@@ -31,6 +34,7 @@ impl Terminal {
             return Ok(None);
         }
         let opened = Self {
+            title: "try".to_owned(),
             painter: Painter::new(palette()),
             size,
             pointers,
@@ -92,9 +96,15 @@ impl Seat for Terminal {
         self.pointers.iter().flat_map(Pointers::devices).collect()
     }
 
-    fn next(&mut self, view: &View, until: f64) -> Result<Option<Event>, Error> {
+    fn next(
+        &mut self,
+        screen: &Screen,
+        escape: Escape,
+        until: f64,
+    ) -> Result<Option<Event>, Error> {
         while self.events.is_empty() {
-            let bytes = self.painter.paint(view, self.size)?;
+            let view = wording::view(&self.title, screen, escape);
+            let bytes = self.painter.paint(&view, self.size)?;
             let drawn = stdout().write_all(bytes.as_bytes());
             drawn
                 .and_then(|()| stdout().flush())

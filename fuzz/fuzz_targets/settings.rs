@@ -3,10 +3,10 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use mousedyn_store::settings::Settings;
+use mousedyn_store::settings;
 
 fuzz_target!(|text: &str| {
-    match Settings::parse(text, "mousedyn.toml".as_ref()) {
+    match settings::parse(text, "mousedyn.toml".as_ref()) {
         Ok(settings) => {
             assert!((1..=600).contains(&settings.timeout.get()));
             assert!((1..=10).contains(&settings.max_tries.get()));

@@ -1,44 +1,50 @@
-//! The one alarm that `login` sets over password, task and retries. When it rings, `login` exits.
+//! The one alarm that `login` sets over the password and all retries. When it rings, `login` exits.
 
 #![allow(unsafe_code)]
 
-use std::ptr;
-
 use libc::{ITIMER_REAL, itimerval, timeval};
 
-const ZERO: timeval = timeval {
-    tv_sec: 0,
-    tv_usec: 0,
-};
-const OFF: itimerval = itimerval {
-    it_interval: ZERO,
-    it_value: ZERO,
-};
+/// Stops the alarm until it is dropped, so that our time is not taken from the host's.
+pub struct Held(itimerval);
 
-/// Holds the alarm until it is dropped, for an enrollment takes minutes.
-pub struct Suspended(itimerval);
-
-/// `None` if no alarm is set.
-pub fn seconds_left() -> Option<f64> {
-    let mut timer = OFF;
-    // SAFETY: the pointer is to a live `itimerval`.
-    unsafe { libc::getitimer(ITIMER_REAL, &mut timer) };
-    let seconds = timer.it_value.tv_sec as f64 + timer.it_value.tv_usec as f64 * 1e-6;
-    (seconds > 0.0).then_some(seconds)
-}
-
-impl Suspended {
+impl Held {
     pub fn new() -> Self {
-        let mut before = OFF;
-        // SAFETY: both pointers are to live `itimerval`s.
-        unsafe { libc::setitimer(ITIMER_REAL, &OFF, &mut before) };
-        Self(before)
+        Self(swap(&after(0)))
+    }
+
+    /// Lets the alarm end a wait in the host's own code, which nothing else of ours can.
+    ///
+    /// A host that had set no alarm may have no handler for one, and is left to wait.
+    pub fn within<T>(&self, seconds: u32, wait: impl FnOnce() -> T) -> T {
+        if (self.0.it_value.tv_sec, self.0.it_value.tv_usec) == (0, 0) {
+            return wait();
+        }
+        let _stopped_again = Self(swap(&after(seconds)));
+        wait()
     }
 }
 
-impl Drop for Suspended {
+impl Drop for Held {
     fn drop(&mut self) {
-        // SAFETY: the first pointer is to a live `itimerval`, and the second may be null.
-        unsafe { libc::setitimer(ITIMER_REAL, &self.0, ptr::null_mut()) };
+        swap(&self.0);
     }
+}
+
+/// With zero, the alarm is off.
+fn after(seconds: u32) -> itimerval {
+    let time = |seconds: u32| timeval {
+        tv_sec: seconds as _,
+        tv_usec: 0,
+    };
+    itimerval {
+        it_interval: time(0),
+        it_value: time(seconds),
+    }
+}
+
+fn swap(new: &itimerval) -> itimerval {
+    let mut old = after(0);
+    // SAFETY: both pointers are to live `itimerval`s.
+    unsafe { libc::setitimer(ITIMER_REAL, new, &mut old) };
+    old
 }

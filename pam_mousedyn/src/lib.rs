@@ -1,27 +1,21 @@
-//! `pam_mousedyn.so`: arguments in, one return code out.
+//! `pam_mousedyn.so`: arguments in, one return code out. `mousedyn-auth` does the rest.
 
 mod alarm;
+mod console;
 mod handle;
+mod process;
+mod relay;
 
-use std::alloc::System;
 use std::ffi::CStr;
 use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
 
-use mousedyn_flow::after::{MustEnroll, Record};
-use mousedyn_flow::host::{Host, Level};
-use mousedyn_flow::login::{self, Matched, Outcome, Request};
-use mousedyn_store::arguments::Arguments;
-use mousedyn_system::account::Account;
+use mousedyn_protocol::{Arguments, Decision, OVERDUE, Order};
 use pam::constants::PamResultCode::{self, *};
 use pam::constants::{PAM_DELETE_CRED, PamFlag};
 use pam::module::{PamHandle, PamHooks};
-use zeroizing_alloc::ZeroAlloc;
 
-use self::handle::{Carried, Pam};
-
-/// Wipes every buffer when it is freed, the libraries' copies of traces and features too.
-#[global_allocator]
-static ALLOCATOR: ZeroAlloc<System> = ZeroAlloc(System);
+use self::handle::Carried;
 
 struct Mousedyn;
 
@@ -36,7 +30,7 @@ impl PamHooks for Mousedyn {
         let code = guarded(handle, |handle| authenticate(handle, &words));
         match words.contains(&c"audit") {
             true => PAM_IGNORE,
-            false => code.unwrap_or(PAM_SYSTEM_ERR),
+            false => code,
         }
     }
 
@@ -49,12 +43,7 @@ impl PamHooks for Mousedyn {
     }
 
     fn sm_open_session(handle: &mut PamHandle, _: Vec<&CStr>, _: PamFlag) -> PamResultCode {
-        guarded(handle, finish);
-        match guarded(handle, |handle| handle::is_refused(handle)) {
-            Some(false) => PAM_SUCCESS,
-            Some(true) => PAM_SESSION_ERR,
-            None => PAM_SYSTEM_ERR,
-        }
+        guarded(handle, finish)
     }
 
     fn sm_close_session(_: &mut PamHandle, _: Vec<&CStr>, _: PamFlag) -> PamResultCode {
@@ -72,100 +61,86 @@ impl PamHooks for Mousedyn {
 }
 
 fn authenticate(handle: &mut PamHandle, words: &[&CStr]) -> PamResultCode {
-    // The last try on this handle may have been another user's.
+    // This also ends what the last try on this handle left, which may have been another user's.
     let before = handle::take(handle);
-    let arguments = match Arguments::parse(words.iter().map(|word| word.to_string_lossy())) {
+    let words: Vec<_> = words.iter().map(|w| w.to_string_lossy().into()).collect();
+    let arguments = match Arguments::parse(&words) {
         Ok(arguments) => arguments,
         Err(fault) => {
-            Pam::new(handle).log(Level::Error, &format!("refused: {fault}"));
+            handle::log(handle, libc::LOG_ERR, &format!("refused: {fault}"));
             return PAM_SERVICE_ERR;
         }
     };
+    // It asks for the name, if no module has yet.
+    let _ = handle.get_user(None);
+    let parties = handle::parties(handle);
     if arguments.is_after_failure {
-        let _ = handle::carry(handle, Carried::Failure);
+        let _ = handle::carry(handle, Carried::Failure(parties.user));
         return PAM_AUTH_ERR;
     }
-    if let Carried::Failure = before {
-        let text = "refused: no task, because the password has failed";
-        Pam::new(handle).log(Level::Info, text);
+    // An exempt user jumps over the task's line, and so leaves their failure behind.
+    if matches!(before, Carried::Failure(user) if user == parties.user) {
+        let line = "refused: no task, because the password has failed";
+        handle::log(handle, libc::LOG_INFO, line);
         return PAM_AUTH_ERR;
     }
-    let account = match Account::find(&handle.get_user(None).unwrap_or_default()) {
-        Ok(account) => account,
-        Err(error) => return conclude(&Pam::new(handle), &error.into(), &arguments),
+    let order = Order::Authenticate {
+        parties,
+        arguments: words,
     };
-    let loaded = arguments.settings();
-    let settings = loaded.as_ref().cloned().unwrap_or_default();
-    let pam = Pam::new(handle).about(&account, settings.debug || arguments.is_debug);
-    let request = Request {
-        account: &account,
-        service: &pam.service(),
-        store: mousedyn_store::PATH.as_ref(),
-        is_audit: arguments.is_audit,
-    };
-    let outcome = login::authenticate(&pam, &request, loaded);
-    let code = conclude(&pam, &outcome, &arguments);
-    let record = Record {
-        account,
-        outcome,
-        settings,
-        is_audit: arguments.is_audit,
-    };
-    match handle::carry(handle, Carried::Record(record.into())) {
-        Ok(()) => code,
+    let (decision, process) = relay::start(handle, &order);
+    let carried = process.map_or(Carried::Finished, |left| Carried::Waiting(left, decision));
+    match handle::carry(handle, carried) {
+        Ok(()) => code(decision, arguments.is_nouserok),
         Err(_) => PAM_SYSTEM_ERR,
     }
 }
 
-fn conclude(pam: &Pam<'_>, outcome: &Outcome, arguments: &Arguments) -> PamResultCode {
-    let mode = if arguments.is_audit {
-        " (audit only)"
-    } else {
-        ""
-    };
-    pam.log(outcome.level(), &format!("{outcome}{mode}"));
-    match outcome {
-        Outcome::Matched(Matched { proof: _, .. }) | Outcome::Recovered { spent: _, .. } => {
-            PAM_SUCCESS
-        }
-        Outcome::NotEnrolled if arguments.is_nouserok => PAM_IGNORE,
-        Outcome::NotEnrolled => PAM_AUTHINFO_UNAVAIL,
+fn code(decision: Decision, is_nouserok: bool) -> PamResultCode {
+    use Decision::*;
+    match decision {
+        Admitted => PAM_SUCCESS,
+        Refused => PAM_AUTH_ERR,
+        NotEnrolled | MayEnroll | MustEnroll if is_nouserok => PAM_IGNORE,
+        NotEnrolled | MayEnroll | MustEnroll => PAM_AUTHINFO_UNAVAIL,
+        BadArgument => PAM_SERVICE_ERR,
         // An error must never pass for "not enrolled", which `nouserok` lets through.
-        Outcome::NoAccount(_) | Outcome::BadStore(_) => PAM_SYSTEM_ERR,
-        Outcome::NotLocal(_)
-        | Outcome::Unwritable(_)
-        | Outcome::NoTime
-        | Outcome::Mismatched(_)
-        | Outcome::Stopped(_)
-        | Outcome::WrongCode(_)
-        | Outcome::NoCode(_) => PAM_AUTH_ERR,
+        Broken => PAM_SYSTEM_ERR,
     }
 }
 
 /// Programs set credentials and open a session only once the whole stack has succeeded, but
-/// differ in which comes first. Whichever does, uses up the record.
-fn finish(handle: &mut PamHandle) {
-    if handle::is_refused(handle) {
-        return;
-    }
-    let Carried::Record(record) = handle::take(handle) else {
-        return;
+/// differ in which comes first. The first does the work, and both get its result.
+fn finish(handle: &mut PamHandle) -> PamResultCode {
+    let parties = handle::parties(handle);
+    let is_allowed = match handle::take(handle) {
+        Carried::Waiting(process, before) => {
+            let (after, _) = relay::relay(handle, process, &Order::Finish(parties));
+            after == Decision::Admitted || before != Decision::MustEnroll
+        }
+        Carried::Nothing if !parties.caller.is_empty() && Path::new(OVERDUE).exists() => {
+            relay::start(handle, &Order::Resume(parties)).0 == Decision::Admitted
+        }
+        Carried::Nothing | Carried::Failure(_) | Carried::Finished => true,
+        Carried::Refusal => false,
     };
-    let pam = Pam::new(handle).about(&record.account, record.settings.debug);
-    if !pam.is_for(&record.account) {
-        return;
-    }
-    let _suspended = alarm::Suspended::new();
-    if let Err(MustEnroll) = record.finish(&pam, mousedyn_store::PATH.as_ref()) {
-        let _ = handle::carry(handle, Carried::Refusal);
-    }
+    // sudo takes PAM_SESSION_ERR as harmless, and runs the command.
+    let (carried, code) = match is_allowed {
+        true => (Carried::Finished, PAM_SUCCESS),
+        false => (Carried::Refusal, PAM_PERM_DENIED),
+    };
+    handle::carry(handle, carried).map_or(PAM_SYSTEM_ERR, |()| code)
 }
 
-/// `None` after a panic, which the bindings would turn into `PAM_ABORT`, and that ends physlock.
-fn guarded<T>(handle: &mut PamHandle, work: impl FnOnce(&mut PamHandle) -> T) -> Option<T> {
+/// The bindings would turn a panic into `PAM_ABORT`, and that ends physlock.
+fn guarded(
+    handle: &mut PamHandle,
+    work: impl FnOnce(&mut PamHandle) -> PamResultCode,
+) -> PamResultCode {
     // The hook is this library's own. The usual one writes on the console, and reads variables.
     panic::set_hook(Box::new(|_| {}));
-    let result = panic::catch_unwind(AssertUnwindSafe(|| work(handle)));
-    let complain = |_| Pam::new(handle).log(Level::Error, "refused: the module panicked");
-    result.map_err(complain).ok()
+    panic::catch_unwind(AssertUnwindSafe(|| work(handle))).unwrap_or_else(|_| {
+        handle::log(handle, libc::LOG_ERR, "refused: the module panicked");
+        PAM_SYSTEM_ERR
+    })
 }

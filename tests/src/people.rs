@@ -1,10 +1,11 @@
 //! The simulated people of the tests.
 
+use mousedyn_flow::records::enrollment::{Enrollment, Sealable};
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::device::Kind;
 use mousedyn_model::journal::Journal;
 use mousedyn_model::task::ROUND;
-use mousedyn_store::profile::{Entry, Export, Kept, Profile};
+use mousedyn_store::export::{Exported, Writer};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
@@ -15,20 +16,20 @@ pub const STRANGER: u64 = 2;
 /// A file for `mousedyn import`, in which the owner has enrolled as alice on these devices.
 pub fn export(devices: &[Kind]) -> String {
     let mut rng = StdRng::seed_from_u64(0);
-    let rounds: Vec<_> = (0..8)
-        .map(|_| Person::new(OWNER).attempt(&mut rng, ROUND))
-        .collect();
-    let entry = |&device: &Kind| Entry {
-        user: "alice".to_owned(),
-        profile: Profile {
+    let rounds = (0..8).map(|_| Person::new(OWNER).attempt(&mut rng, ROUND));
+    let (journal, mut bytes) = (Journal::new(rounds.collect()), Vec::new());
+    let mut writer = Writer::new(&mut bytes).unwrap();
+    for &device in devices {
+        let enrollment = Enrollment {
             device,
             speed: device.usual_speed(),
             enrolled: 1_700_000_000,
-            movements: Kept::Open(Journal::new(rounds.clone())),
-        },
-    };
-    let entries = devices.iter().map(entry).collect();
-    Export { entries }.to_toml().to_string()
+            journal: Sealable::Open(journal.clone().into()),
+        };
+        let user = "alice".to_owned();
+        writer.add(&Exported { user, enrollment }).unwrap();
+    }
+    String::from_utf8(bytes).unwrap()
 }
 
 /// The recovery codes in a command's output, or on a screen.

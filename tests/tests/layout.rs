@@ -7,7 +7,35 @@ use std::fs;
 use std::path::Path;
 
 /// Each crate's folder, and the crates of this workspace that it may depend on.
-const CRATES: &[(&str, &[&str])] = &[("common/model", &[]), ("common/lab", &["model"])];
+const CRATES: &[(&str, &[&str])] = &[
+    (
+        "auth",
+        &["console", "flow", "model", "protocol", "store", "system"],
+    ),
+    ("common/command", &["model"]),
+    ("common/console", &["flow", "model", "system"]),
+    ("common/flow", &["model"]),
+    ("common/lab", &["model"]),
+    ("common/model", &[]),
+    ("common/protocol", &[]),
+    ("common/store", &["flow", "model"]),
+    ("common/system", &[]),
+    ("enroll-tui", COMMON),
+    ("pam_mousedyn", &["protocol"]),
+    (
+        "watch",
+        &[
+            "command", "console", "lab", "model", "store", "system", "watchd",
+        ],
+    ),
+    (
+        "watch/daemon",
+        &["command", "console", "model", "store", "system"],
+    ),
+];
+const COMMON: &[&str] = &[
+    "command", "console", "flow", "lab", "model", "protocol", "store", "system",
+];
 
 /// A path's segments. That of a module starts below the crate's root.
 type Segments = Vec<String>;
@@ -41,10 +69,13 @@ fn each_crate_depends_only_on_those_below_it() {
 
 #[test]
 fn no_modules_import_each_other_in_a_circle() {
-    for (folder, _) in CRATES {
+    let circles = |(folder, _): &(&str, _)| {
         let circles = Crate::of(&|file| read(&format!("{folder}/src/{file}"))).circles();
-        assert!(circles.is_empty(), "{folder}: {circles:#?}");
-    }
+        let named = circles.iter().map(|circle| format!("{folder}: {circle}"));
+        named.collect::<Vec<_>>()
+    };
+    let circles: Vec<_> = CRATES.iter().flat_map(circles).collect();
+    assert!(circles.is_empty(), "{circles:#?}");
 }
 
 #[test]

@@ -11,6 +11,8 @@ use tempfile::NamedTempFile;
 use zeroize::Zeroizing;
 
 const PRIVATE: u32 = 0o600;
+/// More than the longest recording that a person makes in one go.
+const ROOM: usize = 4 << 20;
 
 /// Reads a whole file, or refuses it as soon as it passes the limit.
 pub fn read(path: &Path) -> anyhow::Result<Zeroizing<Vec<u8>>> {
@@ -33,8 +35,16 @@ pub fn read_recording(path: &Path) -> anyhow::Result<Recording> {
 
 /// Writes a file that only its owner can read.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> anyhow::Result<()> {
+    write_with(path, |file| Ok(file.write_all(content.as_ref())?))
+}
+
+/// The same, for content that is too large to hold.
+pub fn write_with(
+    path: &Path,
+    fill: impl FnOnce(&mut File) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
     if !is_special(path) {
-        return replace(path, content, PRIVATE);
+        return replace_with(path, PRIVATE, fill);
     }
     let write = || {
         let mut options = File::options();
@@ -44,31 +54,22 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> anyhow::Result<()> {
             file.set_permissions(Permissions::from_mode(PRIVATE))?;
             file.set_len(0)?;
         }
-        file.write_all(content.as_ref())
+        fill(&mut file)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Replaces a file all at once.
 pub fn replace(path: &Path, content: impl AsRef<[u8]>, mode: u32) -> anyhow::Result<()> {
-    let write = || {
-        let mut file = draft(path)?;
-        file.as_file()
-            .set_permissions(Permissions::from_mode(mode))?;
-        file.write_all(content.as_ref())?;
-        file.as_file().sync_all()?;
-        file.persist(path)
-            .map(drop)
-            .map_err(|failure| failure.error)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    replace_with(path, mode, |file| Ok(file.write_all(content.as_ref())?))
 }
 
 /// For a command that would otherwise find out after minutes of someone's work.
 pub fn check_writable(path: &Path) -> anyhow::Result<()> {
     ensure!(!path.is_dir(), "{} is a folder", path.display());
     if !is_special(path) {
-        draft(path).with_context(|| format!("cannot write {}", path.display()))?;
+        let tried = draft(path).and_then(|mut file| file.write_all(&vec![b' '; ROOM]));
+        tried.with_context(|| format!("cannot write {}", path.display()))?;
     }
     Ok(())
 }
@@ -90,6 +91,23 @@ pub fn check_apart(
         output.display()
     );
     Ok(())
+}
+
+fn replace_with(
+    path: &Path,
+    mode: u32,
+    fill: impl FnOnce(&mut File) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let write = || {
+        let mut file = draft(path)?;
+        file.as_file()
+            .set_permissions(Permissions::from_mode(mode))?;
+        fill(file.as_file_mut())?;
+        file.as_file().sync_all()?;
+        file.persist(path).map_err(|failure| failure.error)?;
+        anyhow::Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Renaming over /dev/null or /dev/stdout would replace the device or the link itself.

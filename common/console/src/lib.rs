@@ -2,9 +2,8 @@
 
 pub mod input;
 pub mod local;
+pub mod messages;
 pub mod paint;
-pub mod seat;
 pub mod view;
 pub mod vt;
-
-pub use mousedyn_system::clock;
+pub mod wording;

@@ -6,15 +6,17 @@ use std::io::Read;
 use std::os::fd::{AsFd, OwnedFd};
 use std::time::Duration;
 
+use mousedyn_flow::screen::{Escape, Screen};
+use mousedyn_flow::seat::{Device, Error, Event, Key, Seat, Sense, cannot};
+use mousedyn_system::clock;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
 
-use crate::clock;
-use crate::input::{Device, Keyboards, Pointers, Tracker};
+use crate::input::{Keyboards, Pointers, Tracker};
 use crate::paint::{FRAME, Painter, Palette};
-use crate::seat::{Error, Event, Key, Seat, Sense, cannot};
-use crate::view::{Grid, View};
+use crate::view::Grid;
 use crate::vt::{Taken, Vt};
+use crate::wording;
 
 pub struct Local {
     // Dropped first: closing devices takes a while, and keys typed meanwhile belong to the host.
@@ -25,13 +27,19 @@ pub struct Local {
     /// Becomes urgent when the console is switched, even if only for a moment.
     switches: File,
     cancel: Option<OwnedFd>,
+    title: String,
     painter: Painter,
     events: VecDeque<Event>,
 }
 
 impl Local {
     /// Once `cancel` is readable, it is as if Ctrl-C were pressed.
-    pub fn open(vt: Vt, palette: Palette, cancel: Option<OwnedFd>) -> Result<Self, Error> {
+    pub fn open(
+        vt: Vt,
+        title: String,
+        palette: Palette,
+        cancel: Option<OwnedFd>,
+    ) -> Result<Self, Error> {
         let watch = || {
             let mut file = File::open("/sys/class/tty/tty0/active")?;
             file.read_to_end(&mut Vec::new()).map(|_| file)
@@ -43,14 +51,16 @@ impl Local {
             keyboards: Keyboards::default(),
             tracker: None,
             cancel,
+            title,
             painter: Painter::new(palette),
             events: VecDeque::new(),
         })
     }
 
-    fn draw(&mut self, view: &View) -> Result<(), Error> {
+    fn draw(&mut self, screen: &Screen, escape: Escape) -> Result<(), Error> {
         let size = self.terminal.size().map_err(cannot("size the console"))?;
-        let bytes = self.painter.paint(view, size)?;
+        let view = wording::view(&self.title, screen, escape);
+        let bytes = self.painter.paint(&view, size)?;
         self.terminal
             .write(bytes.as_bytes())
             .map_err(cannot("draw"))
@@ -141,15 +151,24 @@ impl Seat for Local {
         Ok(())
     }
 
-    fn next(&mut self, view: &View, until: f64) -> Result<Option<Event>, Error> {
+    fn next(
+        &mut self,
+        screen: &Screen,
+        escape: Escape,
+        until: f64,
+    ) -> Result<Option<Event>, Error> {
         while self.events.is_empty() {
-            self.draw(view)?;
+            self.draw(screen, escape)?;
             self.collect(until)?;
             if clock::now() >= until {
                 break;
             }
         }
         Ok(self.events.pop_front())
+    }
+
+    fn sleep(&mut self, until: f64) {
+        std::thread::sleep(Duration::from_secs_f64((until - clock::now()).max(0.0)));
     }
 }
 

@@ -1,14 +1,14 @@
 //! Turns views into bytes for a terminal, sending only the cells that changed.
 //!
-//! ratatui's own `Terminal` is not used: it reaches crossterm, which is unsafe inside `login`.
+//! ratatui's own `Terminal` is not used: it reaches crossterm, which writes to standard output.
 
 use std::fmt::Write;
 
+use mousedyn_flow::seat::Error;
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier};
 
-use crate::seat::Error;
 use crate::view::{SMALLEST, View};
 
 /// Seconds between frames.
@@ -35,7 +35,7 @@ impl Painter {
         }
     }
 
-    pub fn paint(&mut self, view: &View, (columns, rows): (u16, u16)) -> Result<String, Error> {
+    pub fn paint(&mut self, view: &View<'_>, (columns, rows): (u16, u16)) -> Result<String, Error> {
         if columns < SMALLEST.0 || rows < SMALLEST.1 {
             return Err(Error::TooSmall { columns, rows });
         }

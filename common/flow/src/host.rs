@@ -1,32 +1,37 @@
-//! What a login needs from the program that it runs in.
+//! What a login needs from the machine and the program that asked for it.
 
-use std::time::{SystemTime, UNIX_EPOCH};
-
-use mousedyn_console::seat::{self, Seat};
-use mousedyn_console::vt::NotLocal;
+use rand::rngs::StdRng;
 use zeroize::Zeroizing;
 
+use crate::records::history::Notice;
+use crate::seat::{self, Seat};
+use crate::store::{Fault, Misfit};
+
 pub trait Host {
-    /// Proves that the process is on the visible local console.
-    fn check_local(&self) -> Result<(), NotLocal>;
+    /// Proves that the caller is on the visible local console, or says where it is.
+    fn check_local(&self) -> Result<(), String>;
 
     /// Takes over that console until the seat is dropped.
-    fn seat(&self) -> Result<Box<dyn Seat>, seat::Error>;
-
-    /// Seconds until the host's own alarm ends the process, if it has one.
-    fn time_left(&self) -> Option<f64>;
+    fn seat(&self) -> Result<Box<dyn Seat + '_>, seat::Error>;
 
     /// Seconds since 1970.
-    fn date(&self) -> u64 {
-        date()
-    }
+    fn date(&self) -> u64;
 
-    fn tell(&self, text: &str);
+    /// A fresh generator that nobody can predict.
+    fn rng(&self) -> StdRng;
 
-    /// Asks without echo. `None` if no answer can be had.
-    fn ask(&self, prompt: &str) -> Option<Zeroizing<String>>;
+    /// Whether one of the users and groups in a setting is the user who is logging in.
+    fn is_among(&self, names: &[String]) -> bool;
 
-    fn log(&self, level: Level, text: &str);
+    /// Remembers that the user must enroll, for a host that will not ask for the password again.
+    fn note_overdue(&self) -> Result<(), Fault>;
+
+    fn tell(&self, message: &Message<'_>);
+
+    /// `None` if nothing is typed.
+    fn ask_for_code(&self) -> Option<Zeroizing<String>>;
+
+    fn log(&self, level: Level, line: &str);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,8 +42,30 @@ pub enum Level {
     Debug,
 }
 
-/// Seconds since 1970.
-pub fn date() -> u64 {
-    let since = SystemTime::now().duration_since(UNIX_EPOCH);
-    since.unwrap_or_default().as_secs()
+/// What the person is told outside the task. None holds a score, or which check failed.
+#[derive(Debug)]
+pub enum Message<'a> {
+    Missed {
+        is_trial: bool,
+    },
+    /// Why the task ended with no verdict.
+    Stopped(&'a dyn std::error::Error),
+    /// Why a recovery code is asked for.
+    NoTask(&'a dyn std::error::Error),
+    CodeAccepted {
+        left: usize,
+    },
+    WrongCode,
+    /// Only root can mend this.
+    Fault(&'a Fault),
+    Misfit(&'a Misfit),
+    /// Something that the owner should know of, and how many seconds ago it was.
+    Notice(&'a Notice, u64),
+    NoCodesLeft,
+    ChangeNeedsCode,
+    CodesNotKept,
+    /// Why the menu or a first enrollment came to nothing.
+    Unchanged(&'a dyn std::error::Error),
+    /// With the fault in the settings, if that is why.
+    MustEnroll(Option<&'a Fault>),
 }

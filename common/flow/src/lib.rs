@@ -1,17 +1,17 @@
-//! The login and enrollment sequences, one for both the module and the command.
+//! The policy of login, recovery and enrollment.
+//!
+//! It reaches the machine only through [`host::Host`], [`seat::Seat`] and [`store::Store`], so
+//! all of it runs in tests with no kernel, console or disk.
 
 #![forbid(unsafe_code)]
 
-pub mod after;
-pub mod attempt;
 pub mod enroll;
-mod eyes;
-pub mod greeting;
-pub mod hand;
 pub mod host;
+pub mod keeping;
 pub mod login;
-mod path;
-pub mod rounds;
-pub mod stage;
-mod typing;
-pub mod warm_up;
+pub mod records;
+pub mod screen;
+pub mod seat;
+pub mod settings;
+pub mod store;
+pub mod task;

@@ -32,6 +32,12 @@ impl Kind {
         }
     }
 
+    /// As "mouse or touchpad".
+    pub fn either(kinds: &[Self]) -> String {
+        let names: Vec<_> = kinds.iter().map(Self::to_string).collect();
+        names.join(" or ")
+    }
+
     /// Where a warm-up starts from.
     pub fn usual_speed(self) -> Speed {
         match self {

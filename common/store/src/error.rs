@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use mousedyn_flow::store::{Cause, Fault};
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("{0} is missing")]
@@ -41,6 +43,19 @@ impl Error {
             path: path.to_owned(),
             why: why.to_string(),
         }
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        let cause = match &error {
+            Error::Missing(_) | Error::Invalid { .. } => Cause::Damaged,
+            Error::Untrusted { .. } => Cause::Untrusted,
+            Error::System { .. } if error.is_denied() => Cause::Denied,
+            Error::System { .. } => Cause::Disk,
+        };
+        let text = error.to_string();
+        Self { cause, text }
     }
 }
 

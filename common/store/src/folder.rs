@@ -1,8 +1,9 @@
 //! A trusted folder, and the ways to change it that survive a crash.
 
-use std::fs::{File, TryLockError};
-use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::FileExt;
+use std::fs::{DirBuilder, File, TryLockError};
+use std::io::{self, ErrorKind};
+use std::ops::Deref;
+use std::os::unix::fs::{DirBuilderExt, FileExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -15,7 +16,10 @@ use crate::trust::{self, Class};
 
 /// No file in the store comes near this.
 pub const MOST_BYTES: usize = 16 << 20;
-const DRAFT: &str = ".draft";
+const DRAFT: &str = ".draft-file";
+const DRAFT_FOLDER: &str = ".draft";
+const OUTGOING: &str = ".outgoing";
+const SWAPPED_BLOCK: usize = 64 << 10;
 
 #[derive(Debug)]
 pub struct Folder {
@@ -31,6 +35,16 @@ impl Folder {
         let file = trust::open_path(path, Class::Folder)?;
         let path = path.to_owned();
         Ok(Self { file, path })
+    }
+
+    /// Opens it, making it first if there is none.
+    pub fn create(path: &Path) -> Result<Self, Error> {
+        match DirBuilder::new().mode(0o700).create(path) {
+            Err(error) if error.kind() != ErrorKind::AlreadyExists => {
+                Err(cannot("make", path)(error))
+            }
+            _ => Self::open(path),
+        }
     }
 
     pub fn folder(&self, name: &str) -> Result<Self, Error> {
@@ -64,7 +78,7 @@ impl Folder {
         Ok(names)
     }
 
-    /// Gives up after a while, since the caller of `su` can stop it while it holds the lock.
+    /// Gives up after a while, since a process may be stopped while it holds the lock.
     pub fn lock(&self) -> Result<Locked<'_>, Error> {
         for _ in 0..500 {
             match self.file.try_lock() {
@@ -81,33 +95,48 @@ impl Folder {
 impl Locked<'_> {
     /// Afterwards the file is wholly old or wholly new.
     pub fn replace(&self, name: &str, text: &str) -> Result<(), Error> {
-        let Self(folder) = self;
-        let discard = || {
-            let _ = rustix::fs::unlinkat(&folder.file, DRAFT, AtFlags::empty());
-        };
         let write = || {
-            within_limit(text.len())?;
-            discard();
-            let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
-            let mode = Mode::RUSR | Mode::WUSR;
-            let mut draft = File::from(rustix::fs::openat(&folder.file, DRAFT, flags, mode)?);
-            // The umask is the caller's.
-            rustix::fs::fchmod(&draft, mode)?;
-            draft.write_all(text.as_bytes())?;
-            draft.sync_all()?;
+            self.write(DRAFT, text.as_bytes())?.sync_all()?;
             self.rename(DRAFT, name)
         };
-        let written = write().map_err(cannot("write", &folder.path(name)));
-        written.inspect_err(|_| discard())
+        let written = write().map_err(cannot("write", &self.path(name)));
+        written.inspect_err(|_| drop(self.unlink(DRAFT)))
+    }
+
+    /// As [`Self::replace`], and it works on a full disk: the file trades places with a spare
+    /// one, whose blocks are allotted already. The text is padded with spaces to keep them.
+    pub fn swap(&self, name: &str, text: &str) -> Result<(), Error> {
+        let spare = spare(name);
+        let mut bytes = Zeroizing::new(text.as_bytes().to_vec());
+        bytes.resize(text.len().next_multiple_of(SWAPPED_BLOCK), b' ');
+        let swap = || {
+            self.write(&spare, &bytes)?.sync_all()?;
+            drop(self.unlink(OUTGOING));
+            let _ = rustix::fs::linkat(&self.file, name, &self.file, OUTGOING, AtFlags::empty());
+            self.rename(&spare, name)
+        };
+        swap().map_err(cannot("write", &self.path(name)))?;
+        // If there is no spare after this, the next swap makes one.
+        let _ = rustix::fs::renameat(&self.file, OUTGOING, &self.file, &spare);
+        bytes.fill(b' ');
+        drop(self.write(&spare, &bytes));
+        Ok(())
+    }
+
+    /// Takes up room on the disk until the file is dropped.
+    pub fn reserve(&self, bytes: usize) -> Result<File, Error> {
+        let taken = self.write(".room", &vec![b' '; bytes]);
+        let taken = taken.and_then(|file| file.sync_all().map(|()| file));
+        drop(self.unlink(".room"));
+        taken.map_err(cannot("write in", &self.0.path))
     }
 
     /// Writes over a file of the same length, which needs no free space on the disk.
     ///
     /// The change must lie within one sector, which disks write whole.
     pub fn overwrite(&self, name: &str, text: &str) -> Result<(), Error> {
-        let Self(folder) = self;
         let same_length = |file: &File| file.metadata().is_ok_and(|m| m.len() == text.len() as u64);
-        let Some(file) = if_present(folder.entry(name, Class::Counter))?.filter(same_length) else {
+        let Some(file) = if_present(self.entry(name, Class::Counter))?.filter(same_length) else {
             return self.replace(name, text);
         };
         let write = || {
@@ -115,47 +144,45 @@ impl Locked<'_> {
             file.write_all_at(text.as_bytes(), 0)?;
             file.sync_data()
         };
-        write().map_err(cannot("write", &folder.path(name)))
+        write().map_err(cannot("write", &self.path(name)))
     }
 
     pub fn remove(&self, name: &str) -> Result<(), Error> {
-        let Self(folder) = self;
-        let remove = || {
-            rustix::fs::unlinkat(&folder.file, name, AtFlags::empty())?;
-            folder.file.sync_all()
-        };
-        if_present(remove().map_err(cannot("remove", &folder.path(name)))).map(drop)
+        drop(self.unlink(&spare(name)));
+        let removed = self.unlink(name).and_then(|()| self.file.sync_all());
+        if_present(removed.map_err(cannot("remove", &self.path(name)))).map(drop)
     }
 
     /// Makes a folder that appears with all its files or not at all. Fails if there is one.
-    pub fn add_folder(
+    pub fn add_folder<E: From<Error>>(
         &self,
         name: &str,
-        fill: impl FnOnce(&Locked<'_>) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let Self(folder) = self;
+        fill: impl FnOnce(Locked<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
         self.discard_draft_folder()?;
-        let path = folder.path(name);
-        let make = || {
-            rustix::fs::mkdirat(&folder.file, DRAFT, Mode::RWXU)?;
-            rustix::fs::chmodat(&folder.file, DRAFT, Mode::RWXU, AtFlags::empty())
+        let path = self.path(name);
+        let add = || {
+            let made = rustix::fs::mkdirat(&self.file, DRAFT_FOLDER, Mode::RWXU).and_then(|()| {
+                rustix::fs::chmodat(&self.file, DRAFT_FOLDER, Mode::RWXU, AtFlags::empty())
+            });
+            made.map_err(cannot("make", &path))?;
+            fill(self.folder(DRAFT_FOLDER)?.lock()?)?;
+            let moved = self.rename(DRAFT_FOLDER, name);
+            Ok(moved.map_err(cannot("make", &path))?)
         };
-        make().map_err(cannot("make", &path))?;
-        let added = fill(&folder.folder(DRAFT)?.lock()?)
-            .and_then(|()| self.rename(DRAFT, name).map_err(cannot("make", &path)));
-        added.inspect_err(|_| drop(self.discard_draft_folder()))
+        add().inspect_err(|_| drop(self.discard_draft_folder()))
     }
 
     /// The folder is gone at once, so that no login sees a part of it.
     pub fn remove_folder(&self, name: &str) -> Result<(), Error> {
         self.discard_draft_folder()?;
-        let moved = self.rename(name, DRAFT);
+        let moved = self.rename(name, DRAFT_FOLDER);
         moved.map_err(cannot("remove", &self.0.path(name)))?;
         self.discard_draft_folder()
     }
 
     fn discard_draft_folder(&self) -> Result<(), Error> {
-        let path = self.0.path(DRAFT);
+        let path = self.path(DRAFT_FOLDER);
         let removed = match std::fs::remove_dir_all(&path) {
             Err(error) if error.kind() == ErrorKind::NotADirectory => std::fs::remove_file(&path),
             other => other,
@@ -163,9 +190,34 @@ impl Locked<'_> {
         if_present(removed.map_err(cannot("remove", &path))).map(drop)
     }
 
-    fn rename(&self, from: &str, to: &str) -> io::Result<()> {
-        rustix::fs::renameat(&self.0.file, from, &self.0.file, to)?;
-        self.0.file.sync_all()
+    pub fn rename(&self, from: &str, to: &str) -> io::Result<()> {
+        rustix::fs::renameat(&self.file, from, &self.file, to)?;
+        self.file.sync_all()
+    }
+
+    /// Writes over what the file had, and so uses its blocks again.
+    fn write(&self, name: &str, bytes: &[u8]) -> io::Result<File> {
+        within_limit(bytes.len())?;
+        let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+        let mode = Mode::RUSR | Mode::WUSR;
+        let file = File::from(rustix::fs::openat(&self.file, name, flags, mode)?);
+        // The umask is the caller's.
+        rustix::fs::fchmod(&file, mode)?;
+        file.write_all_at(bytes, 0)?;
+        file.set_len(bytes.len() as u64)?;
+        Ok(file)
+    }
+
+    fn unlink(&self, name: &str) -> io::Result<()> {
+        Ok(rustix::fs::unlinkat(&self.file, name, AtFlags::empty())?)
+    }
+}
+
+impl Deref for Locked<'_> {
+    type Target = Folder;
+
+    fn deref(&self) -> &Folder {
+        self.0
     }
 }
 
@@ -175,7 +227,11 @@ impl Drop for Locked<'_> {
     }
 }
 
-/// Writing past `ulimit -f`, which the caller of `su` sets, would kill the process.
+fn spare(name: &str) -> String {
+    format!(".{name}.spare")
+}
+
+/// Writing past `ulimit -f` would kill the process.
 pub fn within_limit(length: usize) -> io::Result<()> {
     match getrlimit(Resource::Fsize).current {
         Some(limit) if limit < length as u64 => Err(io::Error::new(

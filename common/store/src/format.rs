@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use mousedyn_model::text::from_toml;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
 use crate::error::Error;
 
-const STORE: Format = Format {
+pub(crate) const STORE: Format = Format {
     version: 1,
     program: "mousedyn",
 };
@@ -43,13 +44,24 @@ impl Format {
         path: &Path,
         cure: &str,
     ) -> Result<T, Error> {
-        let line = match toml::from_str::<Versioned<T>>(text) {
-            Ok(file) if file.version == self.version => return Ok(file.content),
-            Ok(_) => 1,
-            // The parser's own message would quote the file.
-            Err(error) => line(text, &error),
-        };
-        let why = match toml::from_str::<Versioned<Anything>>(text) {
+        self.decode_part(text, 0, path, cure)
+    }
+
+    pub(crate) fn decode_part<T: DeserializeOwned>(
+        &self,
+        text: &str,
+        lines_before: usize,
+        path: &Path,
+        cure: &str,
+    ) -> Result<T, Error> {
+        let line = lines_before
+            + match from_toml::<Versioned<T>>(text) {
+                Ok(file) if file.version == self.version => return Ok(file.content),
+                Ok(_) => 1,
+                // The parser's own message would quote the file.
+                Err(error) => line(text, &error),
+            };
+        let why = match from_toml::<Versioned<Anything>>(text) {
             Ok(Versioned { version, .. }) if version > self.version => {
                 let program = self.program;
                 format!("it has format {version}, from a later release; upgrade {program}")

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use mousedyn_model::template::Strictness;
-use mousedyn_model::text::plain;
-use serde::Deserialize;
+use mousedyn_flow::settings::Settings;
+use mousedyn_model::text::{from_toml, plain};
+use zeroize::Zeroizing;
 
 use crate::error::{Error, if_present};
 use crate::format;
@@ -13,93 +13,64 @@ use crate::trust::{self, Class};
 pub const PATH: &str = "/etc/security/mousedyn.toml";
 const MOST_BYTES: usize = 64 << 10;
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Settings {
-    pub strictness: Strictness,
-    pub timeout: Timeout,
-    pub max_tries: MaxTries,
-    pub debug: bool,
-    /// Whether templates follow their owners.
-    pub learn: bool,
-    /// Users, and groups after `@`, who are asked at login whether to enroll.
-    pub offer_enrollment: Vec<String>,
-    /// Those who get no session until they have.
-    pub require_enrollment: Vec<String>,
-    /// The name of the absolute evdev device that gives gaze. Empty for none.
-    pub gaze_device: String,
+/// Reads the file named, or else the usual one. Only the usual one may be missing.
+pub fn load(named: Option<&Path>) -> Result<Settings, Error> {
+    let path = named.unwrap_or(PATH.as_ref());
+    let loaded = read(path).and_then(|text| parse(&text, path));
+    match named {
+        Some(_) => loaded,
+        None => Ok(if_present(loaded)?.unwrap_or_default()),
+    }
 }
 
-/// Seconds for one task.
-pub type Timeout = Between<1, 600>;
-pub type MaxTries = Between<1, 10>;
+/// For a file that cannot be loaded: the defaults, and who must still enroll. That is everyone
+/// where it cannot be told.
+pub fn salvage(named: Option<&Path>) -> Settings {
+    let text = read(named.unwrap_or(PATH.as_ref()));
+    Settings {
+        require_enrollment: text.map_or_else(|_| vec!["*".to_owned()], |text| required_in(&text)),
+        ..Settings::default()
+    }
+}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "i64")]
-pub struct Between<const LOW: u32, const HIGH: u32>(u32);
+/// `path` is only for errors.
+pub fn parse(text: &str, path: &Path) -> Result<Settings, Error> {
+    from_toml(text).map_err(|error| {
+        let (line, fault) = (format::line(text, &error), plain(error.message().trim()));
+        Error::invalid(path, format!("line {line}: {fault}; see mousedyn.toml(5)"))
+    })
+}
 
-impl Settings {
-    /// Reads the file named, or else the usual one. Only the usual one may be missing.
-    pub fn load(named: Option<&Path>) -> Result<Self, Error> {
-        match named {
-            Some(path) => Self::read(path),
-            None => Ok(if_present(Self::read(PATH.as_ref()))?.unwrap_or_default()),
+fn read(path: &Path) -> Result<Zeroizing<String>, Error> {
+    trust::read(&trust::open_path(path, Class::Settings)?, path, MOST_BYTES)
+}
+
+/// Reads each line that seems to be about the requirement by itself, up to the end of its list.
+fn required_in(text: &str) -> Vec<String> {
+    let lines: Vec<_> = text.lines().collect();
+    let mut required = Vec::new();
+    for (start, line) in lines.iter().enumerate() {
+        let line = line.split('#').next().unwrap_or_default().to_lowercase();
+        if line.contains("req") || (line.contains("enrol") && !line.contains("offer")) {
+            let rest = &lines[start..];
+            let length = 1 + rest.iter().position(|line| line.contains(']')).unwrap_or(0);
+            match from_toml::<Settings>(&rest[..length].join("\n")) {
+                Ok(settings) => required.extend(settings.require_enrollment),
+                Err(_) => return vec!["*".to_owned()],
+            }
         }
     }
-
-    /// `path` is only for errors.
-    pub fn parse(text: &str, path: &Path) -> Result<Self, Error> {
-        toml::from_str(text).map_err(|error| {
-            let (line, fault) = (format::line(text, &error), plain(error.message().trim()));
-            Error::invalid(path, format!("line {line}: {fault}; see mousedyn.toml(5)"))
-        })
-    }
-
-    fn read(path: &Path) -> Result<Self, Error> {
-        let file = trust::open_path(path, Class::Settings)?;
-        Self::parse(&trust::read(&file, path, MOST_BYTES)?, path)
-    }
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            strictness: Strictness::default(),
-            timeout: Between(90),
-            max_tries: Between(1),
-            debug: false,
-            learn: true,
-            offer_enrollment: Vec::new(),
-            require_enrollment: Vec::new(),
-            gaze_device: String::new(),
-        }
-    }
-}
-
-impl<const LOW: u32, const HIGH: u32> Between<LOW, HIGH> {
-    pub fn get(self) -> u32 {
-        self.0
-    }
-}
-
-impl<const LOW: u32, const HIGH: u32> TryFrom<i64> for Between<LOW, HIGH> {
-    type Error = String;
-
-    fn try_from(value: i64) -> Result<Self, String> {
-        let fitting = u32::try_from(value)
-            .ok()
-            .filter(|n| (LOW..=HIGH).contains(n));
-        let refusal = || format!("{value} is not between {LOW} and {HIGH}");
-        fitting.map(Self).ok_or_else(refusal)
-    }
+    required
 }
 
 #[cfg(test)]
 mod tests {
+    use mousedyn_model::template::Strictness;
+
     use super::*;
 
     fn parse(text: &str) -> Result<Settings, String> {
-        Settings::parse(text, "s.toml".as_ref()).map_err(|error| error.to_string())
+        super::parse(text, "s.toml".as_ref()).map_err(|error| error.to_string())
     }
 
     #[test]
@@ -141,5 +112,35 @@ mod tests {
     #[test]
     fn a_key_cannot_write_to_the_terminal_through_an_error() {
         assert!(!parse(r#""\u001b[2J" = 1"#).unwrap_err().contains('\x1b'));
+    }
+
+    #[test]
+    fn a_mistake_never_lifts_the_requirement_to_enroll() {
+        for (text, required) in [
+            ("timeout = 0\nrequire-enrollment = ['bob']", &["bob"][..]),
+            (
+                "learn = no\nrequire-enrollment = [\n'bob',\n'@staff']",
+                &["bob", "@staff"],
+            ),
+            ("require-enrollment = ['bob']\nstrictness = 'hard", &["bob"]),
+            ("broken\n#require-enrollment = ['bob']", &[]),
+            ("learn = no\nrequire-enrollment = []", &[]),
+            ("require_enrollment = ['bob']", &["*"]),
+            ("requre-enrolment = ['bob']", &["*"]),
+            ("require-enrollment = 'bob'", &["*"]),
+            ("require-enrollment = [bob]", &["*"]),
+            ("require-enrollment = ['bob' 'eve']", &["*"]),
+            (
+                "require-enrollment = ['bob']\nrequire-enrollment = ['eve']",
+                &["bob", "eve"],
+            ),
+            ("[mousedyn]\nrequire-enrollment = ['bob']", &["bob"]),
+            ("learn = no\noffer-enrollment = ['*']", &[]),
+        ] {
+            assert!(parse(text).is_err(), "{text}");
+            assert_eq!(required_in(text), required, "{text}");
+        }
+        let unread = salvage(Some("/no/such/file".as_ref()));
+        assert_eq!(unread.require_enrollment, ["*"]);
     }
 }

@@ -1,65 +1,144 @@
-//! The store: a folder for each enrolled user.
+//! The store: a folder for each enrolled user, found by name or by uid.
 
-use std::fs::DirBuilder;
-use std::io::ErrorKind;
-use std::os::unix::fs::DirBuilderExt;
-use std::path::Path;
+use std::any::Any;
+use std::path::{Path, PathBuf};
 
+use mousedyn_flow::records::codes::Codes;
+use mousedyn_flow::records::enrollment::{Cache, Enrollment};
+use mousedyn_flow::store::{self, Account, Fault, Found, Misfit};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use crate::codes::Codes;
 use crate::error::{Error, cannot, if_present};
 use crate::folder::{Folder, Locked};
-use crate::profile::Trained;
-use crate::user::User;
+use crate::user::{Files, User};
 
 pub const PATH: &str = "/var/lib/mousedyn";
+/// Several times what the largest enrollment takes.
+const ROOM: usize = 4 << 20;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'-')
     .remove(b'_')
     .remove(b'.')
     .remove(b'@');
 
-/// Users go by the name of their account, as NSS gives it.
 #[derive(Debug)]
-pub struct Store(Folder);
+pub struct Store(PathBuf);
 
 impl Store {
-    pub fn open(path: &Path) -> Result<Self, Error> {
-        Folder::open(path).map(Self)
+    /// Each use opens it afresh, and fails if it is missing or not trusted.
+    pub fn at(path: &Path) -> Self {
+        Self(path.to_owned())
     }
 
-    /// Opens the store, making it first if there is none.
+    /// Makes the store if there is none.
     pub fn create(path: &Path) -> Result<Self, Error> {
-        match DirBuilder::new().mode(0o700).create(path) {
-            Err(error) if error.kind() != ErrorKind::AlreadyExists => {
-                Err(cannot("make", path)(error))
-            }
-            _ => Self::open(path),
-        }
+        Folder::create(path).map(|_| Self::at(path))
     }
 
-    /// `None` means not enrolled, and no error ever does.
+    /// Whoever was enrolled under a name, whichever account has it now.
     pub fn user(&self, name: &str) -> Result<Option<User>, Error> {
-        let folder = if_present(self.0.folder(&folder_name(name)))?;
+        let folder = if_present(self.open()?.folder(&folder_name(name)))?;
         folder.map(User::new).transpose()
     }
 
+    /// Stray files are nobody, and nor is a folder such as `lost+found` that no name would give.
     pub fn names(&self) -> Result<Vec<String>, Error> {
-        let decode = |name: &String| percent_decode_str(name).decode_utf8_lossy().into_owned();
-        Ok(self.0.names()?.iter().map(decode).collect())
+        let root = self.open()?;
+        let name = |folder: String| {
+            let name = percent_decode_str(&folder).decode_utf8_lossy().into_owned();
+            (folder_name(&name) == folder && !root.path(&folder).is_file()).then_some(name)
+        };
+        Ok(root.names()?.into_iter().filter_map(name).collect())
     }
 
-    /// A first enrollment. It never replaces one, so a password alone cannot.
-    pub fn add(&self, name: &str, trained: &Trained, codes: &Codes) -> Result<(), Error> {
-        let fill = |folder: &Locked<'_>| User::fill(folder, trained, codes);
-        self.0.lock()?.add_folder(&folder_name(name), fill)
+    /// Gives the enrollment that is stored under `old` to this account.
+    pub fn rebind(&self, old: &str, account: Account<'_>) -> Result<(), Error> {
+        let root = self.open()?;
+        let (lock, name) = (root.lock()?, folder_name(account.name));
+        if old != account.name {
+            let moved = lock.rename(&folder_name(old), &name);
+            moved.map_err(cannot("rename", &root.path(&folder_name(old))))?;
+        }
+        write_index(&lock, account)?;
+        User::new(root.folder(&name)?)?
+            .files()?
+            .set_uid(account.uid)
     }
 
     /// Works on a folder that is damaged or not trusted too. False if there was none.
     pub fn remove(&self, name: &str) -> Result<bool, Error> {
-        let removed = self.0.lock()?.remove_folder(&folder_name(name));
-        Ok(if_present(removed)?.is_some())
+        let uid = self.user(name).ok().flatten().and_then(|u| u.uid().ok()?);
+        let root = self.open()?;
+        let lock = root.lock()?;
+        let removed = if_present(lock.remove_folder(&folder_name(name)))?;
+        if let Some(uid) = uid.filter(|uid| self.indexed(*uid).is_ok_and(|n| n == name)) {
+            lock.remove(&index_name(uid))?;
+        }
+        Ok(removed.is_some())
+    }
+
+    /// The name under which a uid is enrolled. The index only says where to look.
+    pub fn holder(&self, uid: u32) -> Result<Option<(String, User)>, Error> {
+        let Some(name) = if_present(self.indexed(uid))?.filter(|name| !name.is_empty()) else {
+            return Ok(None);
+        };
+        let is_theirs = |user: &User| !matches!(user.uid(), Ok(Some(other)) if other != uid);
+        Ok(self.user(&name)?.filter(is_theirs).map(|user| (name, user)))
+    }
+
+    fn indexed(&self, uid: u32) -> Result<String, Error> {
+        Ok(self.open()?.read(&index_name(uid))?.to_string())
+    }
+
+    fn open(&self) -> Result<Folder, Error> {
+        Folder::open(&self.0)
+    }
+}
+
+impl store::Store for Store {
+    fn find(&self, account: Account<'_>) -> Result<Found<'_>, Fault> {
+        let (name, uid) = (account.name.to_owned(), account.uid);
+        let Some(user) = self.user(&name)? else {
+            return Ok(self.holder(uid)?.map_or(Found::Nobody, |(old, user)| {
+                Found::Renamed(Box::new(user), Misfit::Name { name, uid, old })
+            }));
+        };
+        let is_indexed = self.indexed(uid).is_ok_and(|indexed| indexed == name);
+        let is_whole = match user.uid() {
+            Ok(Some(bound)) if bound == uid => is_indexed,
+            // Format 1 has no uid, so the account that has the name now is the owner.
+            Ok(None) => false,
+            Err(Error::Invalid { .. }) if is_indexed => false,
+            Ok(Some(_)) | Err(Error::Invalid { .. }) => {
+                return Ok(Found::Namesake(Misfit::Uid { name, uid }));
+            }
+            Err(error) => return Err(error.into()),
+        };
+        if !is_whole {
+            // On a full disk it is done next time.
+            drop(self.rebind(&name, account));
+        }
+        Ok(Found::Enrolled(Box::new(user)))
+    }
+
+    fn add(
+        &self,
+        account: Account<'_>,
+        first: &Enrollment,
+        cache: &Cache,
+        codes: &Codes,
+    ) -> Result<(), Fault> {
+        let root = self.open()?;
+        let lock = root.lock()?;
+        // First, so that there is never a folder which its uid cannot find.
+        write_index(&lock, account)?;
+        lock.add_folder(&folder_name(account.name), |folder| {
+            Files::fill(folder, account.uid, first, cache, codes)
+        })
+    }
+
+    fn reserve(&self) -> Result<Box<dyn Any>, Fault> {
+        Ok(Box::new(self.open()?.lock()?.reserve(ROOM)?))
     }
 }
 
@@ -70,4 +149,13 @@ pub fn folder_name(user: &str) -> String {
         Some(rest) => format!("%2E{rest}"),
         None => encoded,
     }
+}
+
+/// A file that holds a name, so that finding a uid does not mean reading every folder.
+fn index_name(uid: u32) -> String {
+    format!(".uid-{uid}")
+}
+
+fn write_index(root: &Locked<'_>, account: Account<'_>) -> Result<(), Error> {
+    root.replace(&index_name(account.uid), account.name)
 }

@@ -1,21 +1,25 @@
 //! One enrolled user's files.
 
-mod templates;
+use std::io::Read;
 
-use mousedyn_model::replay::Fingerprint;
+use mousedyn_flow::records::codes::Codes;
+use mousedyn_flow::records::enrollment::{Cache, Enrollment, Sealable, Summary};
+use mousedyn_flow::records::history::History;
+use mousedyn_flow::records::seen::Seen;
+use mousedyn_flow::records::tries::Tries;
+use mousedyn_flow::store::{self, Fault, Records};
+use mousedyn_model::device::Kind;
+use mousedyn_model::template::Template;
 use mousedyn_model::text::single_quoted;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::codes::{Codes, Spent};
 use crate::error::{Error, cannot, if_present};
 use crate::folder::{self, Folder, Locked};
 use crate::format;
-use crate::history::History;
-use crate::profile::Trained;
-use crate::tries::Tries;
 use crate::trust::Class;
 
+const ACCOUNT: &str = "account.toml";
 const CODES: &str = "codes.toml";
 const TRIES: &str = "tries.toml";
 const SEEN: &str = "seen.toml";
@@ -23,21 +27,37 @@ const HISTORY: &str = "history.toml";
 
 /// The count's file is always one sector long, so that it can be changed on a full disk.
 const SECTOR: usize = 512;
-/// About a hundred logins, or half that with gaze.
-const MOST_SEEN: usize = 1000;
+/// A template's own text follows its head as a table, and is cut off so that it is parsed once.
+const TABLE: &str = "\n[template]\n";
+const RESET: &str = "mend it with `mousedyn reset`";
 
 #[derive(Debug)]
 pub struct User(Folder);
 
-#[derive(Default, Serialize, Deserialize)]
-struct Seen {
-    #[serde(with = "mousedyn_model::packed")]
-    movements: Vec<Fingerprint>,
+/// A user's files, which no other process uses meanwhile.
+pub struct Files<'a>(Locked<'a>);
+
+#[derive(Serialize, Deserialize)]
+struct Binding {
+    uid: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Head {
+    /// Of the movements that the summary describes.
+    bytes: u64,
+    summary: Summary,
 }
 
 impl User {
+    /// Files that are not ours are never read, so they need not be trusted.
     pub(crate) fn new(folder: Folder) -> Result<Self, Error> {
-        for name in folder.names()? {
+        let is_ours = |name: &String| {
+            let of_device = |kind| [template_name(kind), movements_name(kind)].contains(name);
+            [ACCOUNT, CODES, TRIES, SEEN, HISTORY].contains(&name.as_str())
+                || Kind::ALL.into_iter().any(of_device)
+        };
+        for name in folder.names()?.into_iter().filter(is_ours) {
             // Any other fault is met where the file is used, and leaves the rest usable.
             if let Err(error @ Error::Untrusted { .. }) = folder.entry(&name, Class::Secret) {
                 return Err(error);
@@ -46,106 +66,180 @@ impl User {
         Ok(Self(folder))
     }
 
-    pub(crate) fn fill(folder: &Locked<'_>, trained: &Trained, codes: &Codes) -> Result<(), Error> {
-        templates::write(folder, trained)?;
-        folder.replace(CODES, &format::encode(codes))?;
-        write_tries(folder, Tries::default())
+    pub fn files(&self) -> Result<Files<'_>, Error> {
+        self.0.lock().map(Files)
     }
 
-    /// Fails where a try could not be counted, or a code not spent.
-    pub fn check_writable(&self) -> Result<(), Error> {
+    /// That of the account which enrolled. `None` in format 1.
+    pub fn uid(&self) -> Result<Option<u32>, Error> {
+        let binding = read(&self.0, ACCOUNT, "mend it with `mousedyn rebind`");
+        Ok(if_present(binding)?.map(|Binding { uid }| uid))
+    }
+}
+
+impl store::User for User {
+    fn lock(&self) -> Result<Box<dyn Records + '_>, Fault> {
+        Ok(Box::new(self.files()?))
+    }
+}
+
+impl<'a> Files<'a> {
+    /// Reads only the start of a template. `None` where that may not be up to date.
+    pub fn summary(&self, device: Kind) -> Option<Summary> {
+        let file = self.0.entry(&template_name(device), Class::Secret).ok()?;
+        let mut text = String::new();
+        file.take(1024).read_to_string(&mut text).ok()?;
+        let (head, _) = split(&text)?;
+        (self.bytes(device) == Some(head.bytes)).then_some(head.summary)
+    }
+
+    /// The template goes first: without it the device is still whole, and can be removed again.
+    pub fn remove_device(&self, device: Kind) -> Result<(), Error> {
+        self.0.remove(&template_name(device))?;
+        self.0.remove(&movements_name(device))
+    }
+
+    pub(crate) fn fill(
+        folder: Locked<'a>,
+        uid: u32,
+        first: &Enrollment,
+        cache: &Cache,
+        codes: &Codes,
+    ) -> Result<(), Fault> {
+        let files = Self(folder);
+        files.set_uid(uid)?;
+        files.set_enrollment(first)?;
+        files.set_cache(cache)?;
+        files.set_codes(codes)?;
+        files.set_seen(&Seen::default())?;
+        files.set_tries(&Tries::default())
+    }
+
+    pub(crate) fn set_uid(&self, uid: u32) -> Result<(), Error> {
+        self.0.replace(ACCOUNT, &format::encode(&Binding { uid }))
+    }
+
+    fn bytes(&self, device: Kind) -> Option<u64> {
+        let file = self.0.entry(&movements_name(device), Class::Secret).ok()?;
+        Some(file.metadata().ok()?.len())
+    }
+}
+
+impl Records for Files<'_> {
+    fn check_writable(&self) -> Result<(), Fault> {
         folder::within_limit(4 * SECTOR).map_err(cannot("write", &self.0.path(TRIES)))?;
-        if_present(self.0.entry(TRIES, Class::Counter)).map(drop)
+        if_present(self.0.entry(TRIES, Class::Counter))?;
+        Ok(())
     }
 
-    pub fn tries(&self) -> Result<Tries, Error> {
-        let _lock = self.0.lock()?;
-        self.read_tries()
+    fn tries(&self) -> Result<Tries, Fault> {
+        Ok(read(&self.0, TRIES, RESET)?)
     }
 
-    /// Any change is on disk by the time this returns.
-    pub fn change_tries<T>(&self, change: impl FnOnce(&mut Tries) -> T) -> Result<T, Error> {
-        let lock = self.0.lock()?;
-        let before = self.read_tries()?;
-        let mut tries = before;
-        let result = change(&mut tries);
-        if tries != before {
-            write_tries(&lock, tries)?;
+    fn set_tries(&self, tries: &Tries) -> Result<(), Fault> {
+        let text = format!("{:1$}\n", format::encode(tries).as_str(), SECTOR - 1);
+        Ok(self.0.overwrite(TRIES, &text)?)
+    }
+
+    fn codes(&self) -> Result<Codes, Fault> {
+        Ok(read(
+            &self.0,
+            CODES,
+            "make new codes with `mousedyn codes`",
+        )?)
+    }
+
+    /// Spending a code changes one byte, which is safe to do in place. New codes are not.
+    fn set_codes(&self, codes: &Codes) -> Result<(), Fault> {
+        let (old, new) = (
+            self.0.read(CODES).unwrap_or_default(),
+            format::encode(codes),
+        );
+        match old.bytes().zip(new.bytes()).filter(|(a, b)| a != b).count() {
+            1 => Ok(self.0.overwrite(CODES, &new)?),
+            _ => Ok(self.0.replace(CODES, &new)?),
         }
-        Ok(result)
     }
 
-    /// Also mends a count that is damaged or missing.
-    pub fn end_wait(&self) -> Result<(), Error> {
-        let lock = self.0.lock()?;
-        let mut tries = self.read_tries().unwrap_or_default();
-        tries.end_wait();
-        write_tries(&lock, tries)
+    fn seen(&self) -> Result<Seen, Fault> {
+        Ok(if_present(read(&self.0, SEEN, RESET))?.unwrap_or_default())
     }
 
-    pub fn codes(&self) -> Result<Codes, Error> {
-        self.read(CODES, "make new codes with `mousedyn codes`")
+    fn set_seen(&self, seen: &Seen) -> Result<(), Fault> {
+        Ok(self.0.swap(SEEN, &single_quoted(&format::encode(seen)))?)
     }
 
-    /// False also where the file is damaged, since new codes mend that too.
-    pub fn has_codes(&self) -> bool {
-        self.codes().is_ok_and(|codes| codes.left() > 0)
+    fn history(&self) -> Result<History, Fault> {
+        let history = read(&self.0, HISTORY, "the next login replaces it");
+        Ok(if_present(history)?.unwrap_or_default())
     }
 
-    pub fn replace_codes(&self, codes: &Codes) -> Result<(), Error> {
-        self.0.lock()?.replace(CODES, &format::encode(codes))
+    fn set_history(&self, history: &History) -> Result<(), Fault> {
+        Ok(self.0.replace(HISTORY, &format::encode(history))?)
     }
 
-    /// `None` for a code that is wrong or used.
-    pub fn spend(&self, typed: &str) -> Result<Option<Spent>, Error> {
-        let lock = self.0.lock()?;
-        let mut codes = self.codes()?;
-        let spent = codes.spend(typed);
-        if spent.is_some() {
-            lock.overwrite(CODES, &format::encode(&codes))?;
+    fn devices(&self) -> Result<Vec<Kind>, Fault> {
+        let names = self.0.names()?;
+        let is_enrolled = |kind: &Kind| {
+            names.contains(&movements_name(*kind)) || names.contains(&template_name(*kind))
+        };
+        Ok(Kind::ALL.into_iter().filter(is_enrolled).collect())
+    }
+
+    fn enrollment(&self, device: Kind) -> Result<Enrollment, Fault> {
+        let cure = "enroll again with `mousedyn enroll`";
+        Ok(read(&self.0, &movements_name(device), cure)?)
+    }
+
+    /// A sealed one also holds what was seen, which must be written even on a full disk.
+    fn set_enrollment(&self, enrollment: &Enrollment) -> Result<(), Fault> {
+        let (name, text) = (
+            movements_name(enrollment.device),
+            format::encode(enrollment),
+        );
+        match enrollment.journal {
+            Sealable::Open(_) => Ok(self.0.replace(&name, &text)?),
+            Sealable::Sealed(_) => Ok(self.0.swap(&name, &text)?),
         }
-        Ok(spent)
     }
 
-    /// The movements of the latest logins, which must not come again.
-    pub fn seen(&self) -> Result<Vec<Fingerprint>, Error> {
-        let seen: Option<Seen> = if_present(self.read(SEEN, "the next login replaces it"))?;
-        Ok(seen.unwrap_or_default().movements)
+    fn cache(&self, device: Kind) -> Option<Cache> {
+        let text = self.0.read(&template_name(device)).ok()?;
+        let (Head { summary, .. }, template) = split(&text)?;
+        let template = Sealable::Open(Template::from_toml(template).ok()?.into());
+        (summary.device == device).then_some(Cache { summary, template })
     }
 
-    pub fn add_seen(&self, made: &[Fingerprint]) -> Result<(), Error> {
-        let lock = self.0.lock()?;
-        let mut movements = self.seen().unwrap_or_default();
-        remember(&mut movements, made);
-        lock.replace(SEEN, &single_quoted(&format::encode(&Seen { movements })))
-    }
-
-    pub fn history(&self) -> Result<History, Error> {
-        Ok(if_present(self.read(HISTORY, "the next login replaces it"))?.unwrap_or_default())
-    }
-
-    pub fn add_verdict(&self, now: u64, has_passed: bool) -> Result<(), Error> {
-        let lock = self.0.lock()?;
-        let mut history = self.history().unwrap_or_default();
-        history.add(now, has_passed);
-        lock.replace(HISTORY, &format::encode(&history))
-    }
-
-    fn read_tries(&self) -> Result<Tries, Error> {
-        self.read(TRIES, "mend it with `mousedyn reset`")
-    }
-
-    fn read<T: DeserializeOwned>(&self, name: &str, cure: &str) -> Result<T, Error> {
-        format::decode(&self.0.read(name)?, &self.0.path(name), cure)
+    fn set_cache(&self, Cache { summary, template }: &Cache) -> Result<(), Fault> {
+        let name = template_name(summary.device);
+        let mut text = format::encode(&Head {
+            bytes: self.bytes(summary.device).unwrap_or(0),
+            summary: summary.clone(),
+        });
+        text.push_str(TABLE);
+        if let Sealable::Open(template) = template {
+            text.push_str(&template.to_toml());
+        } else if self.0.read(&name).is_ok_and(|old| old == text) {
+            return Ok(());
+        }
+        let written = self.0.replace(&name, &text);
+        Ok(written.inspect_err(|_| drop(self.0.remove(&name)))?)
     }
 }
 
-fn remember(seen: &mut Vec<Fingerprint>, made: &[Fingerprint]) {
-    seen.extend_from_slice(made);
-    seen.drain(..seen.len().saturating_sub(MOST_SEEN));
+fn split(text: &str) -> Option<(Head, &str)> {
+    let (head, template) = text.split_once(TABLE)?;
+    Some((format::decode(head, "".as_ref(), "").ok()?, template))
 }
 
-fn write_tries(folder: &Locked<'_>, tries: Tries) -> Result<(), Error> {
-    let text = format!("{:1$}\n", format::encode(&tries).as_str(), SECTOR - 1);
-    folder.overwrite(TRIES, &text)
+fn read<T: DeserializeOwned>(folder: &Folder, name: &str, cure: &str) -> Result<T, Error> {
+    format::decode(&folder.read(name)?, &folder.path(name), cure)
+}
+
+fn template_name(device: Kind) -> String {
+    format!("{}.template.toml", device.name())
+}
+
+fn movements_name(device: Kind) -> String {
+    format!("{}.movements.toml", device.name())
 }

@@ -4,21 +4,21 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use mousedyn_flow::keeping;
+use mousedyn_flow::records::enrollment::{Cache, Sealable};
+use mousedyn_flow::store::{Account, Found, Records, Store as _};
 use mousedyn_lab::judgement::Judgement;
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Click::{Double, Single};
 use mousedyn_model::secret;
 use mousedyn_model::template::{Strictness, Template};
-use mousedyn_store::profile::Judge;
-use mousedyn_store::{Store, User};
+use mousedyn_store::{Error, Store, User, export};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
-use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
-/// Takes a change to make to each file's text.
-fn open(format: &str, change: impl Fn(String) -> String) -> (TempDir, User) {
+fn open(format: &str) -> (TempDir, User) {
     let private = |mode| Permissions::from_mode(mode);
     let store = tempfile::Builder::new()
         .permissions(private(0o700))
@@ -32,14 +32,17 @@ fn open(format: &str, change: impl Fn(String) -> String) -> (TempDir, User) {
         let (from, name) = entry
             .map(|entry| (entry.path(), entry.file_name()))
             .unwrap();
-        fs::write(alice.join(&name), change(fs::read_to_string(from).unwrap())).unwrap();
+        fs::write(alice.join(&name), fs::read(from).unwrap()).unwrap();
         fs::set_permissions(alice.join(&name), private(0o600)).unwrap();
     }
-    let user = Store::open(store.path()).unwrap().user("alice").unwrap();
+    let user = Store::at(store.path()).user("alice").unwrap();
     (store, user.unwrap())
 }
 
-fn assert_knows_its_owner(template: &Template) {
+fn assert_knows_its_owner(cache: &Cache) {
+    let Sealable::Open(template) = &cache.template else {
+        panic!("it is sealed");
+    };
     let mut rng = StdRng::seed_from_u64(9);
     let mut accepted = |person| {
         let attempts = (0..10).map(|_| Person::new(person).attempt(&mut rng, 24));
@@ -58,62 +61,60 @@ fn assert_knows_its_owner(template: &Template) {
     assert_eq!(accepted(2), 0);
 }
 
-fn template(user: &User, device: Kind) -> Box<Template> {
-    match user.template(device).unwrap().judge {
-        Judge::Template(template) => template,
-        Judge::Sealed(_) => panic!("it is sealed"),
-    }
+#[test]
+fn format_1_opens_whole() {
+    let (_store, user) = open("1");
+    let files = user.files().unwrap();
+    let cache = keeping::cache(&files, Kind::Mouse).unwrap();
+    assert_knows_its_owner(&cache);
+    assert_eq!(cache.summary.speed, Kind::Mouse.usual_speed().times(0.5));
+    assert_eq!(files.cache(Kind::Mouse), Some(cache));
+    let Sealable::Open(journal) = files.enrollment(Kind::Mouse).unwrap().journal else {
+        panic!("it is sealed");
+    };
+    assert_eq!((journal.rounds().len(), journal.learned()), (4, 1));
+    assert_eq!(files.tries().unwrap().counted(), 1);
+    assert_eq!(files.seen().unwrap().all().len(), 8);
+    assert_eq!(files.history().unwrap().days[0].passed, 1);
+    assert_eq!(files.codes().unwrap().left(), 7);
 }
 
 #[test]
-fn format_1_opens_whole() {
-    let (_store, user) = open("1", |text| text);
-    assert_knows_its_owner(&template(&user, Kind::Mouse));
-    let profile = user.profile(Kind::Mouse).unwrap();
-    let movements = profile.open_movements().unwrap();
-    assert_eq!((movements.rounds().len(), movements.learned()), (4, 1));
-    assert_eq!(profile.speed, Kind::Mouse.usual_speed().times(0.5));
-    assert_eq!(user.tries().unwrap().counted(), 1);
-    assert_eq!(user.seen().unwrap().len(), 8);
-    assert_eq!(user.history().unwrap().days[0].passed, 1);
-    assert_eq!(
-        user.spend("w8mv-g43k-kaep-6d09").unwrap().unwrap().left(),
-        6
-    );
+fn format_1_is_bound_to_the_first_account_that_is_found_with_its_name() {
+    let (folder, _user) = open("1");
+    let store = Store::at(folder.path());
+    let find = |name, uid| store.find(Account { name, uid }).unwrap();
+    assert!(matches!(find("alice", 1000), Found::Enrolled(_)));
+    assert!(matches!(find("alice", 1001), Found::Namesake(_)));
+    assert!(matches!(find("alicia", 1000), Found::Renamed(..)));
 }
 
 #[test]
 fn a_sealed_enrollment_of_format_1_opens_with_its_path_and_no_other() {
-    let (_store, user) = open("1", |text| text);
-    let ready = user.template(Kind::Touchpad).unwrap();
-    assert_eq!(ready.additions().names(), ["secret", "typing", "gaze"]);
-    let Judge::Sealed(sealed) = ready.judge else {
+    let (_store, user) = open("1");
+    let cache = keeping::cache(&user.files().unwrap(), Kind::Touchpad).unwrap();
+    assert_eq!(
+        cache.summary.additions.names(),
+        ["secret", "typing", "gaze"]
+    );
+    let Sealable::Sealed(sealed) = cache.template else {
         panic!("it is not sealed");
     };
     let key = |first| sealed.key(&secret::Path::new([(1, first), (8, Single), (3, Double)]));
     assert!(sealed.open(&key(Single)).is_none());
-    let movements = sealed.open(&key(Double)).unwrap().movements;
-    assert_eq!(
-        (movements.typings().len(), movements.looks().len()),
-        (20, 4)
-    );
-    let signals = Template::train(&movements).unwrap().signals();
+    let journal = sealed.open(&key(Double)).unwrap().journal;
+    assert_eq!((journal.typings().len(), journal.looks().len()), (20, 4));
+    let signals = Template::train(&journal).unwrap().signals();
     assert!(signals.pointer && signals.keys && signals.gaze);
 }
 
 #[test]
-fn a_template_from_another_scorer_is_trained_again() {
-    let outdate = |text: String| match text.split_once("[template]") {
-        None => text,
-        Some((head, _)) => {
-            let checksum = hex::encode(Sha256::digest("0  "));
-            format!(
-                "{head}[template]\nversion = 1\nscorer = 0\npopulation = ''\nchecksum = '{checksum}'\ndata = ''\n"
-            )
-        }
-    };
-    let (store, user) = open("1", outdate);
-    assert_knows_its_owner(&template(&user, Kind::Mouse));
-    let saved = fs::read_to_string(store.path().join("alice/mouse.template.toml"));
-    assert!(!saved.unwrap().contains("scorer = 0"));
+fn an_export_of_format_1_opens_whole() {
+    let (file, mut users) = (include_bytes!("formats/1.export.toml"), Vec::new());
+    let read = export::read(&file[..], "".as_ref(), |exported| {
+        assert_knows_its_owner(&exported.enrollment.train().unwrap());
+        users.push(exported.user);
+        Ok::<_, Error>(())
+    });
+    assert!(read.is_ok() && users == ["alice"]);
 }

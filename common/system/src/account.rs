@@ -45,24 +45,25 @@ impl Account {
         self.uid.as_raw()
     }
 
-    pub fn is_root(&self) -> bool {
-        self.uid.is_root()
-    }
-
     /// As [`Self::look_among`], for a list of those of whom something is required.
     ///
-    /// A group that cannot be looked up counts, or an outage would lift the requirement.
-    pub fn is_among(&self, names: &[String]) -> bool {
-        self.look_among(names).unwrap_or(true)
+    /// Neither an outage nor a slip may lift the requirement. So a name that cannot be looked up
+    /// counts, and one that stands for nobody counts for whoever it seems to mean.
+    pub fn is_meant(&self, names: &[String]) -> bool {
+        let readings = unknown(names).into_iter().flat_map(|entry| readings(entry));
+        let names: Vec<_> = names.iter().cloned().chain(readings).collect();
+        let is_same = |name: &String| name.to_lowercase() == self.name.to_lowercase();
+        self.look_among(&names).unwrap_or(true) || unknown(&names).into_iter().any(is_same)
     }
 
     /// Takes names of users, names of groups after `@`, and `*` for everyone.
     ///
-    /// Fails if the answer rests on a group that cannot be looked up.
+    /// Fails if the answer rests on a name that cannot be looked up.
     pub fn look_among(&self, names: &[String]) -> Result<bool, Error> {
         any(names.iter().map(|name| match name.strip_prefix('@') {
             Some(group) => self.is_in(group),
-            None => Ok(name == "*" || Self::find(name).is_ok_and(|other| other == *self)),
+            None if name == "*" => Ok(true),
+            None => Ok(User::from_name(name)?.is_some_and(|other| other.uid == self.uid)),
         }))
     }
 
@@ -91,6 +92,26 @@ pub fn is_known(name: &str) -> Result<bool, Error> {
     })
 }
 
+/// Those of the names that stand for nobody.
+pub fn unknown(names: &[String]) -> Vec<&String> {
+    let is_unknown = |name: &&String| is_known(name).is_ok_and(|is_known| !is_known);
+    names.iter().filter(is_unknown).collect()
+}
+
+/// What `"Bob"`, `"%users"`, `"staff"` or `"alice, bob"` may have been meant as.
+fn readings(entry: &str) -> Vec<String> {
+    let parts = entry.split([',', ';']).map(str::trim);
+    let parts = parts.flat_map(|part| part.split_whitespace().chain([part]));
+    let mut readings = Vec::new();
+    for part in parts.flat_map(|part| [part.to_owned(), part.to_lowercase()]) {
+        let name = part.trim_start_matches(['@', '%', '+']);
+        let is_all = matches!(name, "all" | "everyone");
+        let user = if is_all { "*" } else { name };
+        readings.extend([user.to_owned(), format!("@{name}")]);
+    }
+    readings
+}
+
 /// A yes outweighs a failure, and a failure a no.
 fn any(answers: impl Iterator<Item = nix::Result<bool>>) -> Result<bool, Error> {
     let mut all = Ok(false);
@@ -112,9 +133,30 @@ mod tests {
     fn an_account_is_named_by_itself_its_group_or_a_star() {
         let root = Account::find("root").unwrap();
         for name in ["root", "@root", "*"] {
-            assert!(root.is_among(&[name.to_owned()]), "{name}");
+            assert!(root.is_meant(&[name.to_owned()]), "{name}");
         }
-        assert!(!root.is_among(&["nobody".into(), "@no such group".into()]));
+        assert!(!root.is_meant(&["nobody".into(), "@no such group".into()]));
+    }
+
+    #[test]
+    fn an_entry_that_stands_for_nobody_counts_for_whoever_it_seems_to_mean() {
+        let root = Account::find("root").unwrap();
+        for entry in [
+            "Root",
+            "%root",
+            "@ROOT",
+            "nobody, root",
+            "nobody root",
+            " root",
+            "ALL",
+        ] {
+            let names = [entry.to_owned()];
+            assert!(
+                root.is_meant(&names) && unknown(&names).len() == 1,
+                "{entry}"
+            );
+        }
+        assert!(!root.is_meant(&["rooted, %nogroup".to_owned()]));
     }
 
     #[test]

@@ -1,9 +1,14 @@
-//! Seconds on the monotonic clock, which input events are stamped with too.
+//! The date, and seconds on the monotonic clock, which input events are stamped with too.
 
 use rustix::time::{ClockId, Timespec, clock_gettime};
 
 pub fn now() -> f64 {
     read(ClockId::Monotonic)
+}
+
+/// Seconds since 1970.
+pub fn date() -> u64 {
+    read(ClockId::Realtime) as u64
 }
 
 /// Seconds on any clock.

@@ -1,9 +1,7 @@
 //! `mousedyn completions`
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::Command;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -11,13 +9,8 @@ pub struct Arguments {
     shell: Shell,
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+pub fn run(arguments: &Arguments, mut command: clap::Command) -> anyhow::Result<()> {
     let mut script = Vec::new();
-    clap_complete::generate(
-        arguments.shell,
-        &mut Command::command(),
-        "mousedyn",
-        &mut script,
-    );
+    clap_complete::generate(arguments.shell, &mut command, "mousedyn", &mut script);
     output::print(&String::from_utf8(script)?)
 }

@@ -1,21 +1,18 @@
 //! `mousedyn doctor`
 
+mod findings;
 mod stacks;
 mod store;
 
-use mousedyn_console::input::{Device, Pointers};
+use mousedyn_console::input::Pointers;
 use mousedyn_console::vt::Vt;
+use mousedyn_flow::seat::Device;
+use mousedyn_protocol::PROGRAM;
 
-use super::Answer;
-use crate::output::say;
+use self::findings::Findings;
+use crate::output::{Answer, say};
 use crate::pam::MODULE;
 use crate::{machine, users};
-
-#[derive(Default)]
-struct Findings {
-    lines: Vec<String>,
-    has_problem: bool,
-}
 
 pub fn run() -> anyhow::Result<Answer> {
     users::require_root()?;
@@ -41,6 +38,10 @@ impl Findings {
                 format!("{MODULE} is not installed"),
                 "Install the package, or run `sudo make install`.",
             ),
+        }
+        if rustix::fs::access(PROGRAM, rustix::fs::Access::EXEC_OK).is_err() {
+            let cure = "Install the package again: without it the module refuses everyone.";
+            self.problem(format!("{PROGRAM} cannot be run"), cure);
         }
     }
 
@@ -84,19 +85,5 @@ impl Findings {
             );
         }
         free
-    }
-
-    fn fine(&mut self, fact: impl ToString) {
-        self.lines.push(format!("ok       {}", fact.to_string()));
-    }
-
-    fn note(&mut self, fact: impl ToString) {
-        self.lines.push(format!("note     {}", fact.to_string()));
-    }
-
-    fn problem(&mut self, fact: impl ToString, cure: impl ToString) {
-        self.has_problem = true;
-        self.lines.push(format!("PROBLEM  {}", fact.to_string()));
-        self.lines.push(format!("         {}", cure.to_string()));
     }
 }

@@ -1,14 +1,17 @@
 //! `mousedyn enroll`
 
 use anyhow::Context;
-use mousedyn_flow::enroll::{self, Plan, ROUNDS};
-use mousedyn_flow::host::date;
-use mousedyn_model::text::plain;
-use mousedyn_store::User;
-use mousedyn_store::additions::Additions;
-use mousedyn_store::settings::Settings;
+use mousedyn_flow::enroll::codes::issue;
+use mousedyn_flow::enroll::{Plan, ROUNDS, enroll};
+use mousedyn_flow::records::additions::Additions;
+use mousedyn_flow::records::enrollment::Summary;
+use mousedyn_flow::store::Records;
+use mousedyn_model::device::Kind;
+use mousedyn_store::settings;
+use mousedyn_system::clock;
+use rand::rngs::StdRng;
 
-use crate::output::{self, say};
+use crate::output::{self, Answer, say};
 use crate::{console, users};
 
 #[derive(clap::Args)]
@@ -27,53 +30,61 @@ pub struct Arguments {
     /// Add gaze, from the tracker that the settings name
     #[arg(long)]
     gaze: bool,
+    /// Do not ask before replacing a template
+    #[arg(long, short)]
+    yes: bool,
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     let store = users::store()?;
     let account = users::account(arguments.user.as_deref())?;
-    let settings = Settings::load(None)?;
-    let &Arguments {
-        secret,
-        typing,
-        gaze,
-        ..
-    } = arguments;
-    // Whatever would keep it from being saved is better found before the work than after.
-    let name = plain(account.name());
-    let user = store.user(account.name())?;
-    user.iter().try_for_each(User::check_writable)?;
-    let enrolled = user.as_ref().map(enroll::enrolled).unwrap_or_default();
-    let plan = Plan {
-        rounds: arguments.rounds.into(),
-        additions: Additions {
-            secret,
-            typing,
-            gaze,
-        },
-        enrolled: &enrolled,
-        settings: &settings,
-        date: date(),
+    let (name, settings) = (account.name(), settings::load(None)?);
+    let mut plan = Plan::new(&store, users::key(&account))?;
+    plan.rounds = arguments.rounds.into();
+    plan.additions = Additions {
+        secret: arguments.secret,
+        typing: arguments.typing,
+        gaze: arguments.gaze,
     };
-    let trained = console::on_stage(format!("enroll {name}"), |stage| {
-        enroll::enroll(stage, &plan)
+    let before: Vec<_> = plan.enrolled.iter().map(|c| c.summary.clone()).collect();
+    let kinds: Vec<_> = before.iter().map(|summary| summary.device).collect();
+    let question = format!(
+        "Enrolling with the {} again replaces what is known of {name} on it. Go on?",
+        Kind::either(&kinds)
+    );
+    plan.is_confirmed = before.is_empty() || arguments.yes || output::agrees(&question)?;
+    if !plan.is_confirmed {
+        say("Nothing was changed.")?;
+        return Ok(Answer::No);
+    }
+    let noted_at = (!plan.is_first()).then(clock::date);
+    let enrolled = console::on_stage(format!("enroll {name}"), |stage| {
+        enroll(stage, plan, &settings, clock::date())
     });
-    let trained = trained.context("nothing was saved")?;
-    let codes = enroll::save(&store, &account, &trained)?;
-    let (device, grade) = (trained.profile().device, trained.profile().grade());
-    let additions = trained.ready().additions();
+    let Summary {
+        device,
+        grade,
+        additions,
+        ..
+    } = enrolled.context("nothing was saved")?.summary;
     say(format!(
         "Enrolled {name} with the {device}{additions}. Quality: {grade}."
     ))?;
-    for (kind, ready) in &enrolled {
-        if *kind != device && ready.additions() != additions {
+    for other in before.iter().filter(|other| other.device != device) {
+        if other.additions != additions {
             say(format!(
-                "The {kind} has less than that, and cannot be used until it is enrolled again."
+                "The {} has less than that, and cannot be used until it is enrolled again.",
+                other.device
             ))?;
         }
     }
-    match codes {
-        Some(codes) => output::recovery_codes(account.name(), &codes),
-        None => say("The recovery codes are unchanged."),
+    let user = users::stored(&store, name)?;
+    if user.files()?.codes().is_ok_and(|codes| codes.left() > 0) {
+        say("The recovery codes are unchanged.")?;
+    } else {
+        issue(&user, &mut rand::make_rng::<StdRng>(), noted_at, |codes| {
+            output::recovery_codes(name, &codes)
+        })?;
     }
+    Ok(Answer::Yes)
 }

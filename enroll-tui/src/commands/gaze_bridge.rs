@@ -7,7 +7,7 @@ mod tracker;
 use std::time::Duration;
 
 use anyhow::Context;
-use mousedyn_console::clock::now;
+use mousedyn_system::clock::now;
 
 use self::clock::Clock;
 use self::device::{Device, NAME};

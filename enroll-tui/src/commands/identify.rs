@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
+use mousedyn_flow::records::enrollment::Sealable;
+use mousedyn_flow::store::Records;
 use mousedyn_lab::knn;
 use mousedyn_lab::method::Method;
 use mousedyn_lab::recognizer::Recognizer;
 use mousedyn_model::signals::Attempt;
 use mousedyn_model::template::Strictness;
-use mousedyn_store::profile::Kept;
 use serde::Serialize;
 
 use crate::output::{print, say};
@@ -82,8 +83,10 @@ fn enrolled(method: Method) -> anyhow::Result<Vec<(String, Recognizer)>> {
         let Some(user) = store.user(&name)? else {
             continue;
         };
-        for device in user.devices()? {
-            if let Kept::Open(journal) = &user.profile(device)?.movements {
+        let devices = user.files()?.devices()?;
+        for device in devices {
+            let enrollment = user.files()?.enrollment(device)?;
+            if let Sealable::Open(journal) = &enrollment.journal {
                 let recognizer =
                     Recognizer::train(method, journal, None, None).with_context(|| name.clone())?;
                 candidates.push((name.clone(), recognizer));

@@ -1,23 +1,24 @@
 //! `mousedyn list`
 
+use mousedyn_flow::store::Records;
+use mousedyn_store::Store;
+
 use crate::output::say;
 use crate::users;
 
 pub fn run() -> anyhow::Result<()> {
     let store = users::store()?;
     for name in store.names()? {
-        let devices = store
-            .user(&name)
-            .and_then(|user| user.map(|user| user.devices()).transpose());
-        let devices = match devices {
-            Ok(devices) => devices
-                .into_iter()
-                .flatten()
-                .map(|kind| kind.name().to_owned())
-                .collect(),
-            Err(error) => vec![format!("({error})")],
-        };
-        say(format!("{name:<16} {}", devices.join(" ")))?;
+        let devices = devices(&store, &name).unwrap_or_else(|error| format!("({error})"));
+        say(format!("{name:<16} {devices}"))?;
     }
     Ok(())
+}
+
+fn devices(store: &Store, name: &str) -> anyhow::Result<String> {
+    let Some(user) = store.user(name)? else {
+        return Ok(String::new());
+    };
+    let names: Vec<_> = user.files()?.devices()?.iter().map(|k| k.name()).collect();
+    Ok(names.join(" "))
 }

@@ -4,10 +4,10 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use mousedyn_console::view::Page;
 use mousedyn_flow::enroll::ROUNDS;
-use mousedyn_flow::rounds::Rounds;
-use mousedyn_flow::warm_up::{pick, warm_up};
+use mousedyn_flow::enroll::rounds::Rounds;
+use mousedyn_flow::enroll::warm_up::{pick, warm_up};
+use mousedyn_flow::screen::{Purpose, Screen};
 use mousedyn_model::recording::Recording;
 
 use crate::{console, files, output, users};
@@ -32,12 +32,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         ),
     }
     let rounds = console::on_stage("record".to_owned(), |stage| {
-        let mut hand = pick(
-            stage,
-            &Page::new("Move the mouse or touchpad to begin"),
-            None,
-            None,
-        )?;
+        let mut hand = pick(stage, &Screen::Welcome(Purpose::Record), None, None)?;
         warm_up(stage, &mut hand)?;
         Rounds::record(stage, &mut hand, arguments.rounds.into(), None)
     })?;

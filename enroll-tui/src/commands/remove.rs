@@ -2,9 +2,13 @@
 
 use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mousedyn_flow::keeping;
+use mousedyn_flow::records::history::Happening;
+use mousedyn_flow::store::Records;
 use mousedyn_model::device::Kind;
+use mousedyn_system::clock;
 
-use crate::output::say;
+use crate::output::{Answer, agrees, say};
 use crate::users;
 
 #[derive(clap::Args)]
@@ -13,30 +17,55 @@ pub struct Arguments {
     /// Only this kind of device
     #[arg(long, value_name = "KIND", value_parser = kinds())]
     device: Option<Kind>,
+    /// Do not ask
+    #[arg(long, short)]
+    yes: bool,
 }
 
-pub fn run(Arguments { user: name, device }: &Arguments) -> anyhow::Result<()> {
+pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     let store = users::store()?;
-    if let Some(device) = *device {
-        let user = users::enrolled(&store, name)?;
-        let enrolled = user.devices()?;
-        ensure!(
-            enrolled.contains(&device),
-            "{name} has not enrolled a {device}"
-        );
-        let all = "to leave only the password, leave out --device";
-        ensure!(
-            enrolled.len() > 1,
-            "the {device} is {name}'s only device; {all}"
-        );
-        user.remove_device(device)?;
-        return say(format!("Removed {name}'s template for the {device}."));
+    let name = &users::stored_name(&arguments.user)?;
+    let what = match arguments.device {
+        Some(device) => {
+            let enrolled = users::stored(&store, name)?.files()?.devices()?;
+            ensure!(
+                enrolled.contains(&device),
+                "{name} has not enrolled a {device}"
+            );
+            let all = "to leave only the password, leave out --device";
+            ensure!(
+                enrolled.len() > 1,
+                "the {device} is {name}'s only device; {all}"
+            );
+            format!("{name}'s template for the {device}")
+        }
+        None => {
+            // One that is not trusted cannot be opened, and can still be removed.
+            if let Ok(None) = store.user(name) {
+                users::stored(&store, name)?;
+            }
+            format!("{name}'s templates and recovery codes")
+        }
+    };
+    if !arguments.yes && !agrees(&format!("Remove {what}? They cannot be brought back."))? {
+        say("Nothing was changed.")?;
+        return Ok(Answer::No);
     }
-    ensure!(
-        store.remove(&users::stored_name(name)?)?,
-        "{name} is not enrolled"
-    );
-    say(format!("Removed {name}'s templates and recovery codes."))
+    if let Some(device) = arguments.device {
+        let user = users::stored(&store, name)?;
+        let files = user.files()?;
+        // Removing must work on a full disk too, which has no room for the note.
+        drop(keeping::note(
+            &files,
+            Happening::DeviceRemoved,
+            clock::date(),
+        ));
+        files.remove_device(device)?;
+    } else {
+        store.remove(name)?;
+    }
+    say(format!("Removed {what}."))?;
+    Ok(Answer::Yes)
 }
 
 fn kinds() -> impl TypedValueParser<Value = Kind> {

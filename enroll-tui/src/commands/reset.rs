@@ -1,5 +1,7 @@
 //! `mousedyn reset`
 
+use mousedyn_flow::keeping;
+
 use crate::output::say;
 use crate::users;
 
@@ -9,6 +11,6 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { user }: &Arguments) -> anyhow::Result<()> {
-    users::enrolled(&users::store()?, user)?.end_wait()?;
+    keeping::end_wait(&users::enrolled(&users::store()?, user)?.files()?)?;
     say(format!("{user} can try again now."))
 }

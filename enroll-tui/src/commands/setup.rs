@@ -1,14 +1,16 @@
 //! `mousedyn setup`
 
 use std::io::IsTerminal;
+use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
-use mousedyn_flow::login;
-use mousedyn_store::settings::Settings;
+use mousedyn_flow::keeping;
+use mousedyn_protocol::PROGRAM;
+use mousedyn_store::settings;
+use mousedyn_system::account;
 use similar::TextDiff;
 
-use super::Answer;
-use crate::output::{print, say};
+use crate::output::{Answer, agrees, complain, say};
 use crate::pam::edit::{self, Mode};
 use crate::pam::files::{Change, Files};
 use crate::pam::{self, FOLDER, MODULE, Stack};
@@ -64,7 +66,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     if arguments.dry_run {
         return Ok(Answer::Yes);
     }
-    if !arguments.yes && !is_confirmed()? {
+    ensure!(
+        arguments.yes || std::io::stdin().is_terminal(),
+        "there is no terminal to ask on; add --yes"
+    );
+    if !arguments.yes && !agrees("Make this change?")? {
         say("Nothing was changed.")?;
         return Ok(Answer::No);
     }
@@ -147,8 +153,8 @@ fn check_service(service: &str, is_forced: bool) -> anyhow::Result<()> {
 /// Refuses whatever would lock everyone out.
 fn check_machine(service: &str) -> anyhow::Result<()> {
     ensure!(
-        machine::module().is_some(),
-        "{MODULE} is not installed; install the package, or run `sudo make install`"
+        machine::module().is_some() && Path::new(PROGRAM).exists(),
+        "{MODULE} or {PROGRAM} is not installed; install the package, or run `sudo make install`"
     );
     ensure!(
         service != "login" || machine::has_getty(),
@@ -160,10 +166,13 @@ fn check_machine(service: &str) -> anyhow::Result<()> {
 /// The users who are enrolled. Refuses if one of them would be locked out, or there are none.
 fn enrolled() -> anyhow::Result<Vec<String>> {
     let store = users::store()?;
-    Settings::load(None)?;
+    for name in account::unknown(&settings::load(None)?.require_enrollment) {
+        let warning = format!("\"{name}\" in require-enrollment is no user or group");
+        complain("mousedyn", &warning);
+    }
     let names = store.names()?;
     for name in &names {
-        let templates = login::templates(&users::enrolled(&store, name)?);
+        let templates = keeping::usable(&users::stored(&store, name)?.files()?);
         templates.with_context(|| format!("{name} would be locked out"))?;
     }
     ensure!(
@@ -198,15 +207,4 @@ fn notes(files: &Files, service: &str, stack: &Stack, enrolled: &[String]) -> Ve
         ));
     }
     notes
-}
-
-fn is_confirmed() -> anyhow::Result<bool> {
-    ensure!(
-        std::io::stdin().is_terminal(),
-        "there is no terminal to ask on; add --yes"
-    );
-    print("Make this change? [y/N] ")?;
-    let mut answer = String::new();
-    std::io::stdin().read_line(&mut answer)?;
-    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }

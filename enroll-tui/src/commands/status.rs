@@ -1,10 +1,13 @@
 //! `mousedyn status`
 
-use mousedyn_flow::host::date;
+use mousedyn_console::messages::happened;
+use mousedyn_flow::keeping;
+use mousedyn_flow::records::history::{Happening, Notice};
+use mousedyn_flow::store::Records;
 use mousedyn_model::device::Kind;
-use mousedyn_model::journal::Journal;
 use mousedyn_model::text::{count, duration};
-use mousedyn_store::{Error, User};
+use mousedyn_store::Files;
+use mousedyn_system::clock;
 use serde::Serialize;
 
 use crate::output::{self, day, say};
@@ -31,7 +34,17 @@ struct Status {
     failed_tries: Option<u32>,
     wait_seconds: Option<u64>,
     days: Vec<Day>,
+    notices: Vec<Noticed>,
     problems: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Noticed {
+    date: String,
+    what: Happening,
+    count: u32,
+    #[serde(skip)]
+    notice: Notice,
 }
 
 #[derive(Serialize)]
@@ -40,7 +53,7 @@ struct Device {
     additions: Vec<&'static str>,
     enrolled: String,
     age_days: u64,
-    quality: &'static str,
+    quality: String,
     /// Unknown under a secret path's seal.
     logins_learned: Option<usize>,
 }
@@ -61,8 +74,15 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
             ..Status::default()
         };
         match store.user(&status.user) {
-            Ok(Some(user)) => status.fill(&user),
-            Ok(None) => anyhow::bail!("{} is not enrolled", status.user),
+            Ok(Some(user)) => {
+                status
+                    .problems
+                    .extend(users::stray(&store, &status.user, &user));
+                if let Some(files) = status.note(user.files()) {
+                    status.fill(&files);
+                }
+            }
+            Ok(None) => drop(users::stored(&store, &status.user)?),
             Err(error) => status.problems.push(error.to_string()),
         }
         statuses.push(status);
@@ -77,35 +97,43 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
 }
 
 impl Status {
-    fn fill(&mut self, user: &User) {
-        let now = date();
-        for kind in self.note(user.devices()).unwrap_or_default() {
-            let additions = self
-                .note(user.template(kind))
-                .map(|ready| ready.additions().names());
-            let device = self.note(user.profile(kind)).map(|profile| Device {
+    fn fill(&mut self, files: &Files<'_>) {
+        let now = clock::date();
+        for kind in self.note(files.devices()).unwrap_or_default() {
+            let retrained = || keeping::retrain(files, kind).map(|cache| cache.summary);
+            let summary = files.summary(kind).or_else(|| self.note(retrained()));
+            self.devices.extend(summary.map(|summary| Device {
                 kind,
-                additions: additions.unwrap_or_default(),
-                enrolled: day(profile.enrolled),
-                age_days: now.saturating_sub(profile.enrolled) / 86_400,
-                quality: profile.grade(),
-                logins_learned: profile.open_movements().map(Journal::learned),
-            });
-            self.devices.extend(device);
+                additions: summary.additions.names(),
+                enrolled: day(summary.enrolled),
+                age_days: now.saturating_sub(summary.enrolled) / 86_400,
+                quality: summary.grade,
+                logins_learned: summary.learned,
+            }));
         }
-        self.recovery_codes_left = self.note(user.codes()).map(|codes| codes.left());
-        let tries = self.note(user.tries());
+        self.recovery_codes_left = self.note(files.codes()).map(|codes| codes.left());
+        let tries = self.note(files.tries());
         self.failed_tries = tries.map(|tries| tries.counted());
         self.wait_seconds = tries.map(|tries| tries.wait(now));
-        let days = self.note(user.history()).unwrap_or_default().days;
-        self.days.extend(days.iter().map(|stored| Day {
+        let mut history = self.note(files.history()).unwrap_or_default();
+        if let Some((failures @ 1.., latest)) = tries.map(|tries| tries.unreported()) {
+            history.note(Happening::FailedTries, failures, latest);
+        }
+        self.notices
+            .extend(history.notices.iter().map(|notice| Noticed {
+                date: day(notice.date),
+                what: notice.what,
+                count: notice.count,
+                notice: *notice,
+            }));
+        self.days.extend(history.days.iter().map(|stored| Day {
             date: day(stored.start),
             passed: stored.passed,
             failed: stored.failed,
         }));
     }
 
-    fn note<T>(&mut self, read: Result<T, Error>) -> Option<T> {
+    fn note<T>(&mut self, read: Result<T, impl ToString>) -> Option<T> {
         read.map_err(|error| self.problems.push(error.to_string()))
             .ok()
     }
@@ -145,6 +173,9 @@ impl Status {
             let all = f64::from(*passed) + f64::from(*failed);
             let rate = 100.0 * f64::from(*passed) / all;
             row(date, format!("passed {passed} of {all} ({rate:.0} %)"))?;
+        }
+        for Noticed { date, notice, .. } in &self.notices {
+            row("notice", format!("{date}: {}", happened(notice)))?;
         }
         self.problems
             .iter()

@@ -1,15 +1,14 @@
 //! `mousedyn verify`
 
-use mousedyn_flow::attempt::{Attempt, Rules};
-use mousedyn_flow::greeting::Greeting;
-use mousedyn_flow::hand::SPEED_KEYS;
-use mousedyn_flow::login;
-use mousedyn_flow::stage::Stop;
-use mousedyn_model::text::plain;
-use mousedyn_store::settings::Settings;
+use mousedyn_flow::keeping;
+use mousedyn_flow::screen::Screen;
+use mousedyn_flow::store::Records;
+use mousedyn_flow::task::greeting::Greeting;
+use mousedyn_flow::task::stage::Stop;
+use mousedyn_flow::task::verdict::Go;
+use mousedyn_store::settings;
 
-use super::Answer;
-use crate::output::say;
+use crate::output::{Answer, say};
 use crate::{console, users, verdict};
 
 #[derive(clap::Args)]
@@ -22,39 +21,22 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     let store = users::store()?;
     let account = users::account(arguments.user.as_deref())?;
     let user = users::enrolled(&store, account.name())?;
-    let templates = login::templates(&user)?;
-    let settings = Settings::load(None)?;
-    let seen = user.seen().unwrap_or_default();
-    let attempt = console::on_stage(format!("verify {}", plain(account.name())), |stage| {
-        let mut greeting = Greeting::new(&[("Esc", "stop")]);
-        let (mut hand, ready) = greeting.show(stage, &templates, &settings)?;
-        let rules = Rules {
-            ready,
-            strictness: settings.strictness,
-            seen: &seen,
-            keys: &[("Esc", "stop"), SPEED_KEYS],
-        };
-        let attempt = Attempt::make(stage, &mut hand, &rules)?;
+    let caches = keeping::usable(&user.files()?)?;
+    let seen = user.files()?.seen()?.all();
+    let settings = settings::load(None)?;
+    let judged = console::on_stage(format!("verify {}", account.name()), |stage| {
+        let (mut hand, cache) = Greeting::default().show(stage, &caches, &settings)?;
+        let ended = Go::new(cache, settings.strictness, &seen).rehearse(stage, &mut hand)?;
         // However the picture is left, the verdict stands.
-        drop(stage.pause(&verdict::picture(&attempt), &[("Click or Enter", "done")]));
-        Ok::<_, Stop>(attempt)
+        drop(stage.pause(&Screen::Verdict(ended.explain().into())));
+        Ok::<_, Stop>(ended.explain())
     })?;
-    say(verdict::words(&attempt))?;
-    if let Some(reasons) = &attempt.reasons {
+    say(verdict::words(&judged))?;
+    if let Some(reasons) = &judged.reasons {
         say("Differences that weighed most:")?;
-        for difference in reasons
-            .template
-            .explain(&attempt.movements)
-            .differences
-            .iter()
-            .take(5)
-        {
+        for difference in reasons.explanation.differences.iter().take(5) {
             say(format!("  {}", difference.words))?;
         }
     }
-    Ok(if attempt.is_match() {
-        Answer::Yes
-    } else {
-        Answer::No
-    })
+    Ok(judged.verdict.map_or(Answer::No, |()| Answer::Yes))
 }

@@ -2,9 +2,10 @@
 
 use anyhow::ensure;
 
+use super::names::TWINS;
 use super::parse::{self, Directive, Entry};
 use super::role::Role;
-use super::{MODULE, Module, TWINS};
+use super::{MODULE, Module};
 
 /// Outside pam.d, so that it is no service.
 pub const GATE: &str = "/etc/security/mousedyn.gate";
@@ -32,6 +33,9 @@ auth required pam_mousedyn.so after-failure
     ),
 ];
 
+/// As `required`, but a match is no success of its own. Where a wrong password is merely ignored,
+/// as by a lone `sufficient`, a success here would be the only one, and let the person in.
+const VETO: &str = "[success=ignore ignore=ignore default=bad]";
 /// The first line of a file that did not exist.
 pub const MADE: &str = "# Made by `mousedyn setup`. Its --undo deletes this file.\n";
 const BEGIN: &str = "# BEGIN mousedyn. To take it out: mousedyn setup --undo";
@@ -89,16 +93,20 @@ impl Block {
         let text = format!(
             "# Screen lockers and greeters that include this file skip the task.\n\
              auth [success=1 default=ignore] pam_succeed_if.so quiet service {others}\n\
-             auth required {MODULE} {arguments}\n"
+             auth {VETO} {MODULE} {arguments}\n"
         );
         Self(text).renewed()
     }
 
-    /// With the gate, and without the session line, which has a block of its own.
+    /// With the gate and the veto, and without the session line, which has a block of its own.
     pub fn renewed(&self) -> Self {
         let (entries, mut lines) = (parse::entries(&self.0), parse::lines(&self.0));
         for entry in entries.iter().filter(|entry| entry.is_task("session")) {
             lines[entry.lines.clone()].fill(String::new());
+        }
+        for entry in entries.iter().filter(|entry| entry.is_task("auth")) {
+            let line = &mut lines[entry.lines.start];
+            *line = line.replacen("auth required ", &format!("auth {VETO} "), 1);
         }
         // At the top, it changes the length of no jump.
         if !entries.iter().any(is_gate) {

@@ -9,9 +9,10 @@ use anyhow::{Context, bail};
 
 use super::block::{self, Block};
 use super::files::Files;
+use super::names::FALLBACK;
 use super::parse::{self, Directive, Entry, KINDS};
 use super::role::Role;
-use super::{FALLBACK, MODULE, Module, Stack};
+use super::{MODULE, Module, Stack};
 
 /// The file for a service's own `auth` lines, where they must go into a substack.
 pub fn companion(service: &str) -> String {

@@ -4,8 +4,9 @@ use anyhow::{Context, ensure};
 
 use super::control::Control;
 use super::files::Files;
+use super::names::FALLBACK;
 use super::parse::{self, Directive, Entry};
-use super::{FALLBACK, FOLDER, Module};
+use super::{FOLDER, Module};
 
 /// libpam's own limit on nested files.
 const DEEPEST: usize = 16;

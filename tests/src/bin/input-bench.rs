@@ -7,15 +7,14 @@ use std::time::Duration;
 
 use evdev::uinput::VirtualDevice;
 use evdev::{AttributeSet, InputEvent, KeyCode, RelativeAxisCode as Rel};
-use mousedyn_console::clock::now;
-use mousedyn_console::input::Signal;
 use mousedyn_console::local::Local;
 use mousedyn_console::paint::Palette;
-use mousedyn_console::seat::{Event, Seat};
-use mousedyn_console::view::{Body, Field, Progress, View};
 use mousedyn_console::vt::Vt;
+use mousedyn_flow::screen::{Escape, Part, Progress, Screen};
+use mousedyn_flow::seat::{Event, Seat, Signal};
 use mousedyn_model::movement::Point;
 use mousedyn_model::run::Slip;
+use mousedyn_system::clock::now;
 use rustix::time::{ClockId, clock_gettime};
 
 const SECONDS: f64 = 10.0;
@@ -29,12 +28,12 @@ fn main() -> anyhow::Result<()> {
         .with_keys(&AttributeSet::from_iter([KeyCode::BTN_LEFT]))?
         .with_relative_axes(&AttributeSet::from_iter([Rel::REL_X, Rel::REL_Y]))?
         .build()?;
-    let mut seat = Local::open(Vt::find()?, Palette::Colours, None)?;
+    let mut seat = Local::open(Vt::find()?, "benchmark".to_owned(), Palette::Colours, None)?;
     let began = now();
     let feeder = thread::spawn(move || feed(mouse, began));
     let (mut received, mut overruns, mut frames, mut drawn) = (0, 0, 0, began);
     let mut ended = began;
-    while let Some(event) = seat.next(&view(received), now() + 1.0)? {
+    while let Some(event) = seat.next(&field(received), Escape::Stop, now() + 1.0)? {
         let Event::Pointer(report) = event else {
             continue;
         };
@@ -48,7 +47,7 @@ fn main() -> anyhow::Result<()> {
     }
     let _mouse = feeder.join().expect("the feeder")?;
     let before = cpu_seconds();
-    seat.next(&view(received), now() + SECONDS)?;
+    seat.next(&field(received), Escape::Stop, now() + SECONDS)?;
     let resting = 1e3 * (cpu_seconds() - before);
     drop(seat);
     let (sent, seconds) = (SECONDS * RATE, ended - began);
@@ -73,20 +72,12 @@ fn feed(mut mouse: VirtualDevice, began: f64) -> std::io::Result<VirtualDevice> 
     Ok(mouse)
 }
 
-fn view(received: u32) -> View {
-    let field = Field {
+fn field(received: u32) -> Screen {
+    Screen::Field {
         target: Err(Slip::Missed),
         pointer: Point::new(f64::from(received / 4 % 1280), 300.0),
-        progress: Progress {
-            label: String::new(),
-            done: 0,
-            of: 0,
-        },
-    };
-    View {
-        title: "benchmark".to_owned(),
-        keys: &[],
-        body: Body::Field(field),
+        part: Part::Login,
+        progress: Progress { done: 0, of: 0 },
     }
 }
 

@@ -3,10 +3,13 @@
 //! Steps are `auth`, `silent-auth`, `setcred`, `session`, `user=NAME`, `ruser=NAME`,
 //! `tty=NAME`, `alarm=SECONDS`, `answer=TEXT` for the next prompt, and `usage`. A number
 //! in front, as in `1000*auth`, repeats a step on a fresh handle each time.
+//!
+//! Others make it an awkward host: `think=SECONDS` before each answer, `thread`, `fork`,
+//! `sigchld=ignore`, `sigchld=reap` and `kill-children`.
 
 #![allow(unsafe_code)]
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::{fs, ptr};
@@ -56,6 +59,7 @@ unsafe extern "C" {
 
 thread_local! {
     static ANSWERS: RefCell<VecDeque<CString>> = RefCell::default();
+    static THINKING: Cell<Option<u32>> = Cell::default();
 }
 
 struct Handle(*mut c_void);
@@ -110,11 +114,28 @@ impl Handle {
                 "ruser" => pam_set_item(self.0, 8, text.as_ptr()),
                 "alarm" => libc::alarm(value.parse().unwrap()) as c_int,
                 "answer" => return ANSWERS.with_borrow_mut(|answers| answers.push_back(text)),
+                "think" => return THINKING.set(value.parse().ok()),
+                "thread" => return drop(std::thread::spawn(|| libc::pause())),
+                "fork" => return self.fork(),
+                "sigchld" => return handle_children(value == "reap"),
+                "kill-children" => return children().into_iter().for_each(kill),
                 "usage" => return usage(),
                 other => panic!("no step is called {other}"),
             }
         };
         println!("{name}={code}");
+    }
+
+    /// As `login` does, it ends the handle in a child.
+    fn fork(&self) {
+        // SAFETY: the child has its own copy of the handle, and never returns.
+        unsafe {
+            let child = libc::fork();
+            if child == 0 {
+                libc::_exit(pam_end(self.0, 0));
+            }
+            libc::waitpid(child, ptr::null_mut(), 0);
+        }
     }
 }
 
@@ -123,6 +144,48 @@ impl Drop for Handle {
         // SAFETY: the handle is live, and is not used again.
         unsafe { pam_end(self.0, 0) };
     }
+}
+
+fn handle_children(does_reap: bool) {
+    extern "C" fn reap(_: c_int) {
+        // SAFETY: `waitpid` is safe in a handler, and takes a null status.
+        while unsafe { libc::waitpid(-1, ptr::null_mut(), libc::WNOHANG) } > 0 {}
+    }
+    let reap = reap as extern "C" fn(c_int) as libc::sighandler_t;
+    // SAFETY: the handler calls only what is safe in one.
+    unsafe { libc::signal(libc::SIGCHLD, if does_reap { reap } else { libc::SIG_IGN }) };
+}
+
+/// Zombies too.
+fn children() -> Vec<i32> {
+    let own = std::process::id().to_string();
+    let child = |entry: fs::DirEntry| {
+        let status = fs::read_to_string(entry.path().join("stat")).ok()?;
+        let parent = status.rsplit_once(')')?.1.split_whitespace().nth(1)?;
+        (parent == own).then(|| entry.file_name().to_str()?.parse().ok())?
+    };
+    fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .filter_map(child)
+        .collect()
+}
+
+fn kill(child: i32) {
+    // SAFETY: it takes no pointer, and the process is our own child.
+    unsafe { libc::kill(child, libc::SIGKILL) };
+}
+
+fn think(seconds: u32) {
+    // SAFETY: neither takes a pointer.
+    let left = unsafe { libc::alarm(0) };
+    // SAFETY: as above.
+    unsafe { libc::alarm(left) };
+    println!(
+        "alarm while thinking: {left}\nthinking in {}",
+        std::process::id()
+    );
+    std::thread::sleep(std::time::Duration::from_secs(seconds.into()));
 }
 
 fn usage() {
@@ -139,8 +202,9 @@ fn usage() {
     // SAFETY: it takes nothing, and only reads the allocator's totals.
     let heap = unsafe { libc::mallinfo2() }.uordblks;
     println!(
-        "usage descriptors={descriptors} threads={} signals={signals}",
-        field("Threads:")
+        "usage descriptors={descriptors} threads={} signals={signals} children={}",
+        field("Threads:"),
+        children().len()
     );
     println!("memory heap={heap} peak={}", field("VmHWM:"));
 }
@@ -158,6 +222,7 @@ unsafe extern "C" fn converse(
         println!("{}", CStr::from_ptr(message.text).to_string_lossy());
         let mut text = ptr::null_mut();
         if message.style <= 2 {
+            THINKING.get().into_iter().for_each(think);
             let Some(answer) = ANSWERS.with_borrow_mut(VecDeque::pop_front) else {
                 return PAM_CONV_ERR;
             };

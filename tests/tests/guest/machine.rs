@@ -21,6 +21,7 @@ pub const MODULE: &str = "/usr/lib/x86_64-linux-gnu/security/pam_mousedyn.so";
 /// The files of the build under test: each one's name, its place in the guest, and its mode.
 const INSTALLED: &[(&str, &str, &str)] = &[
     ("mousedyn", "/usr/bin/mousedyn", "755"),
+    ("mousedyn-auth", "/usr/libexec/mousedyn-auth", "755"),
     ("libpam_mousedyn.so", MODULE, "644"),
 ];
 

@@ -69,8 +69,7 @@ fn repeating_the_roll_out_weakens_nothing() {
     machine.sh("mousedyn setup --dry-run; diff -r /root/pam.d /etc/pam.d");
     let said = machine.sh("mousedyn setup --yes");
     assert!(
-        said.contains("+auth required pam_mousedyn.so nouserok")
-            && said.contains("still opens: ssh, su, sudo"),
+        said.contains("] pam_mousedyn.so nouserok") && said.contains("still opens: ssh, su, sudo"),
         "{said}"
     );
     assert_eq!(machine.sh("mousedyn setup --yes"), "Nothing to change.\n");

@@ -9,7 +9,7 @@ use crate::folder::Outcome::*;
 use crate::folder::Who::*;
 use crate::folder::{FAILLOCK, FAMILIES, Folder, fixture, shared_file};
 
-const LINE: &str = "auth required pam_mousedyn.so nouserok";
+const LINE: &str = "auth [success=ignore ignore=ignore default=bad] pam_mousedyn.so nouserok";
 
 /// Sets up, sets up again to no effect, checks, and undoes to the last byte.
 #[track_caller]
@@ -70,9 +70,10 @@ fn the_gate_lets_nobody_in_where_no_line_counts_a_wrong_password() {
     folder.write("common-auth", "auth sufficient pam_unix.so\n");
     assert_eq!(folder.wrong_password("login", NotEnrolled), Refused);
     assert_eq!(folder.wrong_password("swaylock", Owner), Refused);
-    assert_eq!(folder.wrong_password("login", Stranger), RefusedAtTask);
-    // No line can tell such a stack from one that has passed, so it takes `doctor` and `setup`.
-    assert!(folder.report("login").faults.contains(&Fault::MouseAlone));
+    assert_eq!(folder.wrong_password("login", Owner), RefusedAtTask);
+    // No line can tell such a stack from one that has passed, so the task is shown in vain.
+    let faults = folder.report("login").faults;
+    assert!(faults.contains(&Fault::WrongPasswordReaches));
     folder.setup("login", Enforce);
     folder.assert_guarded("login");
 }
@@ -82,6 +83,7 @@ fn unusual_stacks_are_guarded_too() {
     for stack in [
         "auth required pam_unix.so",
         "auth sufficient pam_unix.so\n",
+        "auth optional pam_unix.so\n",
         "auth sufficient pam_unix.so\n# A comment.\nsession required pam_env.so\nauth required pam_deny.so",
         "auth [success=1 default=ignore] \\\n pam_unix.so\nauth requisite pam_deny.so\nAUTH Required pam_permit.so # end",
         "auth sufficient pam_unheard_of.so\n@include common-auth\n",
@@ -103,7 +105,10 @@ fn unusual_stacks_are_guarded_too() {
 fn a_stack_that_cannot_be_guarded_is_refused_with_the_reason() {
     for (stack, reason) in [
         ("auth required pam_permit.so\n", "no password module"),
-        ("auth optional pam_unix.so\n", "too unusual"),
+        (
+            "auth optional pam_unix.so\nauth required pam_permit.so\n",
+            "too unusual",
+        ),
         (
             "@include common-auth\nauth required pam_mousedyn.so\n",
             "by hand",

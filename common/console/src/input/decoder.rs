@@ -7,10 +7,10 @@ use evdev::{
 use mousedyn_model::movement::Point;
 use mousedyn_system::input::time;
 
-use super::Signal;
 use super::shape::{Axis, Shape};
 use super::switch::Switch;
 use super::touch::Pad;
+use mousedyn_flow::seat::Signal;
 
 const MT_TOOL_PALM: i32 = 2;
 

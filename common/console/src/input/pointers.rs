@@ -8,6 +8,7 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
+use mousedyn_flow::seat::{Device, Error, Report, Signal, cannot};
 use mousedyn_system::clock;
 use mousedyn_system::input::{News, Node, Reader};
 use rustix::event::{EventfdFlags, PollFd, PollFlags, eventfd, poll};
@@ -16,8 +17,6 @@ use rustix::time::ClockId;
 
 use super::decoder::Decoder;
 use super::shape::shape;
-use super::{Device, Report, Signal, signals};
-use crate::seat::{Error, cannot};
 
 /// Eight seconds at 8 kHz. More than that is dropped, and reported as lost.
 const MOST_WAITING: usize = 1 << 16;
@@ -52,9 +51,8 @@ impl Pointers {
     pub fn open() -> Result<Self, Error> {
         let (reader, shared) = open().map_err(cannot("open the devices in /dev/input"))?;
         let (shared, theirs) = (Arc::clone(&shared), shared);
-        // With a size given, the standard library looks at no environment variable.
-        let builder = thread::Builder::new().stack_size(256 << 10);
-        let thread = signals::blocked(|| builder.spawn(move || run(reader, &theirs)))
+        let thread = thread::Builder::new()
+            .spawn(move || run(reader, &theirs))
             .map_err(cannot("start a thread"))?;
         Ok(Self {
             shared,

@@ -1,6 +1,6 @@
 //! A button's contact, which bounces when it is worn.
 
-use super::Signal;
+use mousedyn_flow::seat::Signal;
 
 /// No finger lets go and presses again within this many seconds.
 const BOUNCE: f64 = 0.02;

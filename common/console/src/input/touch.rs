@@ -2,8 +2,8 @@
 
 use mousedyn_model::movement::Point;
 
-use super::Signal;
 use super::shape::Axis;
+use mousedyn_flow::seat::Signal;
 
 const FINGERS: usize = 16;
 /// A touch that is shorter in seconds, and travels fewer millimetres, is a tap.

@@ -10,7 +10,7 @@ use ratatui::symbols::border;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders, Widget};
 
-use super::{Progress, bright, centred};
+use super::layout::{Gauge, bright, centred};
 
 /// The field on the smallest screen, in columns and rows.
 const CELLS: (u16, u16) = (80, 22);
@@ -26,7 +26,7 @@ const BORDER: border::Set = border::Set {
 pub struct Field {
     pub target: Result<Target, Slip>,
     pub pointer: Point,
-    pub progress: Progress,
+    pub gauge: Gauge,
 }
 
 /// Where the field stands on a screen. It grows by whole steps, so that the cells of a target

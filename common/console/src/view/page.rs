@@ -3,12 +3,12 @@
 use mousedyn_model::text::plain;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::{Color, Style, Stylize};
+use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget, Wrap};
 
 use super::field::Look;
-use super::{Progress, bright, centred, row};
+use super::layout::{Gauge, Tone, centred, row};
 
 const WIDTH: u16 = 72;
 
@@ -20,19 +20,11 @@ pub struct Page {
     pub figure: Option<Figure>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Tone {
-    #[default]
-    Plain,
-    Good,
-    Bad,
-}
-
 #[derive(Clone, Debug)]
 pub enum Figure {
     /// What the targets look like.
     Legend,
-    Progress(Progress),
+    Gauge(Gauge),
     /// A phrase, and how many of its letters have been typed.
     Phrase(&'static str, usize),
 }
@@ -71,7 +63,7 @@ impl Page {
         let text = lines.iter().map(rows).sum::<u16>() + 2;
         let figure = match self.figure {
             Some(Figure::Legend) => 2 * scale + 2,
-            Some(Figure::Progress(_)) => 3,
+            Some(Figure::Gauge(_)) => 3,
             Some(Figure::Phrase(..)) => 1,
             None => 0,
         };
@@ -81,23 +73,13 @@ impl Page {
         let below = Rect::new(area.x, area.y + text, area.width, figure).intersection(stage);
         match &self.figure {
             Some(Figure::Legend) => legend(below, scale, buffer),
-            Some(Figure::Progress(progress)) => bar(progress, below, buffer),
+            Some(Figure::Gauge(gauge)) => bar(gauge, below, buffer),
             Some(Figure::Phrase(phrase, typed)) => {
                 let (done, left) = phrase.split_at_checked(*typed).unwrap_or((phrase, ""));
                 let line = Line::from(vec![done.green().reversed(), left.bold()]);
                 line.centered().render(below, buffer);
             }
             None => {}
-        }
-    }
-}
-
-impl Tone {
-    pub(super) fn style(self) -> Style {
-        match self {
-            Self::Plain => Style::new().bold(),
-            Self::Good => bright(Color::Green),
-            Self::Bad => bright(Color::Red),
         }
     }
 }
@@ -113,10 +95,10 @@ fn legend(area: Rect, scale: u16, buffer: &mut Buffer) {
     }
 }
 
-fn bar(progress: &Progress, area: Rect, buffer: &mut Buffer) {
-    let marks = progress.marks("███ ", "░░░ ");
+fn bar(gauge: &Gauge, area: Rect, buffer: &mut Buffer) {
+    let marks = gauge.marks("███ ", "░░░ ");
     let marks = Line::from(marks.trim_end()).cyan().centered();
     marks.render(row(area, 0), buffer);
-    let label = Line::from(progress.label.as_str()).centered();
+    let label = Line::from(gauge.label.as_str()).centered();
     label.render(row(area, 2), buffer);
 }

@@ -5,8 +5,9 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::thread::sleep;
 use std::time::Duration;
 
-use super::{Vt, ioctl, open};
-use crate::seat::{Error, cannot};
+use super::found::{Vt, open};
+use super::ioctl;
+use mousedyn_flow::seat::{Error, cannot};
 
 /// Switches back when dropped. Drop the terminal itself first, so that it can be freed.
 pub struct Borrowed {

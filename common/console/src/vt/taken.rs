@@ -7,7 +7,7 @@ use std::os::fd::{AsFd, BorrowedFd};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::termios::{self, Action, OptionalActions, QueueSelector, Termios};
 
-use super::{Vt, open};
+use super::found::{Vt, open};
 
 const ENTER: &[u8] = b"\x1b[?25l";
 const LEAVE: &[u8] = b"\x1b[0m\x1b[H\x1b[J\x1b[?25h";
@@ -107,6 +107,10 @@ impl AsFd for Taken {
 
 impl Drop for Taken {
     fn drop(&mut self) {
+        // When the host has died, the kernel has hung up every descriptor of its console.
+        if let Ok(fresh) = Vt::open(self.vt.number) {
+            self.vt = fresh;
+        }
         drop(self.restore_text());
         // Keys pressed during the task must not reach the next prompt or the shell.
         let _ = termios::tcflush(&self.vt, QueueSelector::IFlush);

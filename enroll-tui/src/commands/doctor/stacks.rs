@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use mousedyn_store::arguments::Arguments;
+use mousedyn_flow::settings::Settings;
+use mousedyn_protocol::Arguments;
 
-use super::Findings;
+use super::findings::Findings;
 use crate::pam::files::Files;
 use crate::pam::simulate::Report;
 use crate::pam::{self, FOLDER, MODULE, Stack, edit};
@@ -83,7 +84,13 @@ impl Findings {
                 "{path} has no `nouserok`, so it refuses users who are not enrolled"
             ));
         }
-        match Arguments::parse(stack.tasks().flat_map(|task| &task.arguments)) {
+        let words: Vec<_> = stack.tasks().flat_map(|t| t.arguments.clone()).collect();
+        let checked = |parsed: Arguments| {
+            Settings::default()
+                .overridden(&parsed.settings)
+                .map(|_| parsed)
+        };
+        match Arguments::parse(&words).and_then(checked) {
             Ok(Arguments { conf, .. }) => {
                 let session = Stack::session(files, service);
                 let has_session_line = session.is_ok_and(|session| session.depends_on_module());

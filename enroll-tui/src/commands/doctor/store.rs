@@ -2,43 +2,59 @@
 
 use std::path::Path;
 
-use mousedyn_console::input::Device;
-use mousedyn_flow::host::date;
-use mousedyn_flow::login;
+use mousedyn_flow::keeping;
+use mousedyn_flow::seat::Device;
+use mousedyn_flow::store::{Records, Store as _};
 use mousedyn_model::text::duration;
-use mousedyn_store::settings::Settings;
-use mousedyn_store::{Error, PATH, Store, User};
-use mousedyn_system::account::Account;
+use mousedyn_store::{Error, PATH, Store, settings};
+use mousedyn_system::{account, clock};
 
-use super::Findings;
-use crate::machine;
+use super::findings::Findings;
 use crate::pam::MODULE;
+use crate::{machine, users};
 
 /// The type of file that SELinux lets login programs change.
 const LABEL: &str = "var_auth_t";
 
 impl Findings {
     pub(super) fn settings(&mut self, path: Option<&Path>, has_session_line: bool) {
-        match Settings::load(path) {
-            Err(error) => self.problem(error, "Until that is mended, enrolled users need a recovery code, and nobody is made to enroll."),
-            Ok(settings) if !settings.require_enrollment.is_empty() && !has_session_line => {
-                self.problem("require-enrollment turns nobody away", format!("Add `session requisite {MODULE}` after the auth line."));
+        let settings = settings::load(path).unwrap_or_else(|error| {
+            let salvaged = settings::salvage(path);
+            let more = match salvaged.require_enrollment == ["*"] {
+                true => ", and everyone else but root must enroll",
+                false => "",
+            };
+            let effect =
+                format!("Until that is mended, enrolled users need a recovery code{more}.");
+            self.problem(error, effect);
+            salvaged
+        });
+        if !settings.require_enrollment.is_empty() && !has_session_line {
+            let cure = format!("Put `session requisite {MODULE}` before the other session lines.");
+            self.problem("require-enrollment turns nobody away", cure);
+        }
+        for (key, names) in [
+            ("require-enrollment", &settings.require_enrollment),
+            ("offer-enrollment", &settings.offer_enrollment),
+        ] {
+            for name in account::unknown(names) {
+                self.problem(
+                    format!("\"{name}\" in {key} is no user or group"),
+                    "Give each its own quotes, as [\"alice\", \"@staff\"], and mind the case.",
+                );
             }
-            Ok(_) => {}
         }
     }
 
     pub(super) fn store(&mut self, devices: &[Device]) {
-        let opened = Store::open(PATH.as_ref()).and_then(|store| Ok((store.names()?, store)));
-        let (names, store) = match opened {
-            Ok(opened) => opened,
+        let store = Store::at(PATH.as_ref());
+        let names = match store.names() {
+            Ok(names) => names,
             Err(error @ Error::Missing(_)) => {
-                return self.problem(
-                    error,
-                    format!(
-                        "Run `sudo mkdir -m 700 {PATH}`: without it the module refuses everyone."
-                    ),
+                let cure = format!(
+                    "Run `sudo mkdir -m 700 {PATH}`: without it the module refuses everyone."
                 );
+                return self.problem(error, cure);
             }
             Err(error) => {
                 return self.problem(error, "Until that is mended, the module refuses everyone.");
@@ -50,15 +66,17 @@ impl Findings {
             );
             self.problem(format!("{PATH} has the SELinux label \"{label}\""), cure);
         }
+        if let Err(fault) = store.reserve() {
+            self.problem(
+                fault,
+                "Until that is mended, nothing is learned and nobody can enroll.",
+            );
+        }
         if names.is_empty() {
             self.problem("nobody is enrolled", "Run `sudo mousedyn enroll USER`.");
         }
         for name in names {
-            let checked = store.user(&name).and_then(|user| {
-                user.map(|user| self.user(&name, &user, devices))
-                    .transpose()
-            });
-            if let Err(error) = checked {
+            if let Err(error) = self.user(&store, &name, devices) {
                 self.problem(
                     error,
                     format!("Until that is mended, {name} may not get in."),
@@ -67,29 +85,33 @@ impl Findings {
         }
     }
 
-    fn user(&mut self, name: &str, user: &User, devices: &[Device]) -> Result<(), Error> {
-        if !Account::find(name).is_ok_and(|account| account.name() == name) {
-            let cure = format!(
-                "If it was renamed, rename its folder in {PATH} too; if deleted, run `sudo mousedyn remove {name}`."
-            );
-            self.problem(
-                format!("{name} is enrolled, but no account has that name"),
-                cure,
-            );
-        }
-        user.check_writable()?;
-        let kinds = match login::templates(user) {
-            Ok(templates) => templates.into_keys().collect(),
-            Err(why) => {
-                self.problem(
-                    why,
-                    format!("Until that is mended, {name} needs a recovery code."),
-                );
-                Vec::new()
-            }
+    fn user(&mut self, store: &Store, name: &str, devices: &[Device]) -> anyhow::Result<()> {
+        let Some(user) = store.user(name)? else {
+            return Ok(());
         };
-        let (left, wait) = (user.codes()?.left(), user.tries()?.wait(date()));
-        if devices.iter().any(|device| kinds.contains(&device.kind)) {
+        if let Some(misfit) = users::stray(store, name, &user) {
+            self.problem(misfit, "Until then, no account can use it for the task.");
+        }
+        let files = user.files()?;
+        files.check_writable()?;
+        let caches = files.seen().and_then(|_| keeping::usable(&files));
+        let caches = caches.unwrap_or_else(|fault| {
+            self.problem(
+                fault,
+                format!("Until that is mended, {name} needs a recovery code."),
+            );
+            Vec::new()
+        });
+        for cache in &caches {
+            if let Err(fault) = files.enrollment(cache.summary.device) {
+                self.problem(
+                    fault,
+                    "The template works, but learns nothing and will not outlast an upgrade.",
+                );
+            }
+        }
+        let is_enrolled = |device: &Device| caches.iter().any(|c| c.summary.device == device.kind);
+        if devices.iter().any(is_enrolled) {
             self.fine(format!("{name} is enrolled"));
         } else {
             self.problem(
@@ -97,13 +119,13 @@ impl Findings {
                 format!("Connect it, or run `sudo mousedyn enroll {name}`."),
             );
         }
-        if left == 0 {
+        if files.codes()?.left() == 0 {
             self.problem(
                 format!("{name} has no recovery codes left"),
                 format!("Run `sudo mousedyn codes {name}`."),
             );
         }
-        if wait > 0 {
+        if let wait @ 1.. = files.tries()?.wait(clock::date()) {
             self.problem(
                 format!("{name} must wait {} after failed tries", duration(wait)),
                 format!("Run `sudo mousedyn reset {name}`."),

@@ -10,9 +10,9 @@ use evdev::{
     AbsInfo, AbsoluteAxisCode as Abs, AttributeSet, KeyCode as Key, PropType,
     RelativeAxisCode as Rel, UinputAbsSetup,
 };
-use mousedyn_console::clock;
 use mousedyn_model::movement::{Movement, Point, Sample};
 use mousedyn_model::task::FIELD;
+use mousedyn_system::clock;
 use mousedyn_tests::order::{Hardware, Shape};
 
 type Event = (u16, u16, i32);

@@ -4,8 +4,8 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use anyhow::ensure;
-use mousedyn_console::clock;
 use mousedyn_lab::simulate::Person;
+use mousedyn_system::clock;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 

@@ -1,0 +1,33 @@
+//! Who has given their password while they must enroll.
+//!
+//! sudo remembers a password, and opens later sessions without authenticating. So the last
+//! request is kept by its caller's name, until the machine restarts and sudo forgets too.
+
+use mousedyn_protocol::{OVERDUE, Parties};
+use mousedyn_store::folder::Folder;
+use mousedyn_store::{Error, folder_name};
+
+pub fn note(parties: &Parties, arguments: &[String]) -> Result<(), Error> {
+    if parties.caller.is_empty() {
+        return Ok(());
+    }
+    let request = [std::slice::from_ref(&parties.user), arguments].concat();
+    let folder = Folder::create(OVERDUE.as_ref())?;
+    folder.lock()?.replace(&name(parties), &request.join("\n"))
+}
+
+/// The user who had to enroll, and the module's arguments at the time.
+pub fn recall(parties: &Parties) -> Result<Option<(String, Vec<String>)>, Error> {
+    let text = match Folder::open(OVERDUE.as_ref())?.read(&name(parties)) {
+        Err(Error::Missing(_)) => return Ok(None),
+        read => read?,
+    };
+    let mut lines = text.lines().map(str::to_owned);
+    Ok(lines.next().map(|user| (user, lines.collect())))
+}
+
+/// `sudo` and `sudo -i` are two services with one memory.
+fn name(parties: &Parties) -> String {
+    let program = parties.service.split('-').next().unwrap_or_default();
+    folder_name(&format!("{program}:{}", parties.caller))
+}

@@ -1,0 +1,91 @@
+//! Sheds what this process inherited. Under `su`, the user who is being checked chose it.
+
+#![allow(unsafe_code)]
+
+use std::fs::File;
+use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::net::UnixStream;
+use std::sync::atomic::{AtomicI32, Ordering};
+use std::{io, mem, ptr};
+
+use libc::{RLIM_INFINITY, c_int};
+
+/// For the signal handler.
+static SOCKET: AtomicI32 = AtomicI32::new(-1);
+
+/// Gives the socket to the module, which came as standard output.
+pub fn isolate() -> io::Result<UnixStream> {
+    // SAFETY: nothing in this process owns a descriptor above 2 yet, and the rest take no pointer.
+    unsafe {
+        libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0);
+        // With the caller's real uid, the caller could stop it at a moment of their choosing.
+        if libc::geteuid() == 0 && (libc::setuid(0) != 0 || libc::setgid(0) != 0) {
+            return Err(io::Error::last_os_error());
+        }
+        libc::prctl(libc::PR_SET_DUMPABLE, 0);
+    }
+    lift_limits();
+    let socket = UnixStream::from(io::stdout().as_fd().try_clone_to_owned()?);
+    socket.peer_addr()?;
+    std::env::set_current_dir("/")?;
+    // Whatever a library prints must not be taken for a message.
+    let nowhere = File::open("/")?;
+    // SAFETY: both descriptors are open, and nothing else owns standard output.
+    unsafe { libc::dup2(nowhere.as_raw_fd(), libc::STDOUT_FILENO) };
+    SOCKET.store(socket.as_raw_fd(), Ordering::Relaxed);
+    take_signals();
+    Ok(socket)
+}
+
+/// A limit that cannot be lifted fails later, where it is met.
+fn lift_limits() {
+    for (resource, least) in [
+        (libc::RLIMIT_AS, RLIM_INFINITY),
+        (libc::RLIMIT_CPU, RLIM_INFINITY),
+        (libc::RLIMIT_DATA, RLIM_INFINITY),
+        (libc::RLIMIT_FSIZE, RLIM_INFINITY),
+        (libc::RLIMIT_NOFILE, 1024),
+        (libc::RLIMIT_STACK, 8 << 20),
+    ] {
+        let mut limit = libc::rlimit {
+            rlim_cur: 0,
+            rlim_max: 0,
+        };
+        // SAFETY: the pointer is to a live `rlimit`.
+        unsafe {
+            libc::getrlimit(resource, &mut limit);
+            limit.rlim_cur = limit.rlim_cur.max(least);
+            limit.rlim_max = limit.rlim_max.max(least);
+            libc::setrlimit(resource, &limit);
+        }
+    }
+}
+
+/// No signal that can be caught may end or stop the process while it has the console.
+fn take_signals() {
+    let handler = hang_up as extern "C" fn(c_int) as libc::sighandler_t;
+    // SAFETY: the handler calls only what is safe in one, and zeroes are an empty signal set.
+    unsafe {
+        for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM] {
+            libc::signal(signal, handler);
+        }
+        for signal in [libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU, libc::SIGXFSZ] {
+            libc::signal(signal, libc::SIG_IGN);
+        }
+        libc::sigprocmask(libc::SIG_SETMASK, &mem::zeroed(), ptr::null_mut());
+    }
+}
+
+/// Makes it seem that the module has gone, which ends any task or prompt in good order.
+extern "C" fn hang_up(_: c_int) {
+    // SAFETY: `shutdown` is safe in a signal handler, and takes no pointer.
+    unsafe { libc::shutdown(SOCKET.load(Ordering::Relaxed), libc::SHUT_RD) };
+}
+
+/// For when the module cannot log a line.
+pub fn syslog(priority: u8, line: &str) {
+    let line = std::ffi::CString::new(line).unwrap_or_default();
+    let priority = libc::LOG_AUTHPRIV | c_int::from(priority);
+    // SAFETY: the format takes exactly the one C string given.
+    unsafe { libc::syslog(priority, c"pam_mousedyn: %s".as_ptr(), line.as_ptr()) };
+}

@@ -1,0 +1,71 @@
+//! The words of what is said outside the task, through the host's conversation.
+
+use mousedyn_flow::host::Message;
+use mousedyn_flow::records::history::{Happening, Notice};
+use mousedyn_flow::store::Cause;
+use mousedyn_model::text::{count, duration};
+
+pub const CODE_PROMPT: &str = "Recovery code (Enter to cancel): ";
+
+pub fn words(message: &Message<'_>) -> String {
+    match *message {
+        Message::Missed { is_trial: true } => {
+            "That did not match. This is a trial period, so it does not count.".to_owned()
+        }
+        Message::Missed { is_trial: false } => {
+            "That did not match. To use a recovery code, press Esc at the task.".to_owned()
+        }
+        Message::Stopped(why) => format!("The task ended: {why}."),
+        Message::NoTask(why) => format!("No mouse task: {why}."),
+        Message::CodeAccepted { left: 0 } => {
+            "That was your last recovery code. Get new ones now.".to_owned()
+        }
+        Message::CodeAccepted { left: left @ 1..=2 } => {
+            let left = count(left, "recovery code is", "recovery codes are");
+            format!("Only {left} left. Get new ones soon.")
+        }
+        Message::CodeAccepted { left } => format!("Recovery code accepted; {left} are left."),
+        Message::WrongCode => "That recovery code is wrong, or has been used.".to_owned(),
+        Message::Fault(fault) if fault.cause == Cause::Denied => {
+            "This program cannot use mousedyn: it does not run as root, or SELinux bars it.".into()
+        }
+        Message::Fault(fault) => format!(
+            "{fault}. An administrator must mend this, from a boot prompt if need be: \
+             see LOCK-OUTS in pam_mousedyn(8)."
+        ),
+        Message::Misfit(misfit) => format!("You cannot log in yet: {misfit}."),
+        Message::Notice(notice, ago) => told(notice, ago),
+        Message::NoCodesLeft => {
+            "You have no recovery codes left. Ask root to run `mousedyn codes` for you.".to_owned()
+        }
+        Message::ChangeNeedsCode => "That change takes one of your recovery codes.".to_owned(),
+        Message::CodesNotKept => "The codes that were shown will not work.".to_owned(),
+        Message::Unchanged(why) => format!("Nothing was changed: {why}."),
+        Message::MustEnroll(fault) => {
+            let why = fault.map(|fault| format!(" Root should also know that {fault}."));
+            let why = why.unwrap_or_default();
+            format!("You must enroll, at this machine's own console, before you can log in.{why}")
+        }
+    }
+}
+
+/// As "3 failed tries".
+pub fn happened(notice: &Notice) -> String {
+    let (one, many) = match notice.what {
+        Happening::FailedTries => ("failed try", "failed tries"),
+        Happening::CodeUsed => ("recovery code used", "recovery codes used"),
+        Happening::NewCodes => ("change of recovery codes", "changes of recovery codes"),
+        Happening::NewEnrollment => ("new enrollment", "new enrollments"),
+        Happening::DeviceRemoved => ("device removed", "devices removed"),
+    };
+    count(notice.count, one, many)
+}
+
+fn told(notice: &Notice, ago: u64) -> String {
+    let when = match notice.told {
+        0 => "since your last login",
+        _ => "before your last login",
+    };
+    let (what, ago) = (happened(notice), duration(ago));
+    format!("{what} {when}, the latest {ago} ago.")
+}

@@ -1,0 +1,96 @@
+//! The menu after a login. Every change in it takes a recovery code, because a stranger can be
+//! lucky enough for one match.
+
+use super::request::Login;
+use crate::enroll::{Error, Plan, codes, enroll};
+use crate::host::{Level, Message};
+use crate::records::enrollment::additions;
+use crate::screen::Screen;
+use crate::seat::Key;
+use crate::store::User;
+use crate::task::stage::Stop;
+
+/// Seconds for copying the recovery codes by hand.
+const WRITING: f64 = 1800.0;
+const ENROLL: Key = Key::Character('1');
+const NEW_CODES: Key = Key::Character('2');
+
+impl Login<'_> {
+    pub(super) fn menu(&self, user: &dyn User, mut has_given_code: bool) -> Result<(), Error> {
+        if self.host.check_local().is_err() {
+            return Ok(());
+        }
+        loop {
+            let menu = Screen::Menu {
+                codes_left: user.lock()?.codes()?.left(),
+                needs_code: !has_given_code,
+            };
+            let choice =
+                self.on_stage(|stage| stage.ask(&menu, &[Key::Enter, ENROLL, NEW_CODES]))?;
+            if choice == Key::Enter {
+                return Ok(());
+            }
+            // No code is spent on a change that could not be saved.
+            let mut plan = Plan::new(self.store, self.account)?;
+            has_given_code = has_given_code || self.take_code(user)?;
+            if !has_given_code {
+                return Ok(());
+            }
+            if choice == NEW_CODES {
+                drop(plan);
+                match self.new_codes(user, true) {
+                    Ok(()) | Err(Error::Stopped(Stop::Escaped)) => continue,
+                    failed => return failed,
+                }
+            }
+            // Only root can take an addition away.
+            plan.additions = additions(&plan.enrolled);
+            let date = self.host.date();
+            let cache = self.on_stage(|stage| enroll(stage, plan, self.settings, date))?;
+            let line = format!("enrolled the {} at login", cache.summary.device);
+            self.host.log(Level::Notice, &line);
+            let left = user.lock()?.codes()?.left();
+            return if left == 0 {
+                self.new_codes(user, true)
+            } else {
+                Ok(())
+            };
+        }
+    }
+
+    pub(super) fn new_codes(&self, user: &dyn User, is_noted: bool) -> Result<(), Error> {
+        // Nobody should copy codes that cannot be kept.
+        drop(self.store.reserve()?);
+        let noted_at = is_noted.then(|| self.host.date());
+        let issued = codes::issue(user, &mut self.host.rng(), noted_at, |shown| {
+            self.on_stage(|stage| {
+                stage.allow(WRITING);
+                Ok::<_, Error>(stage.confirm(&Screen::Codes(shown))?)
+            })
+        });
+        match &issued {
+            Ok(()) => self
+                .host
+                .log(Level::Notice, "made new recovery codes at login"),
+            Err(_) => self.host.tell(&Message::CodesNotKept),
+        }
+        issued
+    }
+
+    fn take_code(&self, user: &dyn User) -> Result<bool, Error> {
+        self.host.tell(&Message::ChangeNeedsCode);
+        let Some(typed) = self.host.ask_for_code() else {
+            return Ok(false);
+        };
+        let is_valid = self.spend(user, &typed)?.is_some();
+        if is_valid {
+            self.host
+                .log(Level::Notice, "recovery code accepted at the menu");
+        } else {
+            self.host
+                .log(Level::Notice, "wrong recovery code at the menu");
+            self.host.tell(&Message::WrongCode);
+        }
+        Ok(is_valid)
+    }
+}

@@ -1,0 +1,9 @@
+//! What is kept about a user, and the rules by which each record changes.
+
+pub mod additions;
+pub mod codes;
+pub mod enrollment;
+pub mod history;
+pub mod sealed;
+pub mod seen;
+pub mod tries;

@@ -1,0 +1,132 @@
+//! One-time recovery codes. With 80 random bits each, a fast hash is enough to hide them.
+
+use rand::{CryptoRng, RngExt};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use subtle::ConstantTimeEq;
+use zeroize::Zeroizing;
+
+pub const ISSUED: usize = 8;
+const LENGTH: usize = 16;
+/// Crockford's alphabet, which has no two letters that look alike.
+const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+
+/// By default there are none, as before a user's first.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Codes {
+    salt: String,
+    code: Vec<Code>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Code {
+    sha256: String,
+    /// A digit, so that spending a code changes one byte of the file.
+    uses_left: u8,
+}
+
+/// Proof that a valid code was given, and can never be given again.
+#[derive(Debug)]
+pub struct Spent {
+    left: usize,
+}
+
+impl Codes {
+    /// What to store, and the codes themselves, to be shown once.
+    pub fn issue(rng: &mut impl CryptoRng) -> (Self, Zeroizing<Vec<String>>) {
+        let mut group = || -> String {
+            let letter = |_| char::from(ALPHABET[rng.random_range(0..ALPHABET.len())]);
+            (0..4).map(letter).collect()
+        };
+        let mut draw = || [(); LENGTH / 4].map(|()| group()).join("-");
+        let salt = draw();
+        let shown: Vec<_> = (0..ISSUED).map(|_| draw()).collect();
+        let hashed = |code: &String| Code {
+            sha256: hash(&salt, code),
+            uses_left: 1,
+        };
+        let code = shown.iter().map(hashed).collect();
+        (Self { salt, code }, Zeroizing::new(shown))
+    }
+
+    pub fn left(&self) -> usize {
+        self.code.iter().filter(|code| code.uses_left == 1).count()
+    }
+
+    /// False only before a user's first codes. Spent ones count.
+    pub fn were_issued(&self) -> bool {
+        !self.code.is_empty()
+    }
+
+    /// The proof must not leave the crate before the change is on disk.
+    pub(crate) fn spend(&mut self, typed: &str) -> Option<Spent> {
+        let given = hash(&self.salt, typed);
+        let is_same = |code: &Code| bool::from(code.sha256.as_bytes().ct_eq(given.as_bytes()));
+        let mut unused = self.code.iter_mut().filter(|code| code.uses_left == 1);
+        unused.find(|code| is_same(code))?.uses_left = 0;
+        Some(Spent { left: self.left() })
+    }
+}
+
+impl Spent {
+    pub fn left(&self) -> usize {
+        self.left
+    }
+}
+
+/// Case, spaces, dashes and the usual misreadings make no difference.
+fn hash(salt: &str, code: &str) -> String {
+    let letters = code.chars().filter(|letter| letter.is_alphanumeric());
+    let read = letters.map(|letter| match letter.to_ascii_lowercase() {
+        'o' => '0',
+        'i' | 'l' => '1',
+        other => other,
+    });
+    let code = Zeroizing::new(read.collect::<String>());
+    hex::encode(
+        Sha256::new()
+            .chain_update(salt)
+            .chain_update(&*code)
+            .finalize(),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::rngs::StdRng;
+
+    use super::*;
+
+    #[test]
+    fn a_code_works_once_however_it_is_typed() {
+        let (mut codes, shown) = Codes::issue(&mut StdRng::seed_from_u64(1));
+        for (spent, code) in shown.iter().enumerate() {
+            let typed = code.replace('-', " ").replace('0', "o").replace('1', "l");
+            let left = codes.spend(&typed.to_uppercase()).unwrap().left();
+            assert_eq!(left, ISSUED - 1 - spent);
+            assert!(codes.spend(code).is_none());
+        }
+    }
+
+    #[test]
+    fn nothing_else_works() {
+        let (mut codes, shown) = Codes::issue(&mut StdRng::seed_from_u64(2));
+        let (salt, hash) = (codes.salt.clone(), codes.code[0].sha256.clone());
+        for typed in ["", "-", &shown[0][1..], &salt, &hash] {
+            assert!(codes.spend(typed).is_none());
+        }
+    }
+
+    #[test]
+    fn the_file_holds_no_code_and_spending_changes_one_byte() {
+        let (mut codes, shown) = Codes::issue(&mut StdRng::seed_from_u64(3));
+        let before = toml::to_string(&codes).unwrap();
+        assert!(shown.iter().all(|code| !before.contains(code.as_str())));
+        codes.spend(&shown[4]).unwrap();
+        let after = toml::to_string(&codes).unwrap();
+        assert_eq!(before.len(), after.len());
+        let changed = before.bytes().zip(after.bytes()).filter(|(a, b)| a != b);
+        assert_eq!(changed.count(), 1);
+    }
+}

@@ -1,0 +1,122 @@
+//! A screen, keys and pointers, as the flow sees them.
+
+use std::io;
+
+use mousedyn_model::device::Kind;
+use mousedyn_model::movement::Point;
+
+use crate::screen::{Escape, Screen};
+
+pub trait Seat {
+    /// Seconds on the clock that stamps the events.
+    fn now(&self) -> f64;
+
+    fn devices(&self) -> Vec<Device>;
+
+    /// Only a console has these.
+    fn listen(&mut self, _: Sense<'_>) -> Result<(), Error> {
+        Err(cannot("read keys or gaze here")(io::ErrorKind::Unsupported))
+    }
+
+    /// The next event, or `None` once there is none and `until` has come.
+    ///
+    /// The screen is drawn only when no event is waiting, so drawing never falls behind.
+    fn next(&mut self, screen: &Screen, escape: Escape, until: f64)
+    -> Result<Option<Event>, Error>;
+
+    /// Lets time pass, whatever is pressed and even if the screen is gone.
+    fn sleep(&mut self, _until: f64) {}
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Device {
+    pub kind: Kind,
+    /// As the device gives it, so it may hold anything.
+    pub name: String,
+    /// Another program has grabbed it, and we hear nothing from it.
+    pub is_held: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    Key(Key),
+    Pointer(Report),
+    /// A key's own edge, with what it types in the console's layout.
+    Stroke {
+        time: f64,
+        letter: char,
+        is_down: bool,
+    },
+    /// Where in the field the eyes are, unless they are lost.
+    Gaze {
+        time: f64,
+        at: Option<Point>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Report {
+    /// Tells devices apart. No number is used twice.
+    pub device: u32,
+    pub kind: Kind,
+    pub time: f64,
+    pub signal: Signal,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Signal {
+    /// In counts, or millimetres on a touchpad.
+    Motion(Point),
+    /// As shares of a tablet's width and height.
+    Place(Point),
+    /// Either main button, so that it does not matter which hand is used.
+    Button {
+        is_down: bool,
+    },
+    /// A finger's tap on a touchpad.
+    Tap {
+        is_down: bool,
+    },
+    /// The kernel's queue ran over.
+    Lost,
+    Plugged,
+    Unplugged,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Sense<'a> {
+    /// Starts or stops [`Event::Stroke`].
+    Keys(bool),
+    /// Starts [`Event::Gaze`], from the device of this name.
+    Gaze(&'a str),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Escape,
+    Enter,
+    /// Ctrl-C.
+    Interrupt,
+    Character(char),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the console was switched away")]
+    SwitchedAway,
+    #[error("the screen has {columns} columns and {rows} rows, and the task needs 80 and 24")]
+    TooSmall { columns: u16, rows: u16 },
+    #[error("cannot {action}: {cause}")]
+    System {
+        action: &'static str,
+        cause: io::Error,
+    },
+}
+
+/// For `map_err`: says what could not be done.
+pub fn cannot<E: Into<io::Error>>(action: &'static str) -> impl Fn(E) -> Error {
+    move |cause| Error::System {
+        action,
+        cause: cause.into(),
+    }
+}

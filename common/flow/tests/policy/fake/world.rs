@@ -1,0 +1,180 @@
+//! A machine on which alice may be enrolled, and a login at it.
+
+use std::cell::{Ref, RefCell};
+use std::sync::LazyLock;
+
+use mousedyn_flow::login::{Login, Outcome};
+use mousedyn_flow::records::codes::Codes;
+use mousedyn_flow::records::enrollment::{Cache, Enrollment, Sealable};
+use mousedyn_flow::settings::Settings;
+use mousedyn_flow::store::{Account, Cause, Fault, Store};
+use mousedyn_lab::simulate::Person;
+use mousedyn_model::device::Kind;
+use mousedyn_model::journal::Journal;
+use mousedyn_model::task::ROUND;
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+
+use super::host::Program;
+use super::seat::Visitor;
+use super::store::{Kept, Memory};
+
+/// Seeds of two people who move quite differently.
+pub const OWNER: u64 = 1;
+pub const STRANGER: u64 = 2;
+
+static CACHE: LazyLock<Cache> = LazyLock::new(|| enrollment().train().unwrap());
+
+pub struct World {
+    pub store: Memory,
+    pub codes: Vec<String>,
+    pub account: Account<'static>,
+    pub settings: Settings,
+    pub settings_fault: Option<Fault>,
+    pub is_audit: bool,
+    pub is_local: bool,
+    /// Whether the host says that the whole stack has succeeded.
+    pub does_finish: bool,
+    pub date: u64,
+    logins: u64,
+}
+
+pub struct Visit {
+    /// As it is logged.
+    pub outcome: String,
+    pub is_admitted: bool,
+    pub has_session: bool,
+    pub said: Vec<String>,
+    pub visitor: Visitor,
+}
+
+pub fn enrollment() -> Enrollment {
+    let mut rng = StdRng::seed_from_u64(0);
+    let rounds = (0..8).map(|_| Person::new(OWNER).attempt(&mut rng, ROUND));
+    Enrollment {
+        device: Kind::Mouse,
+        speed: Kind::Mouse.usual_speed(),
+        enrolled: 1,
+        journal: Sealable::Open(Journal::new(rounds.collect()).into()),
+    }
+}
+
+impl World {
+    pub fn empty() -> Self {
+        Self {
+            store: Memory::default(),
+            codes: Vec::new(),
+            account: Account {
+                name: "alice",
+                uid: 1000,
+            },
+            settings: Settings::default(),
+            settings_fault: None,
+            is_audit: false,
+            is_local: true,
+            does_finish: true,
+            date: 1_800_000_000,
+            logins: 0,
+        }
+    }
+
+    /// The owner has enrolled a mouse.
+    pub fn new() -> Self {
+        let (codes, shown) = Codes::issue(&mut StdRng::seed_from_u64(0));
+        let mut world = Self::empty();
+        world
+            .store
+            .add(world.account, &enrollment(), &CACHE, &codes)
+            .unwrap();
+        world.codes = shown.to_vec();
+        world
+    }
+
+    pub fn visit(&mut self, visitor: Visitor) -> Visit {
+        self.with(visitor, |login| {
+            let outcome = login.authenticate();
+            let is_admitted = matches!(outcome, Outcome::Matched(_) | Outcome::Recovered { .. });
+            (outcome.to_string(), is_admitted, Some(outcome))
+        })
+    }
+
+    /// A session that opens with no authentication.
+    pub fn resume(&mut self, visitor: Visitor) -> Visit {
+        self.with(visitor, |_| (String::new(), false, None))
+    }
+
+    pub fn kept(&self) -> Ref<'_, Kept> {
+        self.store.kept.borrow()
+    }
+
+    pub fn counted(&self) -> u32 {
+        self.kept().tries.counted()
+    }
+
+    pub fn learned(&self) -> Option<usize> {
+        self.kept().enrollments[&Kind::Mouse]
+            .train()
+            .unwrap()
+            .summary
+            .learned
+    }
+
+    pub fn spoil(&self, call: &'static str, cause: Cause) {
+        self.store.broken.borrow_mut().insert(call, cause);
+    }
+
+    /// Whether a code would let someone in. It is not spent.
+    pub fn takes(&mut self, code: &str) -> bool {
+        let (before, was_local) = (self.kept().clone(), self.is_local);
+        self.is_local = false;
+        let visit = self.visit(Visitor::new(STRANGER).typing(code));
+        (*self.store.kept.borrow_mut(), self.is_local) = (before, was_local);
+        visit.is_admitted
+    }
+
+    fn with(
+        &mut self,
+        visitor: Visitor,
+        begin: impl FnOnce(&Login<'_>) -> (String, bool, Option<Outcome>),
+    ) -> Visit {
+        self.logins += 1;
+        self.store.calls.set(0);
+        let program = Program {
+            store: &self.store,
+            seed: (1000 * visitor.seed.unwrap_or(self.logins)).into(),
+            visitor: RefCell::new(visitor),
+            name: self.account.name,
+            is_local: self.is_local,
+            date: self.date,
+            said: RefCell::default(),
+        };
+        let login = Login {
+            host: &program,
+            store: &self.store,
+            account: self.account,
+            settings: &self.settings,
+            settings_fault: self.settings_fault.as_ref(),
+            is_audit: self.is_audit,
+        };
+        let (outcome, is_admitted, ended) = begin(&login);
+        let finish = || ended.map_or_else(|| login.resume(), |ended| login.finish(ended));
+        let has_session = self.does_finish && finish().is_ok();
+        Visit {
+            outcome,
+            is_admitted,
+            has_session,
+            said: program.said.take(),
+            visitor: program.visitor.into_inner(),
+        }
+    }
+}
+
+impl Visit {
+    pub fn heard(&self, words: &str) -> bool {
+        self.said.iter().any(|line| line.contains(words))
+    }
+
+    pub fn saw(&self, screen: &str) -> bool {
+        self.visitor.screens.iter().any(|seen| seen == screen)
+    }
+}

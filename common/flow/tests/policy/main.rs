@@ -1,0 +1,8 @@
+//! The policy of login, behind fakes of the host, the seat and the store. The people are simulated.
+
+mod after;
+mod authentication;
+mod enrolling;
+mod fake;
+mod sequences;
+mod trial_period;

@@ -1,0 +1,185 @@
+//! What must hold whatever happens: seeded sequences of visits, with a store that fails.
+
+use std::collections::BTreeSet;
+
+use mousedyn_flow::seat::Key;
+use mousedyn_model::device::Kind;
+use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use crate::fake::{Act, Failing, OWNER, STRANGER, Visit, Visitor, World};
+
+/// Follows a world from outside.
+struct Witness {
+    world: World,
+    /// Every code that was ever shown.
+    shown: Vec<String>,
+    used: BTreeSet<String>,
+    /// The seeds of the matches that were admitted.
+    played: BTreeSet<u64>,
+}
+
+impl Witness {
+    fn new() -> Self {
+        let world = World::new();
+        Self {
+            shown: world.codes.clone(),
+            used: BTreeSet::new(),
+            played: BTreeSet::new(),
+            world,
+        }
+    }
+
+    fn visit(&mut self, visitor: Visitor, failing: Failing) -> Visit {
+        let typed = visitor.codes.front().cloned();
+        let (person, seed) = (visitor.person, visitor.seed);
+        let before = self.world.kept().clone();
+        self.world.store.failing.set(failing);
+        let visit = self.world.visit(visitor);
+        self.world.store.failing.set(Failing::Never);
+        let context = format!("{failing:?}: {:?}", visit.said);
+
+        let has_used_code = visit.heard("recovery code accepted");
+        if has_used_code {
+            let code = typed.unwrap();
+            assert!(self.shown.contains(&code), "{context}");
+            assert!(self.used.insert(code), "a code worked twice; {context}");
+        }
+        if visit.is_admitted && visit.outcome.starts_with("matched") {
+            assert_eq!(person, OWNER, "{context}");
+            assert!(
+                seed.is_none_or(|seed| self.played.insert(seed)),
+                "a replay; {context}"
+            );
+        } else {
+            assert!(!visit.is_admitted || has_used_code, "{context}");
+        }
+        let after = self.world.kept().clone();
+        if visit.outcome.contains("did not match") {
+            assert_eq!(
+                after.tries.counted(),
+                before.tries.counted() + 1,
+                "{context}"
+            );
+        }
+        let date = after.enrollments[&Kind::Mouse].enrolled;
+        if !has_used_code {
+            assert_eq!(date, before.enrollments[&Kind::Mouse].enrolled, "{context}");
+            assert!(
+                after.codes.left() <= before.codes.left() && !visit.saw("codes"),
+                "{context}"
+            );
+        }
+        // New codes are in force only if their owner has seen them.
+        if after.codes.left() > before.codes.left() {
+            assert!(self.world.takes(&visit.visitor.codes_shown[0]), "{context}");
+        }
+        self.shown.extend(visit.visitor.codes_shown.iter().cloned());
+        visit
+    }
+
+    /// No template was lost, and no wait is without end.
+    fn assert_owner_gets_in(&mut self) {
+        (self.world.is_local, self.world.does_finish) = (true, false);
+        self.world.date += 86_400;
+        let mut tries = (0..3).map(|_| self.world.visit(Visitor::new(OWNER)));
+        assert!(tries.any(|visit| visit.is_admitted));
+    }
+}
+
+#[test]
+fn a_failure_at_any_call_to_the_store_breaks_no_promise() {
+    let code = World::new().codes[0].clone();
+    let owner = || Visitor {
+        seed: Some(99),
+        ..Visitor::new(OWNER)
+    };
+    let by_code = || owner().escaping("greeting").typing(&code);
+    for visitor in [
+        owner(),
+        Visitor::new(STRANGER),
+        by_code().pressing("menu", '2'),
+        by_code().pressing("menu", '1').escaping("not saved"),
+    ] {
+        let mut whole = Witness::new();
+        whole.visit(visitor.clone(), Failing::Never);
+        for call in 0..whole.world.store.calls.get().max(40) {
+            for failing in [
+                Failing::Once(call),
+                Failing::TooLate(call),
+                Failing::From(call),
+            ] {
+                let mut witness = Witness::new();
+                witness.visit(visitor.clone(), failing);
+                witness.world.does_finish = false;
+                witness.visit(visitor.clone(), Failing::Never);
+                witness.assert_owner_gets_in();
+            }
+        }
+    }
+}
+
+#[test]
+fn no_sequence_of_visits_and_failures_breaks_a_promise() {
+    let mut outcomes = BTreeSet::new();
+    for seed in 0..24 {
+        let rng = &mut StdRng::seed_from_u64(seed);
+        let mut witness = Witness::new();
+        for _ in 0..16 {
+            witness.world.date += [0, 200, 86_400].choose(rng).unwrap();
+            witness.world.is_local = rng.random_bool(0.85);
+            witness.world.does_finish = rng.random_bool(0.6);
+            let call = rng.random_range(0..30);
+            let failings = [
+                Failing::Never,
+                Failing::Once(call),
+                Failing::TooLate(call),
+                Failing::From(call),
+            ];
+            let visitor = anyone(rng, &witness.shown);
+            let visit = witness.visit(visitor, *failings.choose(rng).unwrap());
+            let kinds = [
+                "matched",
+                "accepted",
+                "wrong",
+                "unlike",
+                "repeats",
+                "failed tries",
+                "set_",
+            ];
+            outcomes.extend(
+                kinds
+                    .into_iter()
+                    .filter(|kind| visit.outcome.contains(kind)),
+            );
+        }
+        witness.assert_owner_gets_in();
+    }
+    assert_eq!(outcomes.len(), 7, "only {outcomes:?} came up");
+}
+
+fn anyone(rng: &mut StdRng, codes: &[String]) -> Visitor {
+    let mut visitor = Visitor::new(*[OWNER, STRANGER].choose(rng).unwrap());
+    visitor.seed = rng.random_bool(0.3).then(|| rng.random_range(100..102));
+    let act = *[Act::Unplug, Act::WalkAway, Act::Press(Key::Escape)]
+        .choose(rng)
+        .unwrap();
+    visitor = match rng.random_range(0..6) {
+        0 => visitor.escaping("greeting"),
+        1 => visitor.at(&format!("movement {}", rng.random_range(0..8)), act),
+        2 => visitor.pressing("greeting", 'm'),
+        _ => visitor,
+    };
+    if rng.random() {
+        visitor = visitor.pressing("menu", '2');
+    }
+    // Few of the codes, so that each comes up more than once.
+    let latest = &codes[codes.len() - 8..];
+    match rng.random_range(0..4) {
+        0 => visitor.typing("wrong"),
+        1 => visitor.typing(&codes[0]),
+        2 => visitor.typing(&latest[rng.random_range(0..3)]),
+        _ => visitor,
+    }
+}

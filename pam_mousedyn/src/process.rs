@@ -1,0 +1,89 @@
+//! `mousedyn-auth` as a child of the host, with the socket to it.
+
+#![allow(unsafe_code)]
+
+use std::io::{self, Read, Write};
+use std::net::Shutdown;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::process::{self, Child, Command, Stdio};
+use std::time::Duration;
+
+use mousedyn_protocol::{Error, Order, PROGRAM, Reply};
+
+/// Longer than a slow user database takes. At the task, a reply comes every few seconds.
+const SILENCE: Duration = Duration::from_secs(60);
+/// For leaving in good order, once it has been told to.
+const GRACE: Duration = Duration::from_secs(2);
+
+/// Ends the process when it is dropped, since `login` takes any child's exit for its shell's.
+pub struct Process {
+    socket: UnixStream,
+    child: Child,
+    parent: u32,
+}
+
+/// Writes without raising SIGPIPE, which would end the host.
+struct Quietly<'a>(&'a UnixStream);
+
+impl Process {
+    /// It keeps the host's standard input and terminal, which show where the host runs.
+    pub fn start() -> io::Result<Self> {
+        let (socket, theirs) = UnixStream::pair()?;
+        socket.set_read_timeout(Some(SILENCE))?;
+        socket.set_write_timeout(Some(SILENCE))?;
+        let child = Command::new(PROGRAM)
+            .env_clear()
+            .stdout(OwnedFd::from(theirs))
+            .stderr(Stdio::null())
+            .spawn()?;
+        Ok(Self {
+            socket,
+            child,
+            parent: process::id(),
+        })
+    }
+
+    /// A process that has gone may have left its reason, so that failure is left to `receive`.
+    pub fn send(&self, order: &Order) -> Result<(), Error> {
+        match order.send(Quietly(&self.socket)) {
+            Err(Error::Broken(_)) => Ok(()),
+            sent => sent,
+        }
+    }
+
+    pub fn receive(&self) -> Result<Reply, Error> {
+        Reply::receive(&self.socket)
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // A host that has forked ends its handle in both processes.
+        if process::id() != self.parent {
+            return;
+        }
+        drop(self.socket.shutdown(Shutdown::Write));
+        drop(self.socket.set_read_timeout(Some(GRACE)));
+        drop((&self.socket).take(1 << 16).read_to_end(&mut Vec::new()));
+        // After an error the host has reaped it, and the number may be another process's by now.
+        if let Ok(None) = self.child.try_wait()
+            && self.child.kill().is_ok()
+        {
+            drop(self.child.wait());
+        }
+    }
+}
+
+impl Write for Quietly<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let (socket, start) = (self.0.as_raw_fd(), bytes.as_ptr().cast());
+        // SAFETY: the descriptor is open, and the pointer and length are those of a live slice.
+        let sent = unsafe { libc::send(socket, start, bytes.len(), libc::MSG_NOSIGNAL) };
+        usize::try_from(sent).map_err(|_| io::Error::last_os_error())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
