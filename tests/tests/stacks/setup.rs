@@ -83,7 +83,6 @@ fn unusual_stacks_are_guarded_too() {
     for stack in [
         "auth required pam_unix.so",
         "auth sufficient pam_unix.so\n",
-        "auth optional pam_unix.so\n",
         "auth sufficient pam_unix.so\n# A comment.\nsession required pam_env.so\nauth required pam_deny.so",
         "auth [success=1 default=ignore] \\\n pam_unix.so\nauth requisite pam_deny.so\nAUTH Required pam_permit.so # end",
         "auth sufficient pam_unheard_of.so\n@include common-auth\n",
@@ -102,9 +101,22 @@ fn unusual_stacks_are_guarded_too() {
 }
 
 #[test]
+fn a_match_lets_in_nobody_whom_the_stack_would_have_left_out() {
+    let folder = Folder::new("debian");
+    folder.write(
+        "login",
+        "auth [success=1 default=die] pam_unix.so\nauth required pam_deny.so\n\
+         auth optional pam_succeed_if.so user = nobody-at-all\n",
+    );
+    folder.try_setup("login", Enforce).unwrap();
+    assert_eq!(folder.right_password("login", Owner), RefusedAtTask);
+}
+
+#[test]
 fn a_stack_that_cannot_be_guarded_is_refused_with_the_reason() {
     for (stack, reason) in [
         ("auth required pam_permit.so\n", "no password module"),
+        ("auth optional pam_unix.so\n", "too unusual"),
         (
             "auth optional pam_unix.so\nauth required pam_permit.so\n",
             "too unusual",
@@ -121,11 +133,6 @@ fn a_stack_that_cannot_be_guarded_is_refused_with_the_reason() {
             "@include common-auth\nauth optional pam_env.so \\\n",
             "backslash",
         ),
-        (
-            "auth [success=1 default=die] pam_unix.so\nauth required pam_deny.so\n\
-             auth optional pam_succeed_if.so user ingroup staff\n",
-            "who else gets in",
-        ),
         ("@include login\n", "without end"),
         (
             &fixture("released/debian").replace("# END", "#"),
@@ -134,7 +141,7 @@ fn a_stack_that_cannot_be_guarded_is_refused_with_the_reason() {
     ] {
         let folder = Folder::new("debian");
         folder.write("login", stack);
-        let refusal = format!("{:#}", folder.try_setup("login", Enforce).unwrap_err());
+        let refusal = format!("{:#}", folder.try_setup("login", Enforce).expect_err(stack));
         assert!(refusal.contains(reason), "{refusal}");
     }
 }
