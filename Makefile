@@ -23,10 +23,11 @@ COMPLETIONS := bash:bash-completion/completions/mousedyn zsh:zsh/site-functions/
 TESTED := mousedyn mousedyn-auth mousedyn-watch mousedyn-watchd
 # The guests mostly wait for a hand that moves in real time, so more can run than there are cores.
 GUEST := $(CARGO) test --locked --workspace --test guest -- --test-threads 5
-# Left to `make guest`, so that a clean `make test` stays short on two cores.
-QUICK := --skip a_thousand --skip who_must_enroll --skip typing_and_gaze --skip in_the_man_page
+MEASURES := benchmark:: pictures:: study::
+# The slow tests are marked as ignored, so that a clean `make test` stays short on two cores.
+SLOW := $(if $(filter --ignored,$(ONLY)),,--include-ignored $(addprefix --skip ,$(MEASURES)))
 # The README's path, and the logins that depend on whose `login` it is.
-SHADOW := the_readme_leads a_user_who_is_not_enrolled a_slow_owner
+SHADOW := the_readme_leads a_user_who_is_not_enrolled alarm::
 
 .PHONY: all module install uninstall deb tested test lint deny lint-debs guest guest-12 pictures bench
 .PHONY: watch deb-watch install-watch uninstall-watch guest-watch bench-watch
@@ -76,14 +77,14 @@ tested: module
 test:
 	@tests/rig/build.sh target/rig & rig=$$!; \
 	$(MAKE) tested && $(CARGO) test --locked --workspace || { wait; exit 1; }; \
-	if wait $$rig; then $(MAKE) -o tested guest ONLY='$(QUICK)'; \
+	if wait $$rig; then $(MAKE) -o tested guest SLOW=; \
 	elif [ $$? = 77 ] && [ -z "$$CI" ]; then echo 'SKIPPED: the tests in the guest.'; \
 	else exit 1; fi
 
 guest: tested
 	@etc/need dpkg-dev
 	BUILD=target/tested etc/debian/build.sh target/tested/deb mousedyn
-	$(GUEST) $(ONLY)
+	$(GUEST) $(SLOW) $(ONLY)
 
 # Debian 12 has shadow's `login`, where 13 has util-linux's. What is built on 13 does not run there.
 guest-12: tested

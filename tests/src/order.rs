@@ -12,6 +12,7 @@ pub enum Order {
     UnplugAll,
     /// Grabs the device in hand, as a remapper does.
     Hold,
+    Release,
     Nudge,
     /// Sends more events in one write than the kernel can queue, and sees that it is noticed.
     Flood,

@@ -206,7 +206,28 @@ fn usage() {
         field("Threads:"),
         children().len()
     );
-    println!("memory heap={heap} peak={}", field("VmHWM:"));
+    println!("memory heap={heap} peak={} kB", peak_of_children());
+}
+
+/// In kB, of those that are running and those that have been waited for.
+fn peak_of_children() -> i64 {
+    let running = children().into_iter().filter_map(|child| {
+        let status = fs::read_to_string(format!("/proc/{child}/status")).ok()?;
+        status
+            .split_once("VmHWM:")?
+            .1
+            .split_whitespace()
+            .next()?
+            .parse()
+            .ok()
+    });
+    // SAFETY: zeroes are a valid `rusage`, and the pointer to it is live.
+    let ended = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
+        usage.ru_maxrss
+    };
+    running.fold(ended, i64::max)
 }
 
 /// Modules here send one message at a time.

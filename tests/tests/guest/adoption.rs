@@ -1,4 +1,4 @@
-//! The two ways to a first enrollment, each at its full length.
+//! From the package to a protected login, and the two ways to a first enrollment.
 
 use std::fs;
 
@@ -7,10 +7,11 @@ use mousedyn_tests::order::{Hand, Hardware, Shape};
 use mousedyn_tests::people::{self, OWNER, STRANGER};
 use mousedyn_tests::repository;
 
-use crate::machine::{Machine, SHELL};
+use crate::machine::{ALICE, Machine, SHELL};
 
 #[test]
-fn the_readme_leads_from_the_package_to_a_protected_login_and_back() {
+#[ignore = "slow: `make guest` runs it"]
+fn the_readme_leads_from_the_package_to_a_protected_login() {
     let readme = fs::read_to_string(repository().join("README.md")).unwrap();
     let block = readme
         .split("```")
@@ -55,13 +56,30 @@ fn the_readme_leads_from_the_package_to_a_protected_login_and_back() {
     machine.admit_owner();
     machine.assert_logged("user alice: matched with the mouse");
 
-    machine.sh("cd /tmp; cp /etc/pam.d/login guarded
-        dpkg-deb -R /home/alice/target/deb/mousedyn_*.deb next
-        sed -i 's/^Version: .*/&.1/' next/DEBIAN/control
-        dpkg-deb -Znone -b next; dpkg -i next.deb; cmp guarded /etc/pam.d/login");
-    machine.admit_owner();
     assert!(!machine.admits(Hand::of(STRANGER)));
     machine.assert_logged("user alice: refused: did not match");
+}
+
+#[test]
+fn a_package_guards_login_with_the_first_releases_store_through_an_upgrade_until_it_is_removed() {
+    let mut machine = Machine::bare(Display::Text);
+    machine.copy("target/tested/deb", "/tmp/deb");
+    machine.sh(
+        "dpkg -i /tmp/deb/mousedyn_*.deb; diff -r /root/pam.d /etc/pam.d
+        mkdir -m700 /var/lib/mousedyn/alice",
+    );
+    machine.copy("common/store/tests/formats/1", ALICE);
+    machine.sh(&format!(
+        "rm {ALICE}/touchpad.*; mousedyn setup --yes; cp /etc/pam.d/login /tmp/guarded
+        dpkg -i /tmp/deb/mousedyn_*.deb; cmp /tmp/guarded /etc/pam.d/login"
+    ));
+    // That store has a pointer speed of 0.5.
+    machine.plug(Hardware {
+        counts_per_pixel: 2.0,
+        ..Shape::Mouse.into()
+    });
+    machine.admit_owner();
+    machine.assert_logged("user alice: matched with the mouse");
 
     machine
         .sh("dpkg -r mousedyn; cmp /root/pam.d/login /etc/pam.d/login; ls /var/lib/mousedyn/alice");
@@ -71,22 +89,12 @@ fn the_readme_leads_from_the_package_to_a_protected_login_and_back() {
 }
 
 #[test]
+#[ignore = "slow: `make guest` runs it"]
 fn a_user_who_must_enroll_does_so_at_first_login_in_spite_of_the_alarm() {
     let mut machine = Machine::installed();
     machine.import(&[mousedyn_model::device::Kind::Tablet]);
     machine.plug(Shape::Mouse);
     machine.sh(r#"mousedyn setup --yes; echo 'require-enrollment = ["@bob"]' >/etc/security/mousedyn.toml"#);
-
-    machine.start_service("login", "bob", "answer=wrong auth");
-    assert!(machine.result().ends_with("auth=7\n"));
-    machine.start_service("login", "bob", "answer=secret auth setcred setcred session");
-    machine.wait_for("requires a second factor");
-    machine.key(&["esc"]);
-    let result = machine.result();
-    assert!(
-        result.contains("setcred=0\nsetcred=0\n") && result.ends_with("session=14\n"),
-        "{result}"
-    );
 
     machine.password("bob");
     machine.wait_for("requires a second factor");
@@ -95,21 +103,12 @@ fn a_user_who_must_enroll_does_so_at_first_login_in_spite_of_the_alarm() {
         screen.contains("You must enroll") && screen.ends_with("guest login:")
     });
 
-    // As util-linux's `login` does, this keeps its alarm armed after the authentication.
-    machine.start_service(
-        "login",
-        "bob",
-        "answer=secret auth alarm=30 setcred session alarm=0",
-    );
+    machine.password("bob");
     machine.answer("requires a second factor", "");
-    machine.play_until(Hand::of(OWNER), "Your recovery codes");
-    let codes = people::codes(&machine.screen());
-    machine.type_text("\n");
-    let result = machine.result();
-    assert!(
-        result.contains("\nsession=0\n") && !result.ends_with("alarm=0\n"),
-        "{result}"
-    );
+    machine.play_to("Your recovery codes");
+    let codes = people::codes(&machine.wait_for("I have written them down"));
+    machine.confirm("I have written them down");
+    assert!(machine.is_admitted());
 
     machine.password("bob");
     machine.give_code(&codes[0]);

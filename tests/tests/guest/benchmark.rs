@@ -30,10 +30,10 @@ fn input_and_memory() {
         let peaks = output.lines().filter_map(|line| line.split_once("peak="));
         peaks.map(|(_, peak)| peak).collect::<Vec<_>>().join(", ")
     };
-    machine.sh("echo 'auth required pam_permit.so' >/etc/pam.d/empty");
-    machine.start_service("empty", "alice", "auth setcred usage");
+    machine.sh("echo 'auth required pam_mousedyn.so nouserok' >/etc/pam.d/alone");
+    machine.start_service("alone", "bob", "auth usage");
     println!(
-        "peak memory with pam_permit in our place: {}",
+        "peak memory of mousedyn-auth for a user who is not enrolled: {}",
         peaks(machine.result())
     );
     machine.start("max-tries=3", "auth usage setcred usage");

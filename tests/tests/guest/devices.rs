@@ -13,6 +13,7 @@ fn admits_the_owner(kind: Kind, hardware: impl Into<Hardware>) {
 }
 
 #[test]
+#[ignore = "slow: `make guest` runs it"]
 fn a_left_handed_1_khz_mouse_with_a_worn_switch() {
     let mouse = Hardware {
         rate: Some(1000.0),
@@ -24,6 +25,7 @@ fn a_left_handed_1_khz_mouse_with_a_worn_switch() {
 }
 
 #[test]
+#[ignore = "slow: `make guest` runs it"]
 fn an_8_khz_mouse() {
     admits_the_owner(
         Kind::Mouse,
@@ -40,16 +42,19 @@ fn a_click_pad_with_a_resting_thumb_and_a_finger_that_lifts() {
 }
 
 #[test]
+#[ignore = "slow: `make guest` runs it"]
 fn a_touchpad_that_is_tapped() {
     admits_the_owner(Kind::Touchpad, Shape::TapPad);
 }
 
 #[test]
+#[ignore = "slow: `make guest` runs it"]
 fn a_tablet_that_comes_as_two_nodes() {
     admits_the_owner(Kind::Tablet, Shape::SplitTablet);
 }
 
 #[test]
+#[ignore = "slow: `make guest` runs it"]
 fn of_several_pointers_the_one_that_moves_is_used() {
     let mut machine = Machine::enrolled(&[Kind::Mouse, Kind::Stick]);
     for shape in [Shape::Mouse, Shape::Tablet, Shape::Stick] {
@@ -80,7 +85,8 @@ fn a_held_mouse_is_named_as_text_and_its_remapped_twin_works_when_plugged_in_lat
     machine.order(&Order::Hold);
     let shown = r#""evil\u{1b}[2J\nmouse" is held by another program"#;
     assert!(machine.run("mousedyn doctor").1.contains(shown));
-    let result = machine.auth("", "auth");
+    machine.start("", "auth");
+    let result = machine.result();
     assert!(
         result.contains(shown) && result.contains("Recovery code") && result.ends_with(AUTH_ERR),
         "{result}"
@@ -104,10 +110,33 @@ fn a_receiver_goes_on_typing_while_its_mouse_is_read() {
 }
 
 #[test]
-fn lost_events_redo_the_movement() {
-    let mut machine = Machine::new();
+fn a_mouse_of_another_seat_is_neither_read_nor_grabbed_whenever_it_came() {
+    // The tablet only keeps the greeting from giving up for want of a pointer.
+    let mut machine = Machine::enrolled(&[Kind::Mouse, Kind::Tablet]);
+    let far = || Hardware {
+        name: "far mouse".to_owned(),
+        ..Shape::Mouse.into()
+    };
+    machine.plug(Shape::Tablet);
+    machine.plug(far());
+    machine.sh(
+        r#"echo 'SUBSYSTEM=="input", ATTRS{name}=="far mouse", ENV{ID_SEAT}="seat1"' \
+            >/etc/udev/rules.d/72-far.rules
+        /usr/lib/systemd/systemd-udevd --daemon; udevadm trigger -s input -w"#,
+    );
     machine.start("max-tries=3", "auth");
-    machine.begin(2);
-    machine.order(&Order::Flood);
+    machine.wait_for(GREETING);
+    machine.order(&Order::Nudge);
+    assert!(machine.is_device_free());
+    machine.plug(far());
+    machine.sh("udevadm settle");
+    machine.order(&Order::Nudge);
+    assert!(machine.is_device_free());
+    assert!(machine.screen().contains(GREETING));
+
+    machine.plug(Shape::Mouse);
+    machine.begin(1);
+    assert!(!machine.is_device_free());
     machine.finish_as_owner();
+    machine.sh("udevadm control --exit; rm -r /run/udev /etc/udev/rules.d/72-far.rules");
 }

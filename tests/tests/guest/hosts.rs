@@ -1,9 +1,10 @@
 //! Programs other than `login`.
 
+use mousedyn_model::device::Kind;
 use mousedyn_tests::order::Hand;
 use mousedyn_tests::people::{OWNER, STRANGER};
 
-use crate::machine::{AUTH_ERR, Machine, SHELL};
+use crate::machine::{AS_ALICE, AUTH_ERR, GREETING, Machine, PROMPT, SHELL};
 
 const SSH: &str = "sshpass -p secret ssh -o StrictHostKeyChecking=no -o NumberOfPasswordPrompts=1 alice@localhost";
 
@@ -17,36 +18,32 @@ fn logged_in(service: &str) -> Machine {
     machine
 }
 
-fn pass(machine: &mut Machine, sign: &str) {
-    loop {
-        machine.play(Hand::of(OWNER));
-        let screen = machine.wait_until(sign, |screen| {
-            screen.contains(sign) || screen.contains("Try once more")
-        });
-        if screen.contains(sign) {
-            return;
-        }
-    }
-}
-
 #[test]
-fn ssh_and_sudo_inside_ssh_never_reach_the_mouse_of_whoever_sits_there() {
+fn sudo_over_ssh_or_a_serial_line_takes_a_code_and_never_the_mouse_of_whoever_sits_there() {
     let mut machine = logged_in("sudo");
-    machine.sh("/usr/sbin/sshd");
-    assert_eq!(machine.sh(&format!("{SSH} -q id -un")), "alice\n");
-    // Alice owns tty1, since she is logged in there, and can make it sudo's input.
-    for command in [
-        "-tt 'echo secret | sudo -S id -u'",
-        "'echo secret | sudo -S id -u'",
-        "-tt 'SUDO_ASKPASS=/run/ask sudo -A id -u </dev/tty1'",
+    let codes = machine.codes.clone();
+    let sudo = |code: &str| format!("(echo secret; echo {code}) | sudo -S id");
+    machine.sh(r"printf '#!/bin/sh\necho secret\n' >/run/ask; chmod 755 /run/ask; /usr/sbin/sshd");
+    for (command, place) in [
+        (format!("{SSH} -tt '{}'", sudo(&codes[0])), "remote session"),
+        (
+            format!(
+                "setsid -wc {AS_ALICE} sh -c '{}' </dev/ttyS0",
+                sudo(&codes[1])
+            ),
+            "serial console",
+        ),
     ] {
-        machine.sh(r"printf '#!/bin/sh\necho secret\n' >/run/ask; chmod 755 /run/ask");
-        let (status, output) = machine.run(&format!("{SSH} {command}"));
+        let output = machine.sh(&command);
         assert!(
-            status == 1 && output.contains("own text console"),
+            output.contains(place) && output.contains("uid=0"),
             "{output}"
         );
     }
+    // Alice owns tty1, since she is logged in there, and can make it sudo's input.
+    let borrowed = "-tt 'SUDO_ASKPASS=/run/ask sudo -kA id </dev/tty1'";
+    let (status, output) = machine.run(&format!("{SSH} {borrowed}"));
+    assert!(status == 1 && output.contains("remote session"), "{output}");
     machine.guard("sshd", "nouserok");
     assert_ne!(machine.run(&format!("{SSH} true")).0, 0);
     machine.assert_logged("(sshd:auth): user alice: refused: not on the local console");
@@ -54,11 +51,48 @@ fn ssh_and_sudo_inside_ssh_never_reach_the_mouse_of_whoever_sits_there() {
 }
 
 #[test]
+fn sudo_in_tmux_takes_a_code_so_that_setup_can_be_undone() {
+    let mut machine = logged_in("sudo");
+    let code = machine.codes[0].clone();
+    machine.sh("cp /root/pam.d/sudo /etc/pam.d; mousedyn setup --yes --force --service sudo");
+    machine.type_text("tmux\n");
+    machine.wait_until("tmux", |screen| {
+        screen.starts_with(SHELL) && screen.contains("[0]")
+    });
+    machine.type_text("sudo mousedyn setup --undo\n");
+    machine.answer("password for alice", "secret");
+    machine.wait_for(PROMPT);
+    assert!(machine.is_device_free());
+    machine.answer(PROMPT, &code);
+    machine.answer("Make this change?", "y");
+    machine.wait_for(&format!("[y/N] y\n{SHELL}"));
+    machine.sh("diff -r -x '*.before-mousedyn' /root/pam.d /etc/pam.d");
+}
+
+#[test]
+fn sudo_runs_nothing_for_someone_who_must_enroll_even_on_a_remembered_password() {
+    let mut machine = Machine::enrolled(&[Kind::Mouse]);
+    machine.sh(
+        r#"mousedyn setup --yes --force --service sudo; mousedyn remove alice
+        echo 'require-enrollment = ["alice"]' >/etc/security/mousedyn.toml"#,
+    );
+    // With no terminal, sudo remembers a password for the commands of one shell.
+    let commands = "echo secret | sudo -Sv; sudo -n id; sudo -ni id
+        sudo -K; echo secret | sudo -S id; sudo -n id; true";
+    let run = format!("{AS_ALICE} bash -c '{commands}'");
+    let output = machine.sh(&run);
+    assert!(!output.contains("uid=0"), "{output}");
+    assert!(output.matches("You must enroll").count() >= 4, "{output}");
+    machine.sh("rm /etc/security/mousedyn.toml");
+    assert_eq!(machine.sh(&run).matches("uid=0").count(), 4);
+}
+
+#[test]
 fn sudo_on_the_console_shows_the_task_and_learns_for_its_caller() {
     let mut machine = logged_in("sudo");
     machine.type_text("sudo id\n");
     machine.answer("password for alice", "secret");
-    pass(&mut machine, "uid=0(root)");
+    machine.play_to("uid=0(root)");
     // This one is cached, so nobody has authenticated.
     machine.type_text("sudo id bob\n");
     machine.wait_for("(bob)");
@@ -66,21 +100,38 @@ fn sudo_on_the_console_shows_the_task_and_learns_for_its_caller() {
 }
 
 #[test]
-fn su_on_the_console_shows_the_task() {
+fn under_su_the_callers_signals_and_hard_limits_bring_no_free_try_and_no_crash() {
     let mut machine = logged_in("su");
-    machine.type_text("clear\nsu alice -c id\n");
-    machine.wait_until("su", |screen| screen.contains("-c id\nPassword:"));
-    machine.type_text("secret\n");
-    pass(&mut machine, "uid=1000(alice)");
+    machine.sh("echo 'ulimit -f 0 -t 2 -u 1; exec su alice -c id' >/run/limited");
+    let start = |machine: &mut Machine| {
+        machine.type_text("clear\nbash /run/limited\n");
+        machine.wait_until("su", |screen| screen.ends_with("limited\nPassword:"));
+        machine.type_text("secret\n");
+    };
+    start(&mut machine);
+    machine.wait_for(GREETING);
+    let (_, output) = machine.run(&format!("{AS_ALICE} kill -STOP $(pgrep -x mousedyn-auth)"));
+    assert!(output.contains("not permitted"), "{output}");
+    machine.spend_a_try();
+    machine.wait_for("Esc recovery code");
+    machine.key(&["ctrl", "c"]);
+    let screen = machine.wait_until("the shell", |screen| screen.ends_with(SHELL));
+    assert!(!screen.contains("uid="), "{screen}");
+    assert_eq!(machine.failed_tries(), 1);
+
+    machine.sh("mousedyn reset alice");
+    start(&mut machine);
+    machine.play_to("uid=1000(alice)");
 }
 
 #[test]
+#[ignore = "slow: `make guest` runs it"]
 fn physlock_opens_for_the_owner_and_not_for_a_stranger() {
     let mut machine = logged_in("sudo");
     machine.sh(r"printf '@include common-auth\n' >/etc/pam.d/physlock; mousedyn setup --service physlock --yes");
     machine.type_text("physlock\n");
     let is_locked = |machine: &mut Machine| machine.run("pgrep -x physlock").0 == 0;
-    for (failures, person) in [STRANGER, OWNER, OWNER].into_iter().enumerate() {
+    for (failures, person) in [STRANGER, OWNER, OWNER, OWNER].into_iter().enumerate() {
         // The old prompt is back on screen for a moment after the task.
         let is_asking = |screen: &str| {
             screen.ends_with("Password:")
@@ -95,6 +146,8 @@ fn physlock_opens_for_the_owner_and_not_for_a_stranger() {
             break;
         }
         assert!(is_locked(&mut machine));
+        // Three misses would bring a wait.
+        machine.sh("mousedyn reset alice");
         machine.type_text("secret\n");
         machine.play(Hand::of(person));
     }
@@ -104,12 +157,11 @@ fn physlock_opens_for_the_owner_and_not_for_a_stranger() {
 }
 
 #[test]
-fn a_serial_line_a_hidden_console_and_an_unprivileged_locker_are_told_why() {
+fn a_hidden_console_and_an_unprivileged_locker_are_told_why() {
     let mut machine = Machine::new();
     machine.sh("echo 'auth required pam_mousedyn.so nouserok' >/etc/pam.d/alone");
     let client = "pam-client /etc/pam.d alone alice tty=/dev/tty1 auth";
     for (terminal, why) in [
-        ("ttyS0", "a serial console"),
         ("tty5", "tty5 is not the console on the screen"),
         ("null", "no terminal"),
     ] {

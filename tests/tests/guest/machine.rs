@@ -3,11 +3,14 @@
 use std::fs;
 use std::ops::{Deref, DerefMut};
 use std::sync::Mutex;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 use mousedyn_model::device::Kind;
+use mousedyn_model::verifier::FEWEST;
 use mousedyn_tests::guest::{Display, Guest};
 use mousedyn_tests::order::{Hand, Hardware, Order, Shape};
-use mousedyn_tests::people::{self, OWNER};
+use mousedyn_tests::people::{self, OWNER, STRANGER};
 use mousedyn_tests::{built, repository};
 
 pub const SUCCESS: &str = "auth=0\n";
@@ -15,6 +18,8 @@ pub const AUTH_ERR: &str = "auth=7\n";
 pub const GREETING: &str = "to begin";
 pub const PROMPT: &str = "Recovery code (Enter";
 pub const SHELL: &str = "alice@guest:~$";
+/// Runs a command as alice.
+pub const AS_ALICE: &str = "setpriv --reuid alice --regid alice --init-groups";
 pub const ALICE: &str = "/var/lib/mousedyn/alice";
 pub const MODULE: &str = "/usr/lib/x86_64-linux-gnu/security/pam_mousedyn.so";
 
@@ -73,11 +78,13 @@ impl Machine {
         ] {
             fs::copy(path, guest.share().join(name)).unwrap();
         }
-        guest.sh("busybox rmmod psmouse; cp -a /etc/pam.d /etc/passwd /root
+        guest.sh(
+            "busybox rmmod psmouse; cp -a /etc/{pam.d,passwd,shadow,group,gshadow,login.defs} /root
             install /host/pam-client /usr/bin
             sleep infinity </dev/tty2 & # a console forgets its mode when nobody has it open
             mkfifo /run/puppet.in /run/puppet.out
-            nice -n -5 /host/puppet >/run/puppet.log 2>&1 &");
+            nice -n -5 /host/puppet >/run/puppet.log 2>&1 &",
+        );
         Self::around(guest)
     }
 
@@ -154,6 +161,29 @@ impl Machine {
         });
     }
 
+    /// A stranger goes past the movement at which a try counts. They may be refused by then.
+    #[track_caller]
+    pub fn spend_a_try(&mut self) {
+        self.order(&Order::Play {
+            hand: Hand::of(STRANGER),
+            movements: Some(FEWEST + 2),
+            until: None,
+        });
+    }
+
+    /// The owner plays each try that the module offers, until the screen shows `sign`.
+    #[track_caller]
+    pub fn play_to(&mut self, sign: &str) {
+        loop {
+            self.play_until(Hand::of(OWNER), sign);
+            let has_ended =
+                |screen: &str| screen.contains(sign) || screen.contains("Try once more");
+            if self.wait_until(sign, has_ended).contains(sign) {
+                return;
+            }
+        }
+    }
+
     #[track_caller]
     pub fn play_until(&mut self, hand: Hand, words: &str) {
         let until = Some(words.to_owned());
@@ -177,6 +207,18 @@ impl Machine {
     pub fn answer(&mut self, prompt: &str, text: &str) {
         self.wait_for(prompt);
         self.type_text(&format!("{text}\n"));
+    }
+
+    /// Presses Y until the screen with these words goes, since it ignores keys at first.
+    #[track_caller]
+    pub fn confirm(&mut self, words: &str) {
+        self.wait_for(words);
+        let has_gone = (0..60).any(|_| {
+            self.type_text("y");
+            sleep(Duration::from_secs(1));
+            !self.screen().contains(words)
+        });
+        assert!(has_gone, "Y did not confirm {words:?}");
     }
 
     /// Waits for `login` to decide, and says whether it gave a shell.
@@ -229,13 +271,7 @@ impl Machine {
 
     /// The messages and return codes of what was started.
     pub fn result(&mut self) -> String {
-        self.sh("timeout 600 sh -c 'until [ -e /run/result ]; do sleep .5; done'; cat /run/result")
-    }
-
-    /// The same, for a case in which no task is shown.
-    pub fn auth(&mut self, arguments: &str, steps: &str) -> String {
-        self.start(arguments, steps);
-        self.result()
+        self.sh("timeout 180 sh -c 'until [ -e /run/result ]; do sleep .5; done'; cat /run/result")
     }
 
     /// The module alone accepts the owner, in three tries at most.
@@ -271,6 +307,22 @@ impl Machine {
         self.answer(PROMPT, code);
     }
 
+    /// Gives a code to the module alone, with no terminal and so with no task.
+    pub fn try_code(&mut self, index: usize) -> String {
+        let code = self.codes[index].clone();
+        self.sh(&format!(
+            "echo 'auth required pam_mousedyn.so' >/etc/pam.d/alone
+            pam-client /etc/pam.d alone alice answer={code} auth"
+        ))
+    }
+
+    /// Whether nobody has grabbed the device in hand.
+    pub fn is_device_free(&mut self) -> bool {
+        let is_free = self.try_order(&Order::Hold).is_ok();
+        self.order(&Order::Release);
+        is_free
+    }
+
     /// Goes past the menu that follows a recovery code.
     #[track_caller]
     pub fn pass_menu(&mut self) {
@@ -294,8 +346,15 @@ impl Machine {
 
     #[track_caller]
     pub fn assert_logged(&mut self, words: &str) {
-        let log = self.log();
-        assert!(log.contains(words), "{log}");
+        let began = Instant::now();
+        // The line may still be on its way through syslogd.
+        while !self.log().contains(words) {
+            assert!(
+                began.elapsed().as_secs() < 30,
+                "no {words:?} in:\n{}",
+                self.log()
+            );
+        }
     }
 
     pub fn status(&mut self) -> serde_json::Value {

@@ -1,14 +1,18 @@
 //! The installed product in a Debian guest: a real kernel, console, `login` and evdev.
 //!
-//! Unless a test says otherwise, the people in it are simulated. Tests start in the order of
-//! their names, and the longest are named to start first.
+//! Only what needs a kernel or Debian's own programs belongs here. Unless a test says otherwise,
+//! the people in it are simulated. Tests start in the order of their names, and the longest are
+//! named to start first.
 
+mod accounts;
 mod additions;
 mod adoption;
+mod alarm;
 mod benchmark;
 mod devices;
-mod faults;
+mod disks;
 mod hosts;
+mod kills;
 mod login;
 mod machine;
 mod pictures;

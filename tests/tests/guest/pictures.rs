@@ -64,8 +64,13 @@ fn tour(display: Display, size: &str) {
         shoot(&mut machine, "You are in");
         machine.type_text("2");
         shoot(&mut machine, "Your recovery codes");
-        machine.type_text("\n1");
+        machine.confirm("Your recovery codes");
+        machine.wait_for("You are in");
+        machine.type_text("1");
         shoot(&mut machine, "that you will log in with");
+        machine.play_until(Hand::of(OWNER), "Replace the template");
+        shoot(&mut machine, "Replace the template");
+        machine.confirm("Replace the template");
         for words in ["Warm-up", "press + or -", "Ready", "Rest"] {
             machine.play_until(Hand::of(OWNER), words);
             shoot(&mut machine, words);

@@ -1,11 +1,10 @@
 # Puts a guest back as it was after installing, for the next test.
 pkill -KILL -t tty1,tty2 || true
-pkill -x 'sshd|pam-client|physlock|tmux: server' || true
+pkill -x 'sshd|pam-client|mousedyn-auth|physlock|tmux: server' || true
 stty -F /dev/tty2 sane
 printf '\033c' >/dev/tty2
 umount -l /var/lib/mousedyn 2>/dev/null || true
-rm -rf /etc/pam.d /etc/security/mousedyn.* /var/lib/mousedyn /run/sudo /run/faillock
-cp -a /root/pam.d /root/passwd /etc
+rm -rf /etc/pam.d /etc/security/mousedyn.* /var/lib/mousedyn /run/{sudo,faillock,mousedyn}
+cp -a /root/{pam.d,passwd,shadow,group,gshadow,login.defs} /etc
 mkdir -m 700 /var/lib/mousedyn
-sed -i 's/^LOGIN_TIMEOUT.*/LOGIN_TIMEOUT 60/' /etc/login.defs
 : >/var/log/messages

@@ -21,7 +21,10 @@ fn after_an_upgrade_faillock_skips_no_task_and_a_locked_account_sees_none() {
 
     machine.password("bob");
     assert!(machine.is_admitted());
-    machine.admit_owner();
+    machine.password("alice");
+    machine.wait_for(GREETING);
+    machine.log_out();
+    machine.sh("faillock --user alice --reset");
     machine.start_service("login", "alice", "answer=wrong auth");
     machine.result();
     machine.password("alice");
@@ -174,42 +177,4 @@ fn doctor_names_each_fault() {
         ))
         .1;
     assert!(output.contains("semanage fcontext"), "{output}");
-}
-
-#[test]
-fn export_carries_templates_and_leaves_codes_and_counts_behind() {
-    let mut machine = Machine::enrolled(&[Kind::Mouse, Kind::Touchpad]);
-    let exported = machine
-        .sh("mousedyn export --output /run/all.toml; stat -c %a /run/all.toml; cat /run/all.toml");
-    assert!(
-        exported.starts_with("600\n")
-            && !exported.contains("salt")
-            && !exported.contains("counted")
-    );
-    assert!(
-        machine
-            .sh("mousedyn import /run/all.toml")
-            .starts_with("Kept")
-    );
-    machine
-        .sh("cp /var/lib/mousedyn/alice/mouse.template.toml /run/template; mousedyn remove alice");
-    let (status, output) = machine.run("sed '0,/\"alice\"/!s/\"alice\"/\"carol\"/' /run/all.toml >/run/bad.toml; mousedyn import /run/bad.toml");
-    assert!(status == 2 && output.contains("carol"), "{output}");
-    assert_eq!(machine.sh("mousedyn list"), "");
-    let imported = machine.sh("mousedyn import /run/all.toml; cmp /var/lib/mousedyn/alice/mouse.template.toml /run/template");
-    assert!(imported.contains("Recovery codes") && !imported.contains(&machine.codes[0]));
-    let listed = machine.sh("mousedyn remove alice --device mouse >/dev/null; mousedyn list");
-    assert_eq!(
-        listed.split_whitespace().collect::<Vec<_>>(),
-        ["alice", "touchpad"]
-    );
-    assert_eq!(machine.run("mousedyn remove alice --device touchpad").0, 2);
-
-    let quiet =
-        machine.sh("mousedyn remove alice >/dev/null; mousedyn import --no-codes /run/all.toml");
-    assert!(
-        quiet.lines().all(|line| line.starts_with("Imported")),
-        "{quiet}"
-    );
-    assert_eq!(machine.status()["recovery_codes_left"], 0);
 }

@@ -67,6 +67,10 @@ impl Device {
         Ok(self.holder.insert(evdev::Device::open(path)?).grab()?)
     }
 
+    pub fn release(&mut self) {
+        self.holder = None;
+    }
+
     /// Pushes the pointer into the top left corner, after which we know where it is.
     pub fn home(&mut self) -> anyhow::Result<()> {
         self.glide(Point::new(-FIELD.x, -FIELD.y))?;

@@ -47,6 +47,7 @@ impl Puppet {
             Order::UnplugAll => (self.devices, self.body) = Default::default(),
             Order::Become(talents) => self.body = Body::new(talents)?,
             Order::Hold => device?.hold()?,
+            Order::Release => device?.release(),
             Order::Nudge => device?.nudge()?,
             Order::Flood => {
                 device?.flood()?;
