@@ -8,13 +8,12 @@ use std::io::{Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::time::{Duration, Instant};
 
-use mousedyn_console::input::Shape;
 use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Point;
 use mousedyn_model::recording::{Event, Row};
 use mousedyn_system::clock;
 use mousedyn_system::logind::Session;
-use mousedyn_watch::simulate::{Worker, reports};
+use mousedyn_watch::simulate::{Worker, mouse, reports};
 use mousedyn_watchd::action::actions;
 use mousedyn_watchd::service::{Attendant, BATCH, Interpreter, Pace, Profiles, Sessions, Settings};
 use rustix::event::{PollFd, PollFlags, poll};
@@ -103,7 +102,7 @@ fn live(attendant: &mut Attendant<Root>, now: f64) -> anyhow::Result<f64> {
             writer.write_all(&[0; 3 * EVENT])
         })
     });
-    let (mut interpreter, mut pace) = (Interpreter::new(Some(Shape::Mouse)), Pace::default());
+    let (mut interpreter, mut pace) = (Interpreter::new(mouse()), Pace::default());
     let (began, mut batch, mut due) = (thread_seconds(), Vec::new(), BATCH);
     while events.len() > 0 {
         poll(&mut [PollFd::new(&reader, PollFlags::IN)], None)?;

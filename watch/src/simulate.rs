@@ -1,10 +1,11 @@
 //! Simulated people at work, for tests, the benchmark and outliers. They say nothing of accuracy.
 
-use evdev::{EventType, InputEvent, KeyCode, RelativeAxisCode as Rel};
+use evdev::{AttributeSet, EventType, InputEvent, KeyCode, RelativeAxisCode as Rel};
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::movement::Point;
 use mousedyn_model::recording::{Event, Recording, Row};
 use mousedyn_model::task::{FIELD, Task};
+use mousedyn_system::input::Description;
 use mousedyn_watchd::keys::KeyClass;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
@@ -131,4 +132,13 @@ pub fn reports(rows: &[Row], start: f64) -> Vec<InputEvent> {
         add(EventType::SYNCHRONIZATION, 0, 0);
     }
     events
+}
+
+/// The device that [`reports`] come from.
+pub fn mouse() -> Description {
+    Description {
+        keys: AttributeSet::from_iter([KeyCode::BTN_LEFT]),
+        relative: AttributeSet::from_iter([Rel::REL_X, Rel::REL_Y]),
+        ..Description::default()
+    }
 }

@@ -1,10 +1,10 @@
-//! Kernel events of which some were lost.
+//! Kernel events that were lost, or come from an odd device.
 
-use evdev::{EventType, InputEvent, SynchronizationCode};
-use mousedyn_console::input::Shape;
+use evdev::{BusType, EventType, InputEvent, SynchronizationCode};
+use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Point;
 use mousedyn_model::recording::{Button, Event, Row};
-use mousedyn_watch::simulate::reports;
+use mousedyn_watch::simulate::{mouse, reports};
 use mousedyn_watchd::service::Interpreter;
 
 /// A second of motion, at 100 Hz.
@@ -34,10 +34,10 @@ fn starts(rows: &[Row], has_overrun: bool) -> Vec<u32> {
         dropped.code = SynchronizationCode::SYN_DROPPED.0;
         events.splice(120..150, [InputEvent::from(dropped)]);
     }
-    let (mut interpreter, mut actions) = (Interpreter::new(Some(Shape::Mouse)), Vec::new());
+    let (mut interpreter, mut actions) = (Interpreter::new(mouse()), Vec::new());
     for event in events {
         if interpreter.feed(event, &mut actions) {
-            interpreter.catch_up(Some(Shape::Mouse));
+            interpreter.catch_up(&mouse());
         }
     }
     interpreter.settle(f64::MAX, &mut actions);
@@ -52,4 +52,16 @@ fn no_part_of_a_stroke_with_a_hole_is_kept_and_the_next_one_is() {
     let until_a_click = [motion(0.0), click(1.1), motion(1.4), click(2.5)].concat();
     assert_eq!(starts(&until_a_click, false), [0, 1]);
     assert_eq!(starts(&until_a_click, true), [1]);
+}
+
+#[test]
+fn a_stick_on_i2c_is_judged_by_the_slices_that_profiles_hold_for_a_mouse() {
+    let mut stick = mouse();
+    stick.bus = BusType::BUS_I2C.0;
+    let (mut interpreter, mut actions) = (Interpreter::new(stick), Vec::new());
+    for event in reports(&[motion(0.0), click(1.1)].concat(), 0.0) {
+        interpreter.feed(event, &mut actions);
+    }
+    interpreter.settle(f64::MAX, &mut actions);
+    assert!(matches!(actions[..], [(Kind::Mouse, _)]));
 }

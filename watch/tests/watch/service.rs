@@ -5,11 +5,10 @@ use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
 use std::rc::Rc;
 
-use mousedyn_console::input::Shape;
 use mousedyn_model::recording::Row;
 use mousedyn_system::account::Account;
 use mousedyn_system::logind::Session;
-use mousedyn_watch::simulate::reports;
+use mousedyn_watch::simulate::{mouse, reports};
 use mousedyn_watchd::service::{
     Attendant, BATCH, Interpreter, Profiles, Sessions, Settings, UserStatus,
 };
@@ -97,7 +96,7 @@ impl Machine {
     }
 
     fn play_in_batches(&mut self, rows: &[Row], size: usize) {
-        let (mut interpreter, mut actions) = (Interpreter::new(Some(Shape::Mouse)), Vec::new());
+        let (mut interpreter, mut actions) = (Interpreter::new(mouse()), Vec::new());
         for event in reports(rows, self.now + self.slept) {
             interpreter.feed(event, &mut actions);
         }

@@ -1,113 +1,112 @@
-//! From one device's kernel events to signals. It touches no device itself.
+//! From one node's kernel events to what happened on it, frame by frame.
 
 use evdev::{
-    AbsoluteAxisCode as Abs, EventSummary, InputEvent, KeyCode, RelativeAxisCode as Rel,
+    AbsoluteAxisCode as Abs, EventSummary, InputEvent, KeyCode as Key, RelativeAxisCode as Rel,
     SynchronizationCode as Sync,
 };
-use mousedyn_model::movement::Point;
-use mousedyn_system::input::time;
-
-use super::shape::{Axis, Shape};
-use super::switch::Switch;
-use super::touch::Pad;
 use mousedyn_flow::seat::Signal;
+use mousedyn_model::movement::Point;
+use mousedyn_system::input::{Axis, Description, time};
 
-const MT_TOOL_PALM: i32 = 2;
+use super::shape::Shape;
+use super::touch::Pad;
 
 pub struct Decoder {
-    surface: Surface,
-    /// Left and right, in the frame being read.
-    buttons: [bool; 2],
-    was_down: bool,
-    switch: Switch,
+    surfaces: Vec<Surface>,
+    /// Left and right, of the main buttons and of the spare ones.
+    buttons: [[bool; 2]; 2],
+    /// The presses and releases in the frame being read.
+    edges: Vec<Act>,
     /// After an overrun, the rest of the frame means nothing.
     is_skipping: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Act {
+    /// By the index of the node's shape.
+    Surface(usize, Signal),
+    Button {
+        set: Buttons,
+        is_down: bool,
+    },
+    Lost,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Buttons {
+    Main,
+    /// On a touchpad, these are a pointing stick's.
+    Spare,
 }
 
 enum Surface {
     Relative(Point),
     Absolute { axes: [Axis; 2], has_moved: bool },
-    OneFinger(Box<Pad>),
-    Fingers(Box<Pad>),
+    Touch(Box<Pad>),
 }
 
 impl Decoder {
-    pub fn new(shape: Shape) -> Self {
-        let surface = match shape {
+    pub fn new(node: &Description, shapes: &[Shape]) -> Self {
+        let surface = |&shape| match shape {
             Shape::Mouse | Shape::Stick => Surface::Relative(Point::default()),
             Shape::Tablet { axes } => Surface::Absolute {
                 axes,
                 has_moved: false,
             },
-            Shape::Touchpad { axes, slot } => match slot {
-                Some(slot) => Surface::Fingers(Pad::new(axes, slot).into()),
-                None => Surface::OneFinger(Pad::new(axes, 0).into()),
-            },
+            Shape::Touchpad { axes, slot } => Surface::Touch(Pad::new(node, axes, slot).into()),
         };
         Self {
-            surface,
-            buttons: [false; 2],
-            was_down: false,
-            switch: Switch::default(),
+            surfaces: shapes.iter().map(surface).collect(),
+            buttons: [[false; 2]; 2],
+            edges: Vec::new(),
             is_skipping: false,
         }
     }
 
-    /// Adds any signals, with their times. True if events were lost, which leaves us out of date.
-    pub fn feed(&mut self, event: InputEvent, signals: &mut Vec<(f64, Signal)>) -> bool {
-        let time = time(event);
+    pub fn feed(&mut self, event: InputEvent, mut emit: impl FnMut(f64, Act)) {
         match event.destructure() {
             EventSummary::Synchronization(_, Sync::SYN_DROPPED, _) => {
                 self.is_skipping = true;
-                signals.push((time, Signal::Lost));
-                return true;
+                emit(time(event), Act::Lost);
             }
             EventSummary::Synchronization(_, Sync::SYN_REPORT, _) => {
                 if !std::mem::take(&mut self.is_skipping) {
-                    self.frame(time, signals);
+                    self.frame(time(event), emit);
                 }
             }
             _ if self.is_skipping => {}
-            EventSummary::Key(_, KeyCode::BTN_LEFT, value) => self.buttons[0] = value != 0,
-            EventSummary::Key(_, KeyCode::BTN_RIGHT, value) => self.buttons[1] = value != 0,
-            other => self.surface.feed(other),
+            EventSummary::Key(_, Key::BTN_LEFT, value) => self.press(Buttons::Main, 0, value),
+            EventSummary::Key(_, Key::BTN_RIGHT, value) => self.press(Buttons::Main, 1, value),
+            EventSummary::Key(_, Key::BTN_0, value) => self.press(Buttons::Spare, 0, value),
+            EventSummary::Key(_, Key::BTN_1, value) => self.press(Buttons::Spare, 1, value),
+            _ => self.surfaces.iter_mut().for_each(|s| s.feed(event)),
         }
-        false
     }
 
-    /// When [`Self::settle`] next has something to say.
-    pub fn due(&self) -> Option<f64> {
-        self.switch.due()
+    fn press(&mut self, set: Buttons, side: usize, value: i32) {
+        let pair = &mut self.buttons[set as usize];
+        let was_down = pair.contains(&true);
+        pair[side] = value != 0;
+        let is_down = pair.contains(&true);
+        if is_down != was_down {
+            self.edges.push(Act::Button { set, is_down });
+        }
     }
 
-    pub fn settle(&mut self, now: f64, signals: &mut Vec<(f64, Signal)>) {
-        self.switch.settle(now, signals);
-    }
-
-    fn frame(&mut self, time: f64, signals: &mut Vec<(f64, Signal)>) {
-        let is_down = self.buttons.contains(&true);
-        let mut emit = |time, signal| self.switch.feed(time, signal, signals);
-        match &mut self.surface {
-            Surface::Relative(moved) if *moved == Point::default() => {}
-            Surface::Relative(moved) => emit(time, Signal::Motion(std::mem::take(moved))),
-            Surface::Absolute { axes, has_moved } => {
-                if std::mem::take(has_moved) {
-                    let [x, y] = axes.map(Axis::share);
-                    emit(time, Signal::Place(Point::new(x, y)));
-                }
-            }
-            Surface::OneFinger(pad) | Surface::Fingers(pad) => pad.frame(time, is_down, &mut emit),
+    fn frame(&mut self, time: f64, mut emit: impl FnMut(f64, Act)) {
+        let is_clicked = self.buttons[Buttons::Main as usize].contains(&true);
+        for (index, surface) in self.surfaces.iter_mut().enumerate() {
+            let emit = |time, signal| emit(time, Act::Surface(index, signal));
+            surface.frame(time, is_clicked, emit);
         }
-        if is_down != std::mem::replace(&mut self.was_down, is_down) {
-            emit(time, Signal::Button { is_down });
-        }
+        self.edges.drain(..).for_each(|edge| emit(time, edge));
     }
 }
 
 impl Surface {
-    fn feed(&mut self, event: EventSummary) {
-        use EventSummary::{AbsoluteAxis, Key, RelativeAxis};
-        match (self, event) {
+    fn feed(&mut self, event: InputEvent) {
+        use EventSummary::{AbsoluteAxis, RelativeAxis};
+        match (self, event.destructure()) {
             (Self::Relative(moved), RelativeAxis(_, Rel::REL_X, by)) => moved.x += f64::from(by),
             (Self::Relative(moved), RelativeAxis(_, Rel::REL_Y, by)) => moved.y += f64::from(by),
             (Self::Absolute { axes, has_moved }, AbsoluteAxis(_, code, value)) => {
@@ -116,18 +115,22 @@ impl Surface {
                     *has_moved = true;
                 }
             }
-            (Self::OneFinger(pad), Key(_, KeyCode::BTN_TOUCH, value)) => pad.touch(value != 0),
-            (Self::OneFinger(pad), AbsoluteAxis(_, Abs::ABS_X, value)) => pad.place(0, value),
-            (Self::OneFinger(pad), AbsoluteAxis(_, Abs::ABS_Y, value)) => pad.place(1, value),
-            (Self::Fingers(pad), AbsoluteAxis(_, code, value)) => match code {
-                Abs::ABS_MT_SLOT => pad.select(value),
-                Abs::ABS_MT_TRACKING_ID => pad.touch(value >= 0),
-                Abs::ABS_MT_TOOL_TYPE => pad.mark_palm(value == MT_TOOL_PALM),
-                Abs::ABS_MT_POSITION_X => pad.place(0, value),
-                Abs::ABS_MT_POSITION_Y => pad.place(1, value),
-                _ => {}
-            },
+            (Self::Touch(pad), event) => pad.feed(event),
             _ => {}
+        }
+    }
+
+    fn frame(&mut self, time: f64, is_clicked: bool, mut emit: impl FnMut(f64, Signal)) {
+        match self {
+            Self::Relative(moved) if *moved == Point::default() => {}
+            Self::Relative(moved) => emit(time, Signal::Motion(std::mem::take(moved))),
+            Self::Absolute { axes, has_moved } => {
+                if std::mem::take(has_moved) {
+                    let [x, y] = axes.map(Axis::share);
+                    emit(time, Signal::Place(Point::new(x, y)));
+                }
+            }
+            Self::Touch(pad) => pad.frame(time, is_clicked, emit),
         }
     }
 }

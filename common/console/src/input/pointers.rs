@@ -10,13 +10,12 @@ use std::thread::{self, JoinHandle};
 
 use mousedyn_flow::seat::{Device, Error, Report, Signal, cannot};
 use mousedyn_system::clock;
-use mousedyn_system::input::{News, Node, Reader};
+use mousedyn_system::input::{Description, News, Node, Reader};
 use rustix::event::{EventfdFlags, PollFd, PollFlags, eventfd, poll};
 use rustix::io::Errno;
 use rustix::time::ClockId;
 
-use super::decoder::Decoder;
-use super::shape::shape;
+use super::desk::{Desk, Socket};
 
 /// Eight seconds at 8 kHz. More than that is dropped, and reported as lost.
 const MOST_WAITING: usize = 1 << 16;
@@ -40,19 +39,20 @@ struct State {
     devices: Vec<Device>,
 }
 
-struct Pointer {
-    device: Device,
-    number: u32,
-    decoder: Decoder,
-    signals: Vec<(f64, Signal)>,
+/// An open node.
+struct Opened {
+    description: Description,
+    is_held: bool,
+    /// Once it is on the desk.
+    socket: Option<Socket>,
 }
 
 impl Pointers {
     pub fn open() -> Result<Self, Error> {
-        let (reader, shared) = open().map_err(cannot("open the devices in /dev/input"))?;
+        let (reader, desk, shared) = open().map_err(cannot("open the devices in /dev/input"))?;
         let (shared, theirs) = (Arc::clone(&shared), shared);
         let thread = thread::Builder::new()
-            .spawn(move || run(reader, &theirs))
+            .spawn(move || run(reader, desk, &theirs))
             .map_err(cannot("start a thread"))?;
         Ok(Self {
             shared,
@@ -89,11 +89,8 @@ impl Drop for Pointers {
     }
 }
 
-fn open() -> io::Result<(Reader<Pointer>, Arc<Shared>)> {
-    let mut numbers = 0..;
-    let mut reader = Reader::open(ClockId::Monotonic, move |node| {
-        Pointer::new(node, numbers.next().unwrap_or_default())
-    })?;
+fn open() -> io::Result<(Reader<Opened>, Desk, Arc<Shared>)> {
+    let mut reader = Reader::open(ClockId::Monotonic, Opened::new)?;
     // A pointer may yet be plugged in, unless the devices are closed to us or there are none.
     if reader.devices().next().is_none()
         && let Some(fault) = reader.take_fault()
@@ -110,87 +107,67 @@ fn open() -> io::Result<(Reader<Pointer>, Arc<Shared>)> {
         ready: flag()?,
         stop: flag()?,
     };
-    shared.list(&mut reader);
-    Ok((reader, Arc::new(shared)))
+    let (mut desk, now) = (Desk::default(), clock::now());
+    for opened in reader.devices() {
+        opened.tell(&mut desk, News::Plugged, now);
+    }
+    // The devices that were there from the start are no news.
+    desk.settle(now, &mut Vec::new());
+    shared.state().devices = desk.devices();
+    Ok((reader, desk, Arc::new(shared)))
 }
 
 /// Ends when told to, or when `poll` fails; the task then runs out of time.
-fn run(mut reader: Reader<Pointer>, shared: &Shared) {
+fn run(mut reader: Reader<Opened>, mut desk: Desk, shared: &Shared) {
     // On Linux this is the thread's own priority, and ends with it. Only root is granted it.
     let _ = rustix::process::setpriority_process(None, -10);
     let mut reports = Vec::new();
     loop {
-        let dues = reader.devices().filter_map(|p| p.decoder.due());
-        let timeout = dues.reduce(f64::min).map(clock::until);
+        let timeout = desk.due().map(clock::until);
         let sources = [shared.stop.as_fd(), reader.as_fd()];
         let mut polled = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
         match poll(&mut polled, timeout.as_ref()) {
             Ok(_) | Err(Errno::INTR) if polled[0].revents().is_empty() => {}
             _ => return,
         }
-        let (now, mut has_changed) = (clock::now(), false);
-        reader.read(|pointer, news| match news {
-            News::Event(event) => drop(pointer.decoder.feed(event, &mut pointer.signals)),
-            News::Overrun(node) => {
-                if let Some(shape) = shape(node) {
-                    pointer.decoder = Decoder::new(shape);
-                }
-            }
-            News::Plugged => {
-                has_changed = true;
-                pointer.report(now, Some(Signal::Plugged), &mut reports);
-            }
-            News::Unplugged => {
-                has_changed = true;
-                pointer.report(now, Some(Signal::Unplugged), &mut reports);
-            }
-        });
-        for pointer in reader.devices() {
-            pointer.report(now, None, &mut reports);
-        }
-        if has_changed {
-            shared.list(&mut reader);
+        let now = clock::now();
+        reader.read(|opened, news| opened.tell(&mut desk, news, now));
+        desk.settle(now, &mut reports);
+        let is_change = |r: &Report| matches!(r.signal, Signal::Plugged | Signal::Unplugged);
+        if reports.iter().any(is_change) {
+            shared.state().devices = desk.devices();
         }
         shared.offer(&mut reports);
     }
 }
 
-impl Pointer {
-    fn new(node: &mut Node, number: u32) -> io::Result<Option<Self>> {
-        let Some(shape) = shape(node) else {
+impl Opened {
+    fn new(node: &mut Node) -> io::Result<Option<Self>> {
+        let description = node.describe()?;
+        if !Desk::wants(&description) {
             return Ok(None);
-        };
+        }
         Ok(Some(Self {
-            device: Device {
-                kind: shape.kind(),
-                name: node.name().unwrap_or_default().to_owned(),
-                // The grab keeps the clicks from gpm, which would paste into the console.
-                is_held: !node.grab()?,
-            },
-            number,
-            decoder: Decoder::new(shape),
-            signals: Vec::new(),
+            description,
+            // The grab keeps the clicks from gpm, which would paste into the console.
+            is_held: !node.grab()?,
+            socket: None,
         }))
     }
 
-    /// Hands over the signals that are certain by `now`, and then `last`.
-    fn report(&mut self, now: f64, last: Option<Signal>, reports: &mut Vec<Report>) {
-        self.decoder.settle(now, &mut self.signals);
-        self.signals.extend(last.map(|signal| (now, signal)));
-        reports.extend(self.signals.drain(..).map(|(time, signal)| Report {
-            device: self.number,
-            kind: self.device.kind,
-            time,
-            signal,
-        }));
+    fn tell(&mut self, desk: &mut Desk, news: News<'_>, now: f64) {
+        let plug = || desk.plug(self.description.clone(), self.is_held, now);
+        let socket = *self.socket.get_or_insert_with(plug);
+        match news {
+            News::Plugged => {}
+            News::Event(event) => desk.feed(socket, event),
+            News::Overrun(description) => desk.catch_up(socket, description),
+            News::Unplugged => desk.unplug(socket, now),
+        }
     }
 }
 
 impl Shared {
-    fn list(&self, reader: &mut Reader<Pointer>) {
-        self.state().devices = reader.devices().map(|p| p.device.clone()).collect();
-    }
-
     fn offer(&self, reports: &mut Vec<Report>) {
         let waiting = &mut self.state().reports;
         if waiting.is_empty() && !reports.is_empty() {

@@ -7,10 +7,8 @@ use std::os::fd::{AsFd, BorrowedFd};
 
 use evdev::{AbsoluteAxisCode as Abs, EventSummary, KeyCode, SynchronizationCode};
 use mousedyn_model::movement::Point;
-use mousedyn_system::input::{News, Reader, time};
+use mousedyn_system::input::{Axis, News, Reader, time};
 use rustix::time::ClockId;
-
-use super::shape::{Axis, axis};
 
 #[derive(Default)]
 pub struct Keyboards(Option<Reader<()>>);
@@ -58,12 +56,15 @@ impl Tracker {
         // It is taken by the first match, since two trackers' samples would be interleaved.
         let mut wanted = Some(name.to_owned());
         let mut reader = Reader::open(ClockId::Monotonic, move |node| {
-            let axes = axis(node, Abs::ABS_X).zip(axis(node, Abs::ABS_Y));
-            let is_named = |name: &mut String| node.name() == Some(name);
+            let node = node.describe()?;
+            let axes = node.axes(Abs::ABS_X, Abs::ABS_Y);
+            let is_named = |name: &mut String| node.name == *name;
             let axes = axes.filter(|_| wanted.take_if(is_named).is_some());
             Ok(axes.map(|axes| Gaze {
-                axes: axes.into(),
-                is_seeing: axis(node, Abs::ABS_PRESSURE).is_none_or(|pressure| pressure.value > 0),
+                axes,
+                is_seeing: node
+                    .axis(Abs::ABS_PRESSURE)
+                    .is_none_or(|pressure| pressure.value > 0),
             }))
         })?;
         if reader.devices().next().is_none() {

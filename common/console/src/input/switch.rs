@@ -6,8 +6,8 @@ use mousedyn_flow::seat::Signal;
 const BOUNCE: f64 = 0.02;
 
 /// Believes a press at once, and a release only when no press follows it.
-#[derive(Default)]
 pub struct Switch {
+    can_bounce: bool,
     is_down: bool,
     released: Option<f64>,
     /// What came after a release that is still in doubt.
@@ -15,10 +15,20 @@ pub struct Switch {
 }
 
 impl Switch {
+    pub fn new(can_bounce: bool) -> Self {
+        Self {
+            can_bounce,
+            is_down: false,
+            released: None,
+            behind: Vec::new(),
+        }
+    }
+
     /// Passes on every signal, in order, less the bounces.
     pub fn feed(&mut self, time: f64, signal: Signal, signals: &mut Vec<(f64, Signal)>) {
         self.settle(time, signals);
         match (signal, self.released) {
+            _ if !self.can_bounce => signals.push((time, signal)),
             (Signal::Button { is_down: true }, Some(_)) => {
                 self.released = None;
                 signals.append(&mut self.behind);

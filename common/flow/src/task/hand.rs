@@ -72,10 +72,10 @@ impl Hand {
         };
         let gain = self.speed.pixels_per_unit();
         let to = match report.signal {
-            // The buttons of a pointing stick or a virtual tablet often come as another device.
-            Signal::Button { is_down } => return Ok(Some(click(is_down))),
             _ if !is_own => return Ok(None),
-            Signal::Tap { is_down } => return Ok(Some(click(is_down))),
+            Signal::Button { is_down } | Signal::Tap { is_down } => {
+                return Ok(Some(click(is_down)));
+            }
             Signal::Lost => return Ok(Some(Input::Lost)),
             Signal::Plugged => return Ok(None),
             Signal::Unplugged => return Err(Stop::Unplugged),

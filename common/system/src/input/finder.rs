@@ -8,7 +8,10 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
 
+use super::description::Origin;
+
 const NODES: &str = "dev/input";
+const CLASS: &str = "sys/class/input";
 /// udev moves a device's record into this folder once it has run its rules on the device.
 const RECORDS: &str = "run/udev/data";
 
@@ -42,10 +45,22 @@ impl Finder {
         Ok(ours.map(|entry| (entry.path(), entry.ino())).collect())
     }
 
-    /// libinput takes the seat from the node's record, and logind from its parent's. udev copies
-    /// a hub's seat down to both.
-    fn is_on_seat0(&self, name: &str) -> bool {
-        let sys = self.root.join("sys/class/input").join(name);
+    /// Whatever cannot be read is left empty.
+    pub fn origin(&self, node: &Path) -> Origin {
+        let name = node.file_name().unwrap_or_default().to_string_lossy();
+        let [own, parent] = self.records(&name).map(Result::unwrap_or_default);
+        let machine = fs::read_to_string(self.root.join("sys/class/dmi/id/modalias"));
+        let hardware = self.root.join(CLASS).join(&*name).join("device/device");
+        Origin {
+            parent: fs::canonicalize(hardware).ok(),
+            udev: properties(&parent).chain(properties(&own)).collect(),
+            machine: machine.unwrap_or_default(),
+        }
+    }
+
+    /// What udev has on the node, and on the input device that is its parent.
+    fn records(&self, name: &str) -> [io::Result<Vec<u8>>; 2] {
+        let sys = self.root.join(CLASS).join(name);
         let record = |id: String| fs::read(self.root.join(RECORDS).join(id));
         let own = fs::read_to_string(sys.join("dev"))
             .and_then(|numbers| record(format!("c{}", numbers.trim())));
@@ -53,6 +68,13 @@ impl Finder {
             let name = link.file_name().unwrap_or_default();
             record(format!("+input:{}", name.display()))
         });
+        [own, parent]
+    }
+
+    /// libinput takes the seat from the node's record, and logind from its parent's. udev copies
+    /// a hub's seat down to both.
+    fn is_on_seat0(&self, name: &str) -> bool {
+        let [own, parent] = self.records(name);
         let allows = |record: io::Result<Vec<u8>>, if_missing| match record {
             Ok(record) => !names_another_seat(&record),
             Err(error) => error.kind() == ErrorKind::NotFound && if_missing,
@@ -64,9 +86,15 @@ impl Finder {
 }
 
 fn names_another_seat(record: &[u8]) -> bool {
-    let lines = record.split(|&byte| byte == b'\n');
-    let mut seats = lines.filter_map(|line| line.strip_prefix(b"E:ID_SEAT="));
-    seats.any(|seat| !matches!(seat, b"" | b"seat0"))
+    properties(record).any(|(name, seat)| name == "ID_SEAT" && !matches!(&*seat, "" | "seat0"))
+}
+
+fn properties(record: &[u8]) -> impl Iterator<Item = (String, String)> {
+    record.split(|&byte| byte == b'\n').filter_map(|line| {
+        let line = String::from_utf8_lossy(line.strip_prefix(b"E:")?);
+        let (name, value) = line.split_once('=')?;
+        Some((name.to_owned(), value.to_owned()))
+    })
 }
 
 #[cfg(test)]
@@ -180,6 +208,23 @@ mod tests {
         assert_eq!(machine.count(), 0);
         fs::remove_file(machine.path("run/udev/control")).unwrap();
         assert_eq!(machine.count(), 0);
+    }
+
+    #[test]
+    fn a_node_s_origin_has_its_hardware_and_its_own_properties_over_its_parent_s() {
+        let machine = Machine::with_udev();
+        machine.plug();
+        machine.record(PARENT, "E:ID_INPUT_MOUSE=1\nE:ID_INPUT=1");
+        machine.record(NODE, "E:ID_INPUT_MOUSE=0");
+        let origin = || machine.1.origin(&machine.path("dev/input/event5"));
+        assert_eq!(origin().udev["ID_INPUT_MOUSE"], "0");
+        assert_eq!(origin().udev["ID_INPUT"], "1");
+        assert_eq!(origin().parent, None);
+        machine.write("sys/class/input12/name", b"");
+        machine.write("sys/serio1/id", b"");
+        let link = machine.path("sys/class/input12/device");
+        std::os::unix::fs::symlink("../../serio1", link).unwrap();
+        assert!(origin().parent.unwrap().ends_with("sys/serio1"));
     }
 
     #[test]

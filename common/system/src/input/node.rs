@@ -12,35 +12,73 @@ use rustix::fs::{Mode, OFlags};
 use rustix::ioctl::{self, Setter, opcode};
 use rustix::time::ClockId;
 
+use super::description::{Axis, Description, Origin};
+
 /// Only the reader opens one, so no node is of another seat.
-pub struct Node(RawDevice);
+pub struct Node {
+    device: RawDevice,
+    origin: Origin,
+}
 
 impl Node {
+    /// With its keys and axes as they are at this moment.
+    pub fn describe(&self) -> io::Result<Description> {
+        let text = |text: Option<&str>| text.unwrap_or_default().to_owned();
+        let axes = self.get_absinfo()?.map(|(code, info)| {
+            let axis = Axis {
+                value: info.value(),
+                minimum: info.minimum(),
+                maximum: info.maximum(),
+                resolution: info.resolution(),
+            };
+            (code.0, axis)
+        });
+        let id = self.input_id();
+        Ok(Description {
+            name: text(self.name()),
+            phys: text(self.physical_path()),
+            unique: text(self.unique_name()),
+            bus: id.bus_type().0,
+            vendor: id.vendor(),
+            product: id.product(),
+            properties: self.properties().iter().collect(),
+            keys: self.supported_keys().into_iter().flatten().collect(),
+            pressed: self.get_key_state()?,
+            relative: self
+                .supported_relative_axes()
+                .into_iter()
+                .flatten()
+                .collect(),
+            absolute: axes.collect(),
+            origin: self.origin.clone(),
+        })
+    }
+
     pub fn has_key(&self, key: KeyCode) -> bool {
         self.supported_keys().is_some_and(|keys| keys.contains(key))
     }
 
     /// Keeps its events from other programs. False if one of them has grabbed it first.
     pub fn grab(&mut self) -> io::Result<bool> {
-        let is_ours = self.0.grab().is_ok();
+        let is_ours = self.device.grab().is_ok();
         if self.has_key(KeyCode::KEY_ESC) {
             // A receiver that is also the keyboard must go on typing.
-            self.0.ungrab()?;
+            self.device.ungrab()?;
         }
         Ok(is_ours)
     }
 
-    pub(super) fn open(path: &Path, clock: ClockId) -> io::Result<Self> {
+    pub(super) fn open(path: &Path, origin: Origin, clock: ClockId) -> io::Result<Self> {
         let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC | OFlags::NOCTTY;
         let descriptor = rustix::fs::open(path, flags, Mode::empty())?;
         select_clock(descriptor.as_fd(), clock)?;
-        RawDevice::from_fd(descriptor).map(Self)
+        RawDevice::from_fd(descriptor).map(|device| Self { device, origin })
     }
 
     /// Reads all that is queued. An error means that the device is gone.
     pub(super) fn drain(&mut self, mut each: impl FnMut(InputEvent)) -> io::Result<()> {
         loop {
-            match self.0.fetch_events() {
+            match self.device.fetch_events() {
                 Ok(events) => events.for_each(&mut each),
                 Err(error) if error.kind() == ErrorKind::WouldBlock => return Ok(()),
                 Err(error) => return Err(error),
@@ -53,7 +91,7 @@ impl Deref for Node {
     type Target = RawDevice;
 
     fn deref(&self) -> &RawDevice {
-        &self.0
+        &self.device
     }
 }
 

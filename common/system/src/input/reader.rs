@@ -11,6 +11,7 @@ use rustix::event::epoll::{self, CreateFlags, EventData, EventFlags};
 use rustix::io::Errno;
 use rustix::time::ClockId;
 
+use super::description::Description;
 use super::finder::{Finder, Found};
 use super::node::Node;
 
@@ -34,8 +35,8 @@ type Choose<T> = Box<dyn FnMut(&mut Node) -> io::Result<Option<T>> + Send>;
 pub enum News<'a> {
     Plugged,
     Event(InputEvent),
-    /// The kernel's queue ran over and has been drained, so the device's state must be read anew.
-    Overrun(&'a Node),
+    /// The kernel's queue ran over and has been drained. This is the device as it then is.
+    Overrun(&'a Description),
     /// Also when it has failed, or was given to another seat.
     Unplugged,
 }
@@ -98,8 +99,9 @@ impl<T> Reader<T> {
                 each(device, News::Unplugged);
                 return false;
             }
-            if has_overrun {
-                each(device, News::Overrun(node));
+            // A device that cannot be described is gone, which the next read finds.
+            if has_overrun && let Ok(description) = node.describe() {
+                each(device, News::Overrun(&description));
             }
             true
         });
@@ -131,7 +133,7 @@ impl<T> Reader<T> {
     }
 
     fn admit(&mut self, (path, inode): &Found) -> io::Result<Option<(Node, T)>> {
-        let mut node = Node::open(path, self.clock)?;
+        let mut node = Node::open(path, self.finder.origin(path), self.clock)?;
         let Some(device) = (self.choose)(&mut node)? else {
             return Ok(None);
         };

@@ -1,10 +1,10 @@
 //! From one device's kernel events to actions. It touches no device itself.
 
-use evdev::{EventSummary, InputEvent, SynchronizationCode};
-use mousedyn_console::input::{Decoder, Shape, Signal};
+use evdev::{EventSummary, InputEvent, PropType, SynchronizationCode};
+use mousedyn_console::input::{Desk, Report, Signal, Socket};
 use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Point;
-use mousedyn_system::input::time;
+use mousedyn_system::input::{Description, time};
 
 use crate::action::Action;
 use crate::keys::{KeyClass, Typist};
@@ -20,8 +20,12 @@ const REST: f64 = 0.5;
 /// A device may point, type, or both.
 pub struct Interpreter {
     kind: Kind,
-    decoder: Option<Decoder>,
-    signals: Vec<(f64, Signal)>,
+    /// Profiles hold a stick that the kernel does not call one as a mouse.
+    is_called_stick: bool,
+    /// With this device alone on it.
+    desk: Desk,
+    socket: Socket,
+    reports: Vec<Report>,
     at: Point,
     cutter: Cutter,
     /// The time of the latest signal of a stroke that lost events, while it lasts.
@@ -30,12 +34,14 @@ pub struct Interpreter {
 }
 
 impl Interpreter {
-    /// `None` for a device that only types.
-    pub fn new(shape: Option<Shape>) -> Self {
+    pub fn new(description: Description) -> Self {
+        let mut desk = Desk::default();
         Self {
-            kind: shape.map_or(Kind::Mouse, Shape::kind),
-            decoder: shape.map(Decoder::new),
-            signals: Vec::new(),
+            kind: Kind::Mouse,
+            is_called_stick: description.has_property(PropType::POINTING_STICK),
+            socket: desk.plug(description, false, 0.0),
+            desk,
+            reports: Vec::new(),
             at: Point::default(),
             cutter: Cutter::default(),
             broken: None,
@@ -64,33 +70,31 @@ impl Interpreter {
             }
             let typed = self.typist.finished(time);
             actions.extend(typed.map(|typed| (self.kind, Action::Typed(typed))));
-        } else if let Some(decoder) = &mut self.decoder {
-            decoder.feed(event, &mut self.signals);
-            self.follow(actions);
+        } else {
+            self.desk.feed(self.socket, event);
+            if let EventSummary::Synchronization(..) = event.destructure() {
+                self.settle(time(event), actions);
+            }
         }
         has_lost
     }
 
     /// Takes the device as it is now, since the lost events may have changed it.
-    pub fn catch_up(&mut self, shape: Option<Shape>) {
-        self.decoder = shape.map(Decoder::new);
+    pub fn catch_up(&mut self, description: &Description) {
+        self.desk.catch_up(self.socket, description);
     }
 
-    /// Lets through a release that was held back in case the button bounced.
+    /// Lets through what was held back in case the button bounced, or more of a report came.
     pub fn settle(&mut self, now: f64, actions: &mut Vec<(Kind, Action)>) {
-        if let Some(decoder) = &mut self.decoder {
-            decoder.settle(now, &mut self.signals);
-            self.follow(actions);
-        }
-    }
-
-    fn follow(&mut self, actions: &mut Vec<(Kind, Action)>) {
-        let scale = if self.kind == Kind::Touchpad {
-            TOUCHPAD
-        } else {
-            1.0
-        };
-        for (time, signal) in self.signals.drain(..) {
+        self.desk.settle(now, &mut self.reports);
+        for report in self.reports.drain(..) {
+            let Report { time, signal, .. } = report;
+            let scale;
+            (self.kind, scale) = match report.kind {
+                Kind::Touchpad => (Kind::Touchpad, TOUCHPAD),
+                Kind::Stick if !self.is_called_stick => (Kind::Mouse, 1.0),
+                kind => (kind, 1.0),
+            };
             if let Some(latest) = self.broken.take().filter(|at| time - at <= REST) {
                 let is_release = matches!(
                     signal,

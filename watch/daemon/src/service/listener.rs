@@ -9,7 +9,7 @@ use std::thread;
 
 use anyhow::Context;
 use evdev::KeyCode;
-use mousedyn_console::input::shape;
+use mousedyn_console::input::Desk;
 use mousedyn_model::device::Kind;
 use mousedyn_system::clock;
 use mousedyn_system::input::{News, Reader};
@@ -37,9 +37,9 @@ pub struct Heard {
 impl Listener {
     pub fn start() -> io::Result<Self> {
         let reader = Reader::open(CLOCK, |node| {
-            let (shape, name) = (shape(node), node.name().unwrap_or("unnamed"));
-            let is_wanted = shape.is_some() || node.has_key(KeyCode::KEY_A);
-            Ok(is_wanted.then(|| (name.to_owned(), Interpreter::new(shape))))
+            let (description, name) = (node.describe()?, node.name().unwrap_or("unnamed"));
+            let is_wanted = Desk::wants(&description) || node.has_key(KeyCode::KEY_A);
+            Ok(is_wanted.then(|| (name.to_owned(), Interpreter::new(description))))
         })?;
         let (sender, receiver) = mpsc::channel();
         thread::Builder::new().spawn(move || {
@@ -89,7 +89,7 @@ fn run(
             let (now, mut has_overrun) = (clock::read(CLOCK), false);
             reader.read(|(_, interpreter), news| match news {
                 News::Event(event) => has_overrun |= interpreter.feed(event, &mut actions),
-                News::Overrun(node) => interpreter.catch_up(shape(node)),
+                News::Overrun(description) => interpreter.catch_up(description),
                 News::Plugged | News::Unplugged => {}
             });
             for (_, interpreter) in reader.devices() {
