@@ -1,4 +1,4 @@
-//! Puts together a report that came in pieces.
+//! Puts together a report that came in pieces, and spreads out reports that came at once.
 //!
 //! A remapper may send X and Y as frames of their own, and a radio or a hypervisor several reports
 //! at once. Taken singly, the pieces would look like a hand that moves in jerks.
@@ -11,6 +11,11 @@ use mousedyn_model::movement::Point;
 pub const TOGETHER: f64 = 0.000_75;
 /// How late the Y of an X may be, from a device that never sends the two in one frame.
 const LATEST_Y: f64 = 0.002_5;
+/// Whole reports this close, after a pause of [`STALL`], were held up on their way.
+const AT_ONCE: f64 = 0.000_1;
+const STALL: f64 = 0.02;
+/// Such reports were made no further apart than a plain mouse's.
+const USUAL_PERIOD: f64 = 0.008;
 /// How long more pieces are waited for.
 const WAIT: f64 = 0.004;
 
@@ -29,7 +34,10 @@ struct Burst {
     end: f64,
     /// When to stop waiting. It counts from the reading, since a stamp may be older than that.
     due: f64,
-    motion: Option<Signal>,
+    /// Since the piece before it.
+    pause: f64,
+    /// One for each report.
+    motions: Vec<Signal>,
     axes: [bool; 2],
     /// They follow the motion, as they do within a frame.
     others: Vec<(f64, Signal)>,
@@ -66,7 +74,8 @@ impl Bursts {
             // Pieces are closer to each other than to the last report. An 8 kHz stream is even.
             end: time + (pause / 2.0).clamp(0.0, TOGETHER),
             due: now + WAIT,
-            motion: None,
+            pause,
+            motions: Vec::new(),
             axes: [false; 2],
             others: Vec::new(),
         });
@@ -74,7 +83,9 @@ impl Bursts {
             return burst.others.push((time, signal));
         };
         burst.axes = [0, 1].map(|axis| burst.axes[axis] || axes[axis]);
-        burst.motion = Some(match (burst.motion, signal) {
+        let is_held_up = self.has_sent_both_axes && burst.pause >= STALL && pause <= AT_ONCE;
+        let piece = burst.motions.pop_if(|_| !is_held_up);
+        burst.motions.push(match (piece, signal) {
             (Some(Signal::Motion(a)), Signal::Motion(b)) => {
                 Signal::Motion(Point::new(a.x + b.x, a.y + b.y))
             }
@@ -93,8 +104,12 @@ impl Bursts {
 
     pub fn settle(&mut self, now: f64, mut emit: impl FnMut(f64, Signal)) {
         if let Some(burst) = self.open.take_if(|burst| now >= burst.due) {
-            let motion = burst.motion.map(|motion| (burst.time, motion));
-            for (time, signal) in motion.into_iter().chain(burst.others) {
+            let count = burst.motions.len();
+            let period = (burst.pause / count.max(1) as f64).clamp(0.0, USUAL_PERIOD);
+            let times = (0..count)
+                .rev()
+                .map(|later| burst.time - period * later as f64);
+            for (time, signal) in times.zip(burst.motions).chain(burst.others) {
                 emit(time, signal);
             }
         }

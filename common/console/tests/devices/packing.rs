@@ -111,19 +111,20 @@ fn the_owner_s_score_is_the_same_however_each_report_is_cut_up() {
 }
 
 #[test]
-fn reports_that_are_handed_over_together_score_as_their_sum_would() {
+fn reports_that_are_handed_over_together_cost_the_owner_little() {
     let template = template();
-    let batched = |frames: Vec<Frame>| -> Vec<Frame> {
-        let delayed = |(time, events): Frame| ((time / 16.0 - 1e-6).ceil() * 16.0, events);
-        frames.into_iter().map(delayed).collect()
-    };
-    let summed = |frames| {
-        let frames = batched(frames);
-        let sum = |all: &[Frame]| (all[0].0, all.iter().flat_map(|f| f.1.clone()).collect());
-        frames.chunk_by(|a, b| a.0 == b.0).map(sum).collect()
-    };
-    let (batched, summed) = (score(&template, batched), score(&template, summed));
-    assert!(batched > 3.0 && batched == summed, "{batched} and {summed}");
+    let whole = score(&template, |frames| frames);
+    for period in [16.0, 24.0, 32.0, 48.0] {
+        let batched = score(&template, |frames| {
+            let press = frames.iter().find(|frame| frame.1 == [left(1)]).unwrap().0;
+            let delayed = |(time, events): Frame| match time < press {
+                true => (press.min((time / period - 1e-6).ceil() * period), events),
+                false => (time, events),
+            };
+            frames.into_iter().map(delayed).collect()
+        });
+        assert!(batched > 0.7 * whole, "{batched} for {whole} at {period}");
+    }
 }
 
 #[test]
