@@ -75,6 +75,43 @@ pub enum Shape {
     /// Clicked by pushing it down, with a second finger resting on it.
     ClickPad,
     TapPad,
+    /// Claims every key and absolute axes too, and sends X and Y as frames of their own.
+    Remapper,
+    /// Only its bus tells it from a mouse.
+    I2cStick,
+    /// A stick whose buttons come through a touchpad.
+    WiredStick,
+    /// A hypervisor's mouse, which holds a release back until the next press is due.
+    VirtualMouse,
+    /// A pad whose buttons come through the mouse node beside it.
+    SplitPad,
+    /// Its slots hold the corners of a box around the finger and a thumb.
+    BoxPad,
+    /// Opens its slot for a finger that hovers.
+    HoverPad,
+    /// Flags the finger as a palm.
+    FlaggingPad,
+    /// Only size tells the finger from a palm and a brush, which both move about.
+    ApplePad,
+    Pen,
+    /// The buttons on a drawing tablet.
+    ButtonPad,
+}
+
+impl Shape {
+    pub fn is_pad(self) -> bool {
+        use Shape::{ApplePad, BoxPad, ClickPad, FlaggingPad, HoverPad, SplitPad, TapPad};
+        [
+            ApplePad,
+            BoxPad,
+            ClickPad,
+            FlaggingPad,
+            HoverPad,
+            SplitPad,
+            TapPad,
+        ]
+        .contains(&self)
+    }
 }
 
 impl Hand {
@@ -90,10 +127,7 @@ impl From<Shape> for Hardware {
             shape,
             name: format!("puppet {shape:?}"),
             rate: None,
-            counts_per_pixel: match shape {
-                Shape::ClickPad | Shape::TapPad => 2.5,
-                _ => 1.0,
-            },
+            counts_per_pixel: if shape.is_pad() { 2.5 } else { 1.0 },
             is_left_handed: false,
             is_bouncing: false,
         }

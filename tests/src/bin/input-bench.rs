@@ -41,7 +41,10 @@ fn main() -> anyhow::Result<()> {
         if report.time > drawn {
             (frames, drawn) = (frames + 1, now());
         }
-        received += u32::from(matches!(report.signal, Signal::Motion(_)));
+        // Each report is one count, and those that arrive together are passed on as their sum.
+        if let Signal::Motion(by) = report.signal {
+            received += by.x as u32;
+        }
         overruns += u32::from(report.signal == Signal::Lost);
         ended = report.time;
     }

@@ -12,6 +12,25 @@ fn admits_the_owner(kind: Kind, hardware: impl Into<Hardware>) {
     machine.assert_logged(&format!("matched with the {kind}"));
 }
 
+/// The owner hits the start point and some targets, and none has to be done again.
+fn steers_and_clicks(kind: Kind, shape: Shape, movements: usize) {
+    let mut machine = Machine::enrolled(&[kind]);
+    machine.plug(shape);
+    machine.start("", "auth");
+    machine.sh("rm -f /run/slipped
+        (until [ -e /run/result ]; do
+            grep -q 'Once more' /dev/vcs && touch /run/slipped; sleep .4
+        done) &");
+    machine.begin(movements);
+    machine.give_code("");
+    machine.result();
+    assert_ne!(
+        machine.run("test -e /run/slipped").0,
+        0,
+        "a movement slipped"
+    );
+}
+
 #[test]
 #[ignore = "slow: `make guest` runs it"]
 fn a_left_handed_1_khz_mouse_with_a_worn_switch() {
@@ -51,6 +70,78 @@ fn a_touchpad_that_is_tapped() {
 #[ignore = "slow: `make guest` runs it"]
 fn a_tablet_that_comes_as_two_nodes() {
     admits_the_owner(Kind::Tablet, Shape::SplitTablet);
+}
+
+#[test]
+#[ignore = "slow: `make guest` runs it"]
+fn a_remapper_that_claims_everything_and_sends_each_axis_by_itself() {
+    admits_the_owner(Kind::Mouse, Shape::Remapper);
+}
+
+#[test]
+#[ignore = "slow: `make guest` runs it"]
+fn a_pad_that_tells_a_finger_from_a_palm_and_a_brush_only_by_size() {
+    steers_and_clicks(Kind::Touchpad, Shape::ApplePad, 2);
+}
+
+#[test]
+#[ignore = "slow: `make guest` runs it"]
+fn a_pad_that_gives_a_box_around_finger_and_thumb() {
+    steers_and_clicks(Kind::Touchpad, Shape::BoxPad, 3);
+}
+
+#[test]
+#[ignore = "slow: `make guest` runs it"]
+fn a_pad_that_follows_a_hovering_finger() {
+    steers_and_clicks(Kind::Touchpad, Shape::HoverPad, 3);
+}
+
+#[test]
+#[ignore = "slow: `make guest` runs it"]
+fn a_pad_that_flags_the_finger_as_a_palm() {
+    steers_and_clicks(Kind::Touchpad, Shape::FlaggingPad, 3);
+}
+
+#[test]
+#[ignore = "slow: `make guest` runs it"]
+fn a_pad_whose_buttons_come_through_its_mouse_node() {
+    steers_and_clicks(Kind::Touchpad, Shape::SplitPad, 2);
+}
+
+#[test]
+#[ignore = "slow: `make guest` runs it"]
+fn a_stick_whose_buttons_come_through_the_touchpad() {
+    steers_and_clicks(Kind::Stick, Shape::WiredStick, 2);
+}
+
+#[test]
+#[ignore = "slow: `make guest` runs it"]
+fn a_stick_that_only_its_bus_tells_from_a_mouse() {
+    steers_and_clicks(Kind::Stick, Shape::I2cStick, 2);
+}
+
+#[test]
+#[ignore = "slow: `make guest` runs it"]
+fn a_virtual_mouse_whose_double_clicks_have_no_gap() {
+    steers_and_clicks(Kind::Mouse, Shape::VirtualMouse, 6);
+}
+
+#[test]
+fn doctor_lists_each_pointer_as_its_kind_and_no_pen_or_button_pad() {
+    let mut machine = Machine::enrolled(&[Kind::Mouse]);
+    for shape in [
+        Shape::Remapper,
+        Shape::I2cStick,
+        Shape::Pen,
+        Shape::ButtonPad,
+    ] {
+        machine.plug(shape);
+    }
+    let said = machine.run("mousedyn doctor").1;
+    for line in ["mouse: puppet Remapper", "pointing stick: puppet I2cStick"] {
+        assert!(said.contains(line), "{said}");
+    }
+    assert_eq!(said.matches("puppet").count(), 2, "{said}");
 }
 
 #[test]

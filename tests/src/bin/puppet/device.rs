@@ -6,20 +6,14 @@ use std::time::Duration;
 
 use anyhow::Context;
 use evdev::uinput::VirtualDevice;
-use evdev::{
-    AbsInfo, AbsoluteAxisCode as Abs, AttributeSet, KeyCode as Key, PropType,
-    RelativeAxisCode as Rel, UinputAbsSetup,
-};
+use evdev::{AbsoluteAxisCode as Abs, KeyCode as Key, RelativeAxisCode as Rel};
 use mousedyn_model::movement::{Movement, Point, Sample};
 use mousedyn_model::task::FIELD;
 use mousedyn_system::clock;
 use mousedyn_tests::order::{Hardware, Shape};
 
-type Event = (u16, u16, i32);
-const REPORT: Event = (0, 0, 0);
-const TABLET: i32 = 32_767;
-/// At 40 units to the millimetre. Less than the longest movement, so that the finger must lift.
-const PAD: [i32; 2] = [2400, 1600];
+use crate::nodes::{self, Event, PAD, REPORT, TABLET, abs};
+use crate::pad;
 
 pub struct Device {
     hardware: Hardware,
@@ -34,16 +28,8 @@ pub struct Device {
 
 impl Device {
     pub fn plug(hardware: Hardware) -> anyhow::Result<Self> {
-        let shapes = match hardware.shape {
-            Shape::SplitTablet => vec![Shape::Tablet, Shape::Mouse],
-            shape => vec![shape],
-        };
-        let nodes: anyhow::Result<_> = shapes
-            .into_iter()
-            .map(|shape| node(shape, &hardware.name))
-            .collect();
         Ok(Self {
-            nodes: nodes?,
+            nodes: nodes::of(&hardware)?,
             hardware,
             holder: None,
             counts: [0; 2],
@@ -115,13 +101,14 @@ impl Device {
         }
         let path = resample(&movement.path, self.hardware.rate);
         let mut steps: Vec<_> = path.into_iter().map(|sample| (sample, None)).collect();
+        let mut releases = movement.releases.clone();
+        if self.hardware.shape == Shape::VirtualMouse
+            && let Some(second) = movement.presses.get(1)
+        {
+            releases[0].time = second.time - 0.001;
+        }
         steps.extend(movement.presses.iter().map(|sample| (*sample, Some(true))));
-        steps.extend(
-            movement
-                .releases
-                .iter()
-                .map(|sample| (*sample, Some(false))),
-        );
+        steps.extend(releases.into_iter().map(|sample| (sample, Some(false))));
         steps.sort_by(|a, b| a.0.time.total_cmp(&b.0.time));
         let end = movement.releases.last().context("no click")?.time;
         for (Sample { time, at }, button) in steps.into_iter().filter(|step| step.0.time <= end) {
@@ -155,8 +142,9 @@ impl Device {
         self.counts = counts;
         match self.hardware.shape {
             _ if (x, y) == (0, 0) => Ok(()),
-            Shape::Mouse | Shape::Receiver | Shape::Stick => {
-                self.send(0, time, &[(2, Rel::REL_X.0, x), (2, Rel::REL_Y.0, y)])
+            Shape::Remapper => {
+                self.send(0, time, &[(2, Rel::REL_X.0, x)])?;
+                self.send(0, time + 4e-5, &[(2, Rel::REL_Y.0, y)])
             }
             Shape::Tablet | Shape::SplitTablet => {
                 let place = |at: f64, whole: f64| (at / whole * f64::from(TABLET)).round() as i32;
@@ -169,7 +157,7 @@ impl Device {
                     ],
                 )
             }
-            Shape::ClickPad | Shape::TapPad => {
+            shape if shape.is_pad() => {
                 let moved = |from: [i32; 2]| [from[0] + x, from[1] + y];
                 let has_room = |from: &[i32; 2]| {
                     (0..2).all(|axis| (0..PAD[axis]).contains(&moved(*from)[axis]))
@@ -178,17 +166,10 @@ impl Device {
                     Some(from) => from,
                     None => self.land(time)?,
                 };
-                let [x, y] = *self.finger.insert(moved(from));
-                self.send(
-                    0,
-                    time,
-                    &[
-                        abs(Abs::ABS_MT_SLOT, 0),
-                        abs(Abs::ABS_MT_POSITION_X, x),
-                        abs(Abs::ABS_MT_POSITION_Y, y),
-                    ],
-                )
+                let at = *self.finger.insert(moved(from));
+                self.send(0, time, &pad::moved(shape, at))
             }
+            _ => self.send(0, time, &[(2, Rel::REL_X.0, x), (2, Rel::REL_Y.0, y)]),
         }
     }
 
@@ -200,10 +181,10 @@ impl Device {
                 self.lift(time)
             };
         }
-        let key = if self.hardware.is_left_handed {
-            Key::BTN_RIGHT
-        } else {
-            Key::BTN_LEFT
+        let key = match self.hardware.shape {
+            Shape::WiredStick => Key::BTN_0,
+            _ if self.hardware.is_left_handed => Key::BTN_RIGHT,
+            _ => Key::BTN_LEFT,
         };
         let edge = |is_down: bool| (1, key.0, is_down.into());
         let bounce = [edge(is_down), REPORT, edge(!is_down), REPORT, edge(is_down)];
@@ -215,33 +196,18 @@ impl Device {
         self.send(self.nodes.len() - 1, time, events)
     }
 
-    /// Puts the finger down in the middle. On a click pad, a thumb rests below it and trembles.
+    /// Puts the finger down in the middle.
     fn land(&mut self, time: f64) -> anyhow::Result<[i32; 2]> {
         self.lift(time)?;
         self.touches += 1;
-        let [x, y] = *self.finger.insert(PAD.map(|size| size / 2));
-        let mut events = vec![
-            abs(Abs::ABS_MT_TRACKING_ID, self.touches),
-            abs(Abs::ABS_MT_POSITION_X, x),
-            abs(Abs::ABS_MT_POSITION_Y, y),
-        ];
-        if self.hardware.shape == Shape::ClickPad {
-            events.extend([
-                abs(Abs::ABS_MT_SLOT, 1),
-                abs(Abs::ABS_MT_TRACKING_ID, 0),
-                abs(Abs::ABS_MT_POSITION_X, 300 + self.touches % 2),
-            ]);
-        }
-        self.send(0, time, &events).map(|()| [x, y])
+        let at = *self.finger.insert(PAD.map(|size| size / 2));
+        let events = pad::landed(self.hardware.shape, at, self.touches);
+        self.send(0, time, &events).map(|()| at)
     }
 
     fn lift(&mut self, time: f64) -> anyhow::Result<()> {
         self.finger = None;
-        self.send(
-            0,
-            time,
-            &[abs(Abs::ABS_MT_SLOT, 0), abs(Abs::ABS_MT_TRACKING_ID, -1)],
-        )
+        self.send(0, time, &pad::lifted(self.hardware.shape))
     }
 
     fn send(&self, node: usize, time: f64, events: &[Event]) -> anyhow::Result<()> {
@@ -262,53 +228,6 @@ pub fn send(node: &VirtualDevice, time: f64, events: &[Event]) -> anyhow::Result
     }
     rustix::io::write(node.as_fd(), &bytes)?;
     Ok(())
-}
-
-fn node(shape: Shape, name: &str) -> anyhow::Result<VirtualDevice> {
-    let axis = |code, most, resolution| {
-        UinputAbsSetup::new(code, AbsInfo::new(0, 0, most, 0, 0, resolution))
-    };
-    let mut keys = AttributeSet::from_iter([Key::BTN_LEFT, Key::BTN_RIGHT]);
-    let mut builder = VirtualDevice::builder()?.name(name);
-    let mut axes = Vec::new();
-    match shape {
-        Shape::Tablet | Shape::SplitTablet => {
-            axes.extend([axis(Abs::ABS_X, TABLET, 0), axis(Abs::ABS_Y, TABLET, 0)])
-        }
-        Shape::ClickPad | Shape::TapPad => {
-            [Key::BTN_TOOL_FINGER, Key::BTN_TOUCH]
-                .into_iter()
-                .for_each(|key| keys.insert(key));
-            axes.extend([Abs::ABS_X, Abs::ABS_MT_POSITION_X].map(|code| axis(code, PAD[0], 40)));
-            axes.extend([Abs::ABS_Y, Abs::ABS_MT_POSITION_Y].map(|code| axis(code, PAD[1], 40)));
-            axes.extend([
-                axis(Abs::ABS_MT_SLOT, 4, 0),
-                axis(Abs::ABS_MT_TRACKING_ID, 65_535, 0),
-            ]);
-        }
-        Shape::Mouse | Shape::Receiver | Shape::Stick => {
-            builder =
-                builder.with_relative_axes(&AttributeSet::from_iter([Rel::REL_X, Rel::REL_Y]))?;
-        }
-    }
-    match shape {
-        Shape::Receiver => {
-            (Key::KEY_ESC.0..=Key::KEY_SPACE.0).for_each(|code| keys.insert(Key(code)))
-        }
-        Shape::Stick => {
-            builder =
-                builder.with_properties(&AttributeSet::from_iter([PropType::POINTING_STICK]))?
-        }
-        _ => {}
-    }
-    let builder = axes
-        .iter()
-        .try_fold(builder, |builder, axis| builder.with_absolute_axis(axis))?;
-    Ok(builder.with_keys(&keys)?.build()?)
-}
-
-pub fn abs(code: Abs, value: i32) -> Event {
-    (3, code.0, value)
 }
 
 /// A simulated hand reports every 8 ms while it moves, so only that last stretch is filled in.

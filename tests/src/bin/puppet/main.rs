@@ -2,6 +2,8 @@
 
 mod device;
 mod hand;
+mod nodes;
+mod pad;
 mod play;
 mod screen;
 mod talents;

@@ -17,7 +17,8 @@ use mousedyn_tests::order::Talents;
 use rand::SeedableRng;
 use rand::rngs::{StdRng, SysRng};
 
-use crate::device::{Device, abs, send};
+use crate::device::{Device, send};
+use crate::nodes::abs;
 
 /// Each row's first key code, and its letters.
 const ROWS: [(u16, &str); 4] = [
