@@ -1,9 +1,13 @@
 //! The store and its users, as the administrator's commands reach them.
 
+use std::io::IsTerminal;
+
 use anyhow::{Context, ensure};
 use mousedyn_flow::store::{self, Found, Store as _};
 use mousedyn_store::{PATH, Store, User};
 use mousedyn_system::account::{self, Account};
+
+use crate::output;
 
 /// `cargo install` makes no store, so the first command that root runs does.
 pub fn store() -> anyhow::Result<Store> {
@@ -61,7 +65,7 @@ pub fn enrolled(store: &Store, name: &str) -> anyhow::Result<User> {
 /// What is wrong, if only one of name and uid fits an enrollment. It binds one that has no uid.
 pub fn misfit(store: &Store, name: &str) -> Option<String> {
     match store.find(key(&Account::find(name).ok()?)).ok()? {
-        Found::Renamed(_, misfit) | Found::Namesake(misfit) => Some(misfit.to_string()),
+        Found::Renamed(_, misfit) | Found::Namesake(_, misfit) => Some(misfit.to_string()),
         Found::Nobody | Found::Enrolled(_) => None,
     }
 }
@@ -70,11 +74,30 @@ pub fn misfit(store: &Store, name: &str) -> Option<String> {
 pub fn stray(store: &Store, name: &str, user: &User) -> Option<String> {
     let uid = user.uid().ok().flatten();
     match uid.map(Account::of) {
-        Some(Ok(account)) if account.name() == name => None,
-        Some(Ok(heir)) => misfit(store, name).or_else(|| misfit(store, heir.name())),
+        Some(Ok(heir)) => misfit(store, heir.name()).or_else(|| misfit(store, name)),
         _ if Account::find(name).is_ok_and(|a| a.name() == name) => misfit(store, name),
         _ => Some(format!(
-            "{name} is enrolled, but no account has that name; if it is gone for good, run `mousedyn remove {name}`"
+            "{name} is enrolled, but no account has that name; run `mousedyn rebind NEW --from {name}` if it was renamed, or else `mousedyn remove {name}`"
         )),
     }
+}
+
+/// Where one account has an enrollment's name and another its uid, either may be the owner, and
+/// whoever loses it has only their password. So this takes a yes, even from a script.
+pub fn check_rivals(store: &Store, name: &str, is_agreed: bool) -> anyhow::Result<()> {
+    let uid = store.user(name).ok().flatten().and_then(|u| u.uid().ok()?);
+    let heir = uid.and_then(|uid| Account::of(uid).ok());
+    let (Some(heir), Ok(namesake)) = (heir, Account::find(name)) else {
+        return Ok(());
+    };
+    let heir_name = heir.name();
+    let doubt = format!(
+        "{name} has the name of this enrollment and {heir_name} has its uid, and whoever does not keep it needs only a password"
+    );
+    let is_asked = std::io::stdin().is_terminal();
+    ensure!(
+        heir == namesake || is_agreed || (is_asked && output::agrees(&format!("{doubt}. Go on?"))?),
+        "{doubt}; run `mousedyn rebind --yes` with the name of whoever enrolled"
+    );
+    Ok(())
 }

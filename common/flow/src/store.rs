@@ -73,18 +73,18 @@ pub enum Found<'a> {
     /// Only the uid fits. That uid owns the same files, so the codes still count.
     Renamed(Box<dyn User + 'a>, Misfit),
     /// Only the name fits, and nothing that is stored speaks for this account.
-    Namesake(Misfit),
+    Namesake(Box<dyn User + 'a>, Misfit),
 }
 
 /// Each says what root must do, with the name of the account as it is now.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Misfit {
     #[error(
-        "uid {uid} was enrolled under the name {old}, not {name}; root must run `mousedyn rebind {name}` if the account was renamed, or else `mousedyn remove {old}`"
+        "uid {uid} was enrolled under the name {old}, not {name}; root must run `mousedyn rebind {name}` if this is the same person, or `mousedyn remove {old}` if that person has no account any more"
     )]
     Name { name: String, uid: u32, old: String },
     #[error(
-        "the name {name} was enrolled for another uid than {uid}; root must run `mousedyn rebind {name}` if it is the same person, or else `mousedyn remove {name}`"
+        "the name {name} was enrolled for another uid than {uid}; root must run `mousedyn rebind {name}` if this is the same person, rebind that person's account if it has another name now, or else `mousedyn remove {name}`"
     )]
     Uid { name: String, uid: u32 },
 }

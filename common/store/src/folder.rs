@@ -7,7 +7,7 @@ use std::os::unix::fs::{DirBuilderExt, FileExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rustix::fs::{AtFlags, Dir, Mode, OFlags};
+use rustix::fs::{AtFlags, Dir, Mode, OFlags, RenameFlags};
 use rustix::process::{Resource, getrlimit};
 use zeroize::Zeroizing;
 
@@ -66,14 +66,14 @@ impl Folder {
         trust::read(&file, &self.path(name), MOST_BYTES)
     }
 
-    /// Sorted, and without drafts.
+    /// Sorted, and with the hidden ones.
     pub fn names(&self) -> Result<Vec<String>, Error> {
         let mut names = Vec::new();
         for entry in Dir::read_from(&self.file).map_err(cannot("list", &self.path))? {
             let entry = entry.map_err(cannot("list", &self.path))?;
             names.push(entry.file_name().to_string_lossy().into_owned());
         }
-        names.retain(|name| !name.starts_with('.'));
+        names.retain(|name| name != "." && name != "..");
         names.sort();
         Ok(names)
     }
@@ -192,6 +192,11 @@ impl Locked<'_> {
 
     pub fn rename(&self, from: &str, to: &str) -> io::Result<()> {
         rustix::fs::renameat(&self.file, from, &self.file, to)?;
+        self.file.sync_all()
+    }
+
+    pub fn exchange(&self, one: &str, other: &str) -> io::Result<()> {
+        rustix::fs::renameat_with(&self.file, one, &self.file, other, RenameFlags::EXCHANGE)?;
         self.file.sync_all()
     }
 

@@ -10,11 +10,12 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 
 use crate::error::{Error, cannot, if_present};
 use crate::folder::{Folder, Locked};
-use crate::user::{Files, User};
+use crate::user::{self, Files, User};
 
 pub const PATH: &str = "/var/lib/mousedyn";
 /// Several times what the largest enrollment takes.
 const ROOM: usize = 4 << 20;
+const INDEX: &str = ".uid-";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'-')
     .remove(b'_')
@@ -51,18 +52,22 @@ impl Store {
         Ok(root.names()?.into_iter().filter_map(name).collect())
     }
 
-    /// Gives the enrollment that is stored under `old` to this account.
+    /// Gives the enrollment that is stored under `old` to this account. One that is stored under
+    /// the account's name already takes the old name, as when two accounts have swapped names.
     pub fn rebind(&self, old: &str, account: Account<'_>) -> Result<(), Error> {
         let root = self.open()?;
-        let (lock, name) = (root.lock()?, folder_name(account.name));
-        if old != account.name {
-            let moved = lock.rename(&folder_name(old), &name);
-            moved.map_err(cannot("rename", &root.path(&folder_name(old))))?;
-        }
+        let (lock, from, to) = (root.lock()?, folder_name(old), folder_name(account.name));
+        let moved = match root.path(&to).exists() {
+            _ if from == to => Ok(()),
+            true => lock.exchange(&from, &to),
+            false => lock.rename(&from, &to),
+        };
+        moved.map_err(cannot("rename", &root.path(&from)))?;
+        let user = User::new(root.folder(&to)?)?;
+        let former = user.uid().ok().flatten().filter(|uid| *uid != account.uid);
         write_index(&lock, account)?;
-        User::new(root.folder(&name)?)?
-            .files()?
-            .set_uid(account.uid)
+        user.files()?.set_uid(account.uid)?;
+        former.map_or(Ok(()), |uid| lock.remove(&index_name(uid)))
     }
 
     /// Works on a folder that is damaged or not trusted too. False if there was none.
@@ -77,13 +82,31 @@ impl Store {
         Ok(removed.is_some())
     }
 
-    /// The name under which a uid is enrolled. The index only says where to look.
+    /// The name under which a uid is enrolled. The index only spares reading every folder, which
+    /// is done all the same where the index is wrong or has fewer entries than there are users.
     pub fn holder(&self, uid: u32) -> Result<Option<(String, User)>, Error> {
-        let Some(name) = if_present(self.indexed(uid))?.filter(|name| !name.is_empty()) else {
+        let indexed = if_present(self.indexed(uid))?;
+        let entries = self.open()?.names()?;
+        let count = |start| entries.iter().filter(|n| n.starts_with(start)).count();
+        if indexed.is_none() && count(INDEX) >= entries.len() - count(".") {
+            return Ok(None);
+        }
+        if let Some(name) = indexed.filter(|name| !name.is_empty())
+            && let Some(user) = self.user(&name)?
+            && !matches!(user.uid(), Ok(Some(other)) if other != uid)
+        {
+            return Ok(Some((name, user)));
+        }
+        // Someone else's folder that is not trusted must not keep this user out.
+        let root = self.open()?;
+        let is_theirs = |name: &String| {
+            let folder = root.folder(&folder_name(name));
+            folder.is_ok_and(|folder| user::uid(&folder).is_ok_and(|bound| bound == Some(uid)))
+        };
+        let Some(name) = self.names()?.into_iter().find(is_theirs) else {
             return Ok(None);
         };
-        let is_theirs = |user: &User| !matches!(user.uid(), Ok(Some(other)) if other != uid);
-        Ok(self.user(&name)?.filter(is_theirs).map(|user| (name, user)))
+        Ok(self.user(&name)?.map(|user| (name, user)))
     }
 
     fn indexed(&self, uid: u32) -> Result<String, Error> {
@@ -110,7 +133,7 @@ impl store::Store for Store {
             Ok(None) => false,
             Err(Error::Invalid { .. }) if is_indexed => false,
             Ok(Some(_)) | Err(Error::Invalid { .. }) => {
-                return Ok(Found::Namesake(Misfit::Uid { name, uid }));
+                return Ok(Found::Namesake(Box::new(user), Misfit::Uid { name, uid }));
             }
             Err(error) => return Err(error.into()),
         };
@@ -153,7 +176,7 @@ pub fn folder_name(user: &str) -> String {
 
 /// A file that holds a name, so that finding a uid does not mean reading every folder.
 fn index_name(uid: u32) -> String {
-    format!(".uid-{uid}")
+    format!("{INDEX}{uid}")
 }
 
 fn write_index(root: &Locked<'_>, account: Account<'_>) -> Result<(), Error> {

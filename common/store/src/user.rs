@@ -72,8 +72,7 @@ impl User {
 
     /// That of the account which enrolled. `None` in format 1.
     pub fn uid(&self) -> Result<Option<u32>, Error> {
-        let binding = read(&self.0, ACCOUNT, "mend it with `mousedyn rebind`");
-        Ok(if_present(binding)?.map(|Binding { uid }| uid))
+        uid(&self.0)
     }
 }
 
@@ -205,7 +204,11 @@ impl Records for Files<'_> {
 
     fn cache(&self, device: Kind) -> Option<Cache> {
         let text = self.0.read(&template_name(device)).ok()?;
-        let (Head { summary, .. }, template) = split(&text)?;
+        let (Head { bytes, summary }, template) = split(&text)?;
+        // A crash can leave it behind its movements. If those are damaged, it is all there is.
+        if self.bytes(device) != Some(bytes) && self.enrollment(device).is_ok() {
+            return None;
+        }
         let template = Sealable::Open(Template::from_toml(template).ok()?.into());
         (summary.device == device).then_some(Cache { summary, template })
     }
@@ -225,6 +228,11 @@ impl Records for Files<'_> {
         let written = self.0.replace(&name, &text);
         Ok(written.inspect_err(|_| drop(self.0.remove(&name)))?)
     }
+}
+
+pub fn uid(folder: &Folder) -> Result<Option<u32>, Error> {
+    let binding = read(folder, ACCOUNT, "mend it with `mousedyn rebind`");
+    Ok(if_present(binding)?.map(|Binding { uid }| uid))
 }
 
 fn split(text: &str) -> Option<(Head, &str)> {

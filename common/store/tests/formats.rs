@@ -85,7 +85,7 @@ fn format_1_is_bound_to_the_first_account_that_is_found_with_its_name() {
     let store = Store::at(folder.path());
     let find = |name, uid| store.find(Account { name, uid }).unwrap();
     assert!(matches!(find("alice", 1000), Found::Enrolled(_)));
-    assert!(matches!(find("alice", 1001), Found::Namesake(_)));
+    assert!(matches!(find("alice", 1001), Found::Namesake(..)));
     assert!(matches!(find("alicia", 1000), Found::Renamed(..)));
 }
 

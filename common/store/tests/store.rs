@@ -77,7 +77,7 @@ impl Scratch {
             Found::Nobody => "nobody",
             Found::Enrolled(_) => "enrolled",
             Found::Renamed(..) => "renamed",
-            Found::Namesake(_) => "namesake",
+            Found::Namesake(..) => "namesake",
         }
     }
 
@@ -140,6 +140,28 @@ fn either_half_of_a_binding_mends_the_other() {
         assert_eq!(scratch.find("alicia", 1000), "renamed");
         assert_eq!(scratch.alice().uid().unwrap(), Some(1000));
     }
+}
+
+#[test]
+fn a_uid_is_found_without_its_index() {
+    let scratch = Scratch::new();
+    fs::write(scratch.path(".uid-1000"), "").unwrap();
+    assert_eq!(scratch.find("alicia", 1000), "renamed");
+    fs::remove_file(scratch.path(".uid-1000")).unwrap();
+    assert_eq!(scratch.find("alicia", 1000), "renamed");
+}
+
+#[test]
+fn a_template_that_a_crash_left_behind_its_movements_is_not_used() {
+    let scratch = Scratch::new();
+    let alice = scratch.alice();
+    let files = alice.files().unwrap();
+    let newer = Enrollment {
+        enrolled: 7,
+        ..ENROLLMENT.clone()
+    };
+    files.set_enrollment(&newer).unwrap();
+    assert_eq!(keeping::usable(&files).unwrap()[0].summary.enrolled, 7);
 }
 
 #[test]

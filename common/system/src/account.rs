@@ -92,6 +92,16 @@ pub fn is_known(name: &str) -> Result<bool, Error> {
     })
 }
 
+/// Whether all accounts are on this machine, so that one which is not found cannot be an outage.
+pub fn are_all_local() -> bool {
+    let text = std::fs::read_to_string("/etc/nsswitch.conf").unwrap_or_default();
+    let lines = text
+        .lines()
+        .filter_map(|l| l.trim().strip_prefix("passwd:"));
+    let mut sources = lines.flat_map(str::split_whitespace);
+    sources.all(|source| matches!(source, "files" | "systemd"))
+}
+
 /// Those of the names that stand for nobody.
 pub fn unknown(names: &[String]) -> Vec<&String> {
     let is_unknown = |name: &&String| is_known(name).is_ok_and(|is_known| !is_known);

@@ -7,9 +7,9 @@ use anyhow::{Context, ensure};
 use mousedyn_flow::store::Records;
 use mousedyn_store::Store;
 use mousedyn_store::export::{Exported, Writer};
-use mousedyn_system::account::Account;
 
-use crate::{files, output, users};
+use crate::output::{Answer, complain};
+use crate::{files, users};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,45 +21,51 @@ pub struct Arguments {
     output: Option<PathBuf>,
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     let store = users::store()?;
-    let mut names = users::chosen(&store, &arguments.users)?;
-    // An export has only names, so another machine would give such an enrollment to the namesake.
-    names.retain(|name| {
-        let user = store.user(name).ok().flatten();
-        let uid = user.and_then(|user| user.uid().ok()?);
-        let fits = |account: Account| uid.is_none_or(|uid| uid == account.uid());
-        let misfit = Account::find(name).is_ok_and(|account| !fits(account));
-        let misfit = misfit.then(|| users::misfit(&store, name)).flatten();
-        misfit
-            .inspect(|why| output::complain("mousedyn", &format!("left out, since {why}")))
-            .is_none()
-    });
+    let names = users::chosen(&store, &arguments.users)?;
     ensure!(!names.is_empty(), "nobody is enrolled");
+    let mut left_out = 0;
+    let mut write = |to: &mut dyn Write| {
+        let mut writer = Writer::new(to).context("cannot write the export")?;
+        for name in &names {
+            match enrollments(&store, name) {
+                Ok(all) => all.iter().try_for_each(|one| writer.add(one))?,
+                // Someone who is named by mistake must not cost an earlier export.
+                Err(fault) if !arguments.users.is_empty() => return Err(fault),
+                Err(fault) => {
+                    complain("mousedyn", &format!("{name} is left out: {fault}"));
+                    left_out += 1;
+                }
+            }
+        }
+        ensure!(left_out < names.len(), "nobody could be exported");
+        Ok(())
+    };
     match &arguments.output {
-        Some(path) => files::write_with(path, |file| write(&store, &names, file)),
+        Some(path) => files::write_with(path, |file| write(file))?,
         None => {
             ensure!(
                 !std::io::stdout().is_terminal(),
                 "name a file with --output, or redirect"
             );
-            write(&store, &names, std::io::stdout().lock())
+            write(&mut std::io::stdout().lock())?;
         }
     }
+    Ok(if left_out == 0 {
+        Answer::Yes
+    } else {
+        Answer::No
+    })
 }
 
-fn write(store: &Store, names: &[String], to: impl Write) -> anyhow::Result<()> {
-    let mut writer = Writer::new(to).context("cannot write the export")?;
-    for name in names {
-        let user = users::stored(store, name)?;
-        let devices = user.files()?.devices()?;
-        for device in devices {
-            // The lock is not held while writing, since a slow reader would hold up a login.
-            let enrollment = user.files()?.enrollment(device)?;
-            let user = name.clone();
-            let written = writer.add(&Exported { user, enrollment });
-            written.context("cannot write the export")?;
-        }
-    }
-    Ok(())
+fn enrollments(store: &Store, name: &str) -> anyhow::Result<Vec<Exported>> {
+    // An export has only names, so another machine would give a namesake's enrollment away.
+    let user = users::enrolled(store, name)?;
+    let files = user.files()?;
+    let exported = |device| {
+        let (user, enrollment) = (name.to_owned(), files.enrollment(device)?);
+        Ok(Exported { user, enrollment })
+    };
+    files.devices()?.into_iter().map(exported).collect()
 }

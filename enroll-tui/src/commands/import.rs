@@ -8,14 +8,15 @@ use anyhow::{Context, ensure};
 use mousedyn_flow::enroll::codes::issue;
 use mousedyn_flow::keeping;
 use mousedyn_flow::records::codes::Codes;
+use mousedyn_flow::records::enrollment::Enrollment;
 use mousedyn_flow::store::{Found, Store as _};
-use mousedyn_store::export::{self, Exported, Writer};
+use mousedyn_store::export::{self, Writer};
 use mousedyn_store::{PATH, Store};
 use mousedyn_system::account::{self, Account};
 use mousedyn_system::clock;
 use rand::rngs::StdRng;
 
-use crate::output::{self, say};
+use crate::output::{self, Answer, say};
 use crate::users;
 
 #[derive(clap::Args)]
@@ -30,23 +31,34 @@ pub struct Arguments {
     no_codes: bool,
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     let store = users::store()?;
     let file = checked(&arguments.file).context("nothing was imported")?;
-    let mut is_any_placed = false;
+    let (mut is_any_placed, mut answer) = (false, Answer::Yes);
     export::read(BufReader::new(file), &arguments.file, |exported| {
-        let skipped = import(&store, &exported, arguments)?;
-        is_any_placed |= skipped.is_none();
         let (user, device) = (&exported.user, exported.enrollment.device);
-        skipped.map_or(Ok(()), |why| {
-            say(format!("Skipped {user}'s {device} template: {why}."))
-        })
+        let placed = match Account::find(user) {
+            // People leave, and that must not fail a roll-out.
+            Err(why @ account::Error::Unknown) => {
+                return say(format!("Skipped {user}'s {device} template: {why}."));
+            }
+            found => import(&store, &found?, &exported.enrollment, arguments),
+        };
+        is_any_placed |= placed.is_ok();
+        if let Err(fault) = placed {
+            output::complain(
+                "mousedyn",
+                &format!("{user}'s {device} is left out: {fault:#}"),
+            );
+            answer = Answer::No;
+        }
+        Ok(())
     })?;
     ensure!(
         is_any_placed,
-        "nothing in the file is for a user of this machine"
+        "nothing in the file could be given to a user of this machine"
     );
-    Ok(())
+    Ok(answer)
 }
 
 /// Reads the file through once, so that a damaged one changes nothing. Gives it back at its start.
@@ -64,58 +76,40 @@ fn checked(path: &Path) -> anyhow::Result<File> {
     Ok(file)
 }
 
-/// Gives the reason if this machine has no place for it.
 fn import(
     store: &Store,
-    Exported { user, enrollment }: &Exported,
+    account: &Account,
+    enrollment: &Enrollment,
     arguments: &Arguments,
-) -> anyhow::Result<Option<String>> {
-    let account = match Account::find(user) {
-        Err(unknown @ account::Error::Unknown) => return Ok(Some(unknown.to_string())),
-        found => found?,
-    };
+) -> anyhow::Result<()> {
     let (name, device) = (account.name(), enrollment.device);
-    let local = match store.find(users::key(&account))? {
-        Found::Nobody => None,
-        Found::Enrolled(local) => Some(local),
-        Found::Renamed(_, misfit) | Found::Namesake(misfit) => return Ok(Some(misfit.to_string())),
-    };
-    if let Some(local) = local.as_ref().filter(|_| !arguments.replace)
-        && let Ok(kept) = local.lock()?.enrollment(device)
-        && kept.enrolled >= enrollment.enrolled
-    {
-        say(format!(
-            "Kept {name}'s {device} template, which is no older."
-        ))?;
-        return Ok(None);
-    }
-    let cache = match enrollment.train() {
-        Ok(cache) => cache,
-        Err(why) => return Ok(Some(why.to_string())),
-    };
     let (rng, date) = (&mut rand::make_rng::<StdRng>(), clock::date());
     let imported = format!("Imported {name}'s {device} template.");
-    let Some(local) = local else {
-        let issued = (!arguments.no_codes).then(|| Codes::issue(rng));
-        let (codes, shown) = issued.unzip();
-        store.add(
-            users::key(&account),
-            enrollment,
-            &cache,
-            &codes.unwrap_or_default(),
-        )?;
-        say(imported)?;
-        return shown
-            .map_or(Ok(()), |shown| output::recovery_codes(name, &shown))
-            .map(|()| None);
+    let local = match store.find(users::key(account))? {
+        Found::Enrolled(local) => local,
+        Found::Renamed(_, misfit) | Found::Namesake(_, misfit) => return Err(misfit.into()),
+        Found::Nobody => {
+            let cache = enrollment.train()?;
+            let (codes, shown) = (!arguments.no_codes).then(|| Codes::issue(rng)).unzip();
+            shown.map_or(Ok(()), |shown| output::recovery_codes(name, &shown))?;
+            let codes = codes.unwrap_or_default();
+            store.add(users::key(account), enrollment, &cache, &codes)?;
+            return say(imported);
+        }
     };
+    let kept = local.lock()?.enrollment(device);
+    if !arguments.replace && kept.is_ok_and(|kept| kept.enrolled >= enrollment.enrolled) {
+        return say(format!(
+            "Kept {name}'s {device} template, which is no older."
+        ));
+    }
+    let cache = enrollment.train()?;
     keeping::replace(&*local.lock()?, enrollment, &cache, date)?;
     say(imported)?;
-    let has_codes = local.lock()?.codes().is_ok_and(|codes| codes.left() > 0);
-    if !has_codes && !arguments.no_codes {
-        issue(&*local, rng, Some(date), |c| {
-            output::recovery_codes(name, &c)
-        })?;
+    if arguments.no_codes || local.lock()?.codes().is_ok_and(|codes| codes.left() > 0) {
+        return Ok(());
     }
-    Ok(None)
+    issue(&*local, rng, Some(date), |codes| {
+        output::recovery_codes(name, &codes)
+    })
 }

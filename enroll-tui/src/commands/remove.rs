@@ -44,6 +44,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
             if let Ok(None) = store.user(name) {
                 users::stored(&store, name)?;
             }
+            users::check_rivals(&store, name, arguments.yes)?;
             format!("{name}'s templates and recovery codes")
         }
     };

@@ -1,13 +1,18 @@
 //! `mousedyn upgrade`
 
+use anyhow::bail;
 use mousedyn_flow::keeping;
-use mousedyn_flow::store::Records;
+use mousedyn_flow::store::{self, Records};
 use mousedyn_store::Store;
+use mousedyn_system::account::{self, Account};
 
 use crate::output::{Answer, complain, say};
 use crate::pam::edit;
 use crate::pam::files::Files;
 use crate::users;
+
+/// No account can have this uid.
+const NOBODY: u32 = u32::MAX;
 
 pub fn run() -> anyhow::Result<Answer> {
     users::require_root()?;
@@ -37,6 +42,19 @@ pub fn run() -> anyhow::Result<Answer> {
 /// renaming, or on a full disk.
 fn user(store: &Store, name: &str) -> anyhow::Result<()> {
     let user = users::enrolled(store, name)?;
+    if user.uid()?.is_none() {
+        match Account::find(name) {
+            Ok(account) => store.rebind(name, users::key(&account))?,
+            // Or the next account with this name would inherit it.
+            Err(account::Error::Unknown) if account::are_all_local() => {
+                store.rebind(name, store::Account { name, uid: NOBODY })?;
+            }
+            Err(_) => {}
+        }
+        if let Some(stray) = users::stray(store, name, &user) {
+            bail!(stray);
+        }
+    }
     let files = user.files()?;
     files.set_seen(&files.seen()?)?;
     for device in files.devices()? {

@@ -79,3 +79,36 @@ fn a_password_that_sudo_remembers_opens_no_session_either() {
         "SUCCESS",
     ]);
 }
+
+#[test]
+fn no_cure_leaves_a_renamed_owner_with_only_a_password_unasked() {
+    let script =
+        "sed -i s/^alice/alicia/ /etc/passwd; echo alice:x:1005:100::/:/bin/sh >>/etc/passwd
+        fails mousedyn remove alice; fails mousedyn rebind alice; mousedyn status
+        mousedyn rebind alicia; pam alicia answer=$(code 1) auth; pam alice auth";
+    run("nouserok", script)
+        .assert_codes(&["SUCCESS", "IGNORE"])
+        .assert_said("`mousedyn rebind alicia`")
+        .assert_said("alice is not enrolled, and needs only a password");
+}
+
+#[test]
+fn two_accounts_that_swapped_names_keep_their_own_codes() {
+    let script = "sed s/alice/bob/ /opt/alice.toml | mousedyn import /dev/stdin >/dev/null
+        sed -i 's/^alice/carol/; s/^bob/alice/; s/^carol/bob/' /etc/passwd; mousedyn rebind bob
+        pam alice answer=$(code 1) auth; pam bob answer=$(code 1) auth";
+    run("nouserok", script)
+        .assert_codes(&["AUTH_ERR", "SUCCESS"])
+        .assert_said("wrong, or has been used");
+}
+
+#[test]
+fn after_an_upgrade_nobody_inherits_from_an_account_that_had_gone_before_it() {
+    let script = "rm /var/lib/mousedyn/alice/account.toml /var/lib/mousedyn/.uid-*
+        sed -i s/^alice/alicia/ /etc/passwd; fails mousedyn upgrade 2>&1
+        echo alice:x:1005:100::/:/bin/sh >>/etc/passwd; pam alice answer=$(code 1) auth
+        mousedyn rebind alicia --from alice; pam alicia answer=$(code 1) auth";
+    run("nouserok", script)
+        .assert_codes(&["AUTH_ERR", "SUCCESS"])
+        .assert_said("`mousedyn rebind NEW --from alice`");
+}

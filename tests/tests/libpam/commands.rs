@@ -85,3 +85,14 @@ fn export_and_import_hold_one_user_at_a_time() {
         test $(stat -c %s all.toml) -gt 24000000";
     run("", script).assert_said("400\n");
 }
+
+#[test]
+fn one_damaged_user_keeps_no_other_from_being_exported_or_imported() {
+    let script = "sed '1d; s/alice/bob/' /opt/alice.toml | cat /opt/alice.toml - >both.toml
+        chmod 644 /var/lib/mousedyn/alice/seen.toml; fails mousedyn import --no-codes both.toml 2>&1
+        fails mousedyn export --output some.toml 2>&1; grep ^user some.toml";
+    run("", script)
+        .assert_said("Imported bob's")
+        .assert_said("alice is left out")
+        .assert_said("user = \"bob\"");
+}

@@ -23,7 +23,7 @@ echo users:x:100: >root/etc/group
 PATH=/opt:$PATH:/usr/sbin exec setsid -w chroot root sh -ec '
     cd /tmp
     mousedyn import /opt/alice.toml >codes
-    code() { tail -n8 /tmp/codes | sed -n "$1s/ //gp"; }
+    code() { grep "^    " /tmp/codes | sed -n "$1s/ //gp"; }
     pam() { pam-client /etc/pam.d test "$@"; }
     fails() { if "$@"; then echo "did not fail: $*" >&2; exit 1; fi; }
     eval "$0"' "$1"

@@ -62,7 +62,7 @@ impl<'a> Plan<'a> {
         let user = match store.find(account)? {
             Found::Nobody => None,
             Found::Enrolled(user) => Some(user),
-            Found::Renamed(_, misfit) | Found::Namesake(misfit) => return Err(misfit.into()),
+            Found::Renamed(_, misfit) | Found::Namesake(_, misfit) => return Err(misfit.into()),
         };
         let mut enrolled = Vec::new();
         if let Some(user) = &user {

@@ -32,7 +32,9 @@ impl Login<'_> {
         let outcome = match self.store.find(self.account) {
             Err(fault) => Outcome::BadStore(fault),
             Ok(Found::Nobody) => self.not_enrolled(),
-            Ok(Found::Namesake(misfit)) => Outcome::Namesake(misfit),
+            Ok(Found::Namesake(user, misfit)) => {
+                self.conclude(&*user, Err(End::Final(Outcome::Namesake(misfit))))
+            }
             Ok(Found::Renamed(user, misfit)) => {
                 self.conclude(&*user, Err(End::Blocked(Obstacle::Renamed(misfit))))
             }

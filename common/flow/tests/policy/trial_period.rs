@@ -49,7 +49,9 @@ fn every_outcome_that_enforcement_would_turn_away_counts_as_failed() {
     world.visit(owner());
     (world.is_local, world.account.name) = (true, "alicia");
     world.visit(owner());
-    assert_eq!(passed_and_failed(&world), (1, 6));
+    (world.account.name, world.account.uid) = ("alice", 1005);
+    world.visit(owner());
+    assert_eq!(passed_and_failed(&world), (1, 7));
 }
 
 #[test]

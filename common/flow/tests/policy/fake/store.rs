@@ -86,7 +86,7 @@ impl Store for Memory {
             Some((old, bound)) => match (old == name, bound == uid) {
                 (true, true) => Found::Enrolled(Box::new(self)),
                 (false, true) => Found::Renamed(Box::new(self), Misfit::Name { name, uid, old }),
-                (true, false) => Found::Namesake(Misfit::Uid { name, uid }),
+                (true, false) => Found::Namesake(Box::new(self), Misfit::Uid { name, uid }),
                 (false, false) => Found::Nobody,
             },
             None => Found::Nobody,
