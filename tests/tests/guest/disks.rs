@@ -25,10 +25,9 @@ fn a_kill_at_any_point_of_saving_leaves_a_whole_enrollment_or_none() {
         ("rm -rf /var/lib/mousedyn/alice", "true"),
     ] {
         let kills = machine.sh(&format!(
-            "for call in write renameat; do for n in $(seq 9); do
+            "for call in pwrite64 renameat; do for n in $(seq 20); do
                 {before}
-                strace -qq -o /dev/null -P/var/lib/mousedyn{{,/{{alice,.draft}}{{,/.draft}}}} -e trace=$call \
-                    -e inject=$call:signal=KILL:when=$n \
+                strace -qq -o /dev/null -e trace=$call -e inject=$call:signal=KILL:when=$n \
                     mousedyn import --replace /host/alice.toml >/dev/null && break
                 echo killed; {check}
                 mousedyn status >/run/status; grep -Eq 'Nobody|8 left' /run/status
