@@ -14,7 +14,7 @@ use mousedyn_flow::records::seen::Seen;
 use mousedyn_flow::store::{self, Found, Store as _};
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::device::Kind;
-use mousedyn_model::journal::{Journal, MOST_LOGINS};
+use mousedyn_model::journal::{Journal, MOST_MATCHES, MOST_TAUGHT, Sitting, Voucher};
 use mousedyn_model::movement::Movement;
 use mousedyn_model::replay::Fingerprint;
 use mousedyn_model::task::ROUND;
@@ -40,7 +40,7 @@ const ALICE: store::Account<'_> = store::Account {
 };
 const DEVICE: Kind = Kind::Mouse;
 /// Rounds, and logins learned from: a new enrollment, one at its full size, and ten times the first.
-const SIZES: [(usize, usize); 3] = [(8, 0), (8, MOST_LOGINS), (80, 0)];
+const SIZES: [(usize, usize); 3] = [(8, 0), (8, MOST_MATCHES + MOST_TAUGHT), (80, 0)];
 
 /// A simulated owner in a store of their own, with as many earlier movements as it keeps.
 struct Account {
@@ -84,7 +84,14 @@ fn main() -> anyhow::Result<()> {
 impl Account {
     fn new(rng: &mut StdRng, owner: &Person, rounds: usize, logins: usize) -> anyhow::Result<Self> {
         let mut journal = Journal::new((0..rounds).map(|_| owner.attempt(rng, ROUND)).collect());
-        (0..logins).for_each(|_| journal.learn(&owner.attempt(rng, MOST)));
+        for login in 0..logins {
+            let voucher = if login < MOST_TAUGHT {
+                Voucher::Code
+            } else {
+                Voucher::Match
+            };
+            journal.learn(Sitting::undated(voucher, owner.attempt(rng, MOST)));
+        }
         let enrollment = Enrollment {
             device: DEVICE,
             speed: DEVICE.usual_speed(),

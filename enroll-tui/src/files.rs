@@ -44,12 +44,28 @@ pub fn read_study<A>(
     let read = |path: &Path| read_recording(path).map(|recording| attempts(&recording));
     let subject = |person: &PathBuf| {
         let attacks = person.join("impostor.csv");
+        let probe = read(&person.join("probe.csv"))?;
+        let days = person.join("days.txt");
         Ok(Subject {
             name: name(person),
             enroll: read(&person.join("enroll.csv"))?,
-            probe: read(&person.join("probe.csv"))?,
+            days: (days.exists().then(|| read_days(&days, probe.len()))).transpose()?,
+            probe,
             impostor: attacks.exists().then(|| read(&attacks)).transpose()?,
         })
     };
     people(study)?.iter().map(subject).collect()
+}
+
+/// The file names the day of each attempt. Returns how many attempts each day has.
+fn read_days(path: &Path, attempts: usize) -> anyhow::Result<Vec<usize>> {
+    let text = String::from_utf8_lossy(&read(path)?).into_owned();
+    let days: Vec<_> = text.split_whitespace().collect();
+    ensure!(
+        days.len() == attempts,
+        "{} names {} days for the {attempts} attempts in probe.csv",
+        path.display(),
+        days.len()
+    );
+    Ok(days.chunk_by(|a, b| a == b).map(<[_]>::len).collect())
 }

@@ -214,3 +214,23 @@ fn tries_and_learning_are_measured_on_long_probes() {
         assert_eq!(result["frr"]["value"], 0.0);
     }
 }
+
+#[test]
+fn going_by_days_learns_a_changed_hand_from_the_day_that_refused_it() {
+    let study = Study::of(2);
+    study.record(0, "probe.csv", 5, 4);
+    assert!(refusal(study.eval("--days 2")).contains("days.txt"));
+    fs::write(study.file(1, "days.txt"), "1 2").unwrap();
+    fs::write(study.file(0, "days.txt"), "1 1 2").unwrap();
+    assert!(refusal(study.eval("--days 2")).contains("3 days for the 4 attempts"));
+    fs::write(study.file(0, "days.txt"), "1 1 1 2").unwrap();
+    for (options, frr) in [("--days 2", 50.0), ("--days 2 --learn", 0.0)] {
+        let result = &study.report(options)["results"][0];
+        assert_eq!(
+            (&result["genuine"], &result["impostor"]),
+            (&2.into(), &6.into())
+        );
+        assert_eq!(result["frr"]["value"], frr, "{options}");
+        assert_eq!(result["far"]["value"], 0.0, "{options}");
+    }
+}

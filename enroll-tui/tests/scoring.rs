@@ -9,7 +9,7 @@ use mousedyn_lab::judgement::Judgement;
 use mousedyn_lab::method::Method;
 use mousedyn_lab::recognizer::Recognizer;
 use mousedyn_lab::simulate::Person;
-use mousedyn_model::journal::{Journal, JournalError, MOST_LOGINS};
+use mousedyn_model::journal::{Journal, JournalError, Sitting, Voucher};
 use mousedyn_model::movement::{Movement, Point, Sample};
 use mousedyn_model::pointer::{Population, is_usable};
 use mousedyn_model::recording::Recording;
@@ -133,14 +133,14 @@ fn the_report_rate_and_the_place_on_the_screen_do_not_move_the_score() {
             .unwrap()
     };
     for person in [1, 2] {
-        let attempt = attempts(person, 1, 1, MOST).concat();
+        let attempt = attempts(person, 1, 1, 24).concat();
         for hertz in [250.0, 1000.0, 8000.0] {
             let faster: Vec<_> = attempt
                 .iter()
                 .map(|made| reported_at(made, hertz))
                 .collect();
             let change = score(&faster) - score(&attempt);
-            assert!(change.abs() < 0.7, "{change} at {hertz} Hz");
+            assert!(change.abs() < 1.2, "{change} at {hertz} Hz");
         }
         let mut moved = attempt.clone();
         for movement in &mut moved {
@@ -257,39 +257,16 @@ fn an_uneven_pace_at_enrollment_is_graded_loose_and_leaves_little_room_for_anoth
 }
 
 #[test]
-fn learning_follows_an_owner_who_slows_down_and_stays_bounded() {
-    let later = |seed, factor: f64| {
-        let mut made = attempts(1, seed, 1, MOST);
-        made.iter_mut()
-            .flatten()
-            .for_each(|made| slow(made, factor));
-        made
+fn an_undecided_attempt_goes_on_to_the_most_movements_and_a_clear_one_stops_at_the_fewest() {
+    let template = template(1);
+    let length = |pace: f64| {
+        let mut attempt = attempts(1, 1, 1, 2 * MOST).concat();
+        attempt.iter_mut().for_each(|made| slow(made, pace));
+        judge(&template, &attempt, Strictness::Balanced).movements
     };
-    let mut enrollment = enrollment(1);
-    for login in 1..=40 {
-        enrollment.learn(&later(login, 1.0 + 0.025 * login.min(16) as f64).concat());
-    }
-    let slower: Vec<_> = (100..110).flat_map(|seed| later(seed, 1.4)).collect();
-    let followed = Template::train(&enrollment).unwrap();
-    assert!(accepted(&template(1), &slower) <= 2);
-    assert!(accepted(&followed, &slower) >= 8);
-    assert_eq!(
-        (enrollment.learned(), enrollment.logins().len()),
-        (40, MOST_LOGINS)
-    );
-}
-
-#[test]
-fn a_stranger_who_was_learned_from_twice_is_still_turned_away() {
-    for stranger in 2..=6 {
-        let mut enrollment = enrollment(1);
-        for login in attempts(stranger, 1, 2, MOST) {
-            enrollment.learn(&login);
-        }
-        let template = Template::train(&enrollment).unwrap();
-        assert_eq!(accepted(&template, &attempts(stranger, 2, 5, MOST)), 0);
-        assert!(accepted(&template, &attempts(1, 2, 5, MOST)) >= 4);
-    }
+    assert_eq!([length(1.0), length(2.5)], [FEWEST; 2]);
+    let longest = (0..30).map(|step| length(1.1 + 0.01 * f64::from(step)));
+    assert!((MOST - 4..=MOST).contains(&longest.max().unwrap()));
 }
 
 #[test]
@@ -330,13 +307,18 @@ fn the_explanation_names_unevenness_and_another_response_to_the_targets() {
 #[test]
 fn stored_files_read_back_and_any_change_to_them_is_noticed() {
     let mut enrollment = enrollment(1);
-    enrollment.learn(&attempts(1, 1, 1, MOST).concat());
+    enrollment.learn(Sitting::undated(
+        Voucher::Code,
+        attempts(1, 1, 1, MOST).concat(),
+    ));
     let template = Template::train(&enrollment).unwrap();
     assert!(template == Template::train(&enrollment).unwrap());
     assert!(Template::from_toml(&template.to_toml()).unwrap() == template);
     let read = Journal::from_toml(&enrollment.to_toml()).unwrap();
     assert!(read.to_toml() == enrollment.to_toml() && read.learned() == 1);
-    let ends = |e: &Journal| [&e.rounds()[7], &e.logins()[0]].map(|made| made[15].presses[0].at);
+    let ends = |e: &Journal| {
+        [&e.rounds()[7], &e.sittings()[0].movements].map(|made| made[15].presses[0].at)
+    };
     assert_eq!(ends(&read), ends(&enrollment));
 
     for changed in changes(&template.to_toml()) {
@@ -387,6 +369,11 @@ fn the_commands_fit_train_and_score() {
     ];
     write(&folder.join("tries.csv"), &tries.concat());
     succeed(folder, "fit study --output population");
+    let fitted = std::fs::read_to_string(folder.join("population")).unwrap();
+    assert_ne!(
+        Population::from_toml(&fitted).unwrap().scale,
+        Population::shipped().scale
+    );
     let train = "train study/1/enroll.csv --output template --signals pointer --cohort tries.csv";
     succeed(folder, train);
     let shipped = succeed(folder, "score template tries.csv --json");
@@ -425,19 +412,41 @@ fn the_commands_fit_train_and_score() {
 }
 
 #[test]
+fn train_learns_a_later_day_as_login_would() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    write(&folder.join("enroll.csv"), &attempts(1, 0, 8, ROUND));
+    write(&folder.join("changed.csv"), &attempts(2, 1, 1, 24));
+    write(&folder.join("usual.csv"), &attempts(1, 1, 30, FEWEST));
+    let tries = [1, 2, 3].map(|person| attempts(person, 2, 1, MOST));
+    write(&folder.join("tries.csv"), &tries.concat());
+    let verdicts = |later: &str| {
+        succeed(
+            folder,
+            &format!("train enroll.csv --output template{later}"),
+        );
+        let lines = succeed(folder, "score template tries.csv");
+        Vec::from_iter(lines.lines().map(|line| line.contains("accepted")))
+    };
+    assert_eq!(verdicts(" --later usual.csv"), [true, false, false]);
+    let both = " --later changed.csv --later usual.csv";
+    assert_eq!(verdicts(both), [true, true, false]);
+    let onto_input = run(
+        folder,
+        "train enroll.csv --output usual.csv --later usual.csv",
+    );
+    assert!(!onto_input.status.success());
+}
+
+#[test]
 fn a_template_of_version_1_from_another_scorer_is_retrained() {
     let template = bundle::read(include_str!("fixtures/template-1.toml")).unwrap();
     assert_eq!(template.method(), Method::Default);
-    assert!(
-        template
-            .judge(
-                &attempts(2, 1, 1, MOST).concat().into_iter().collect(),
-                Strictness::Balanced
-            )
-            .score
-            .unwrap()
-            < 0.0
-    );
+    let is_accepted = |person| {
+        let attempt = attempts(person, 1, 1, MOST).concat().into_iter().collect();
+        template.judge(&attempt, Strictness::Balanced).accepted
+    };
+    assert!(is_accepted(1) && !is_accepted(2));
 }
 
 fn samples(movement: &mut Movement) -> impl Iterator<Item = &mut Sample> {

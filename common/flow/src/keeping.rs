@@ -1,6 +1,7 @@
 //! A user's enrollments in the store: loading their templates, replacing them, and learning.
 
 use mousedyn_model::device::Kind;
+use mousedyn_model::journal::{Sitting, Voucher};
 use mousedyn_model::movement::Movement;
 use mousedyn_model::replay::Fingerprint;
 use mousedyn_model::template::{Template, TrainError};
@@ -84,13 +85,15 @@ pub(crate) fn learn(
 ) -> Result<(), Fault> {
     if let Some(key) = key {
         return reseal(records, device, key, rng, |content| {
-            content.journal.learn(login);
+            content
+                .journal
+                .learn(Sitting::undated(Voucher::Match, login.to_vec()));
             Template::train(&content.journal).map(drop)
         });
     }
     let mut enrollment = records.enrollment(device)?;
     if let Sealable::Open(journal) = &mut enrollment.journal {
-        journal.learn(login);
+        journal.learn(Sitting::undated(Voucher::Match, login.to_vec()));
     }
     let cache = enrollment.train().map_err(untrainable)?;
     write(records, &enrollment, &cache)

@@ -72,6 +72,8 @@ pub enum Error {
     NobodyEnrolled(String),
     #[error("error rates need attempts by owners and by impostors: two people, with probes")]
     NoAttempts,
+    #[error("going by days needs a days.txt for each person, and {0:?} has none")]
+    Undated(String),
 }
 
 /// One account under one setting.
@@ -88,6 +90,11 @@ pub fn evaluate(
     plan: &Plan,
     progress: impl Fn(),
 ) -> Result<Report, Error> {
+    let is_by_day = matches!(plan.learning, Some(Learning::Days { .. }));
+    if let Some(undated) = study.iter().find(|one| is_by_day && one.days.is_none()) {
+        return Err(Error::Undated(undated.name.clone()));
+    }
+    let is_halved = plan.learning.is_some() && !is_by_day;
     let folds = plan.population.folds(&study)?;
     study.iter_mut().for_each(|subject| subject.slow(plan.slow));
     let (mut results, mut unenrolled) = (Vec::new(), Vec::new());
@@ -95,9 +102,8 @@ pub fn evaluate(
         let mut judged = Judged::default();
         let mut refused = Vec::new();
         for (members, population) in &folds {
-            let join = |&number: &usize| {
-                Participant::new(number, &study[number], setting, plan.learning.is_some())
-            };
+            let join =
+                |&number: &usize| Participant::new(number, &study[number], setting, is_halved);
             let fold: Vec<_> = members.iter().map(join).collect();
             for owner in &fold {
                 let tried = plan.try_account(setting, population, owner, &fold, &mut judged);
@@ -142,19 +148,35 @@ impl Plan {
         let journal = Journal::new(rounds[skipped..].to_vec());
         let mut learner = Learner::new(journal, setting, population)?;
         let mut strangers: Vec<_> = fold.iter().filter(|p| p.number != owner.number).collect();
+        let mut measure =
+            |learner: &Learner, own: &[Vec<&Movement>], strangers: &[&Participant]| {
+                let account = Account {
+                    owner,
+                    learner,
+                    setting,
+                };
+                account.try_owner(own, judged);
+                account.try_impostors(strangers, judged);
+                account.try_forgeries(strangers, self.forgeries, judged);
+            };
         match self.learning {
             Some(Learning::Owner(most)) => learner.follow(owner, most)?,
             Some(Learning::Lucky(count)) => learner.admit_nearest(&mut strangers, count)?,
+            Some(Learning::Days { first, most }) => {
+                let mut left = &owner.attempts[..];
+                for (day, &count) in (1..).zip(owner.subject.days.iter().flatten()) {
+                    let attempts;
+                    (attempts, left) = left.split_at(count.min(left.len()));
+                    if day >= first {
+                        measure(&learner, attempts, &strangers);
+                    }
+                    learner.live_day(attempts, most)?;
+                }
+                return Ok(());
+            }
             None => {}
         }
-        let account = Account {
-            owner,
-            learner: &learner,
-            setting,
-        };
-        account.try_owner(judged);
-        account.try_impostors(&strangers, judged);
-        account.try_forgeries(&strangers, self.forgeries, judged);
+        measure(&learner, &owner.attempts, &strangers);
         Ok(())
     }
 }
@@ -193,8 +215,8 @@ impl PopulationSource {
 }
 
 impl Account<'_> {
-    fn try_owner(&self, judged: &mut Judged) {
-        for attempt in &self.owner.attempts {
+    fn try_owner(&self, attempts: &[Vec<&Movement>], judged: &mut Judged) {
+        for attempt in attempts {
             let trial = self.judge(Actor::Owner, attempt);
             if trial.judgement.accepted {
                 let made = attempt.iter().take(trial.judgement.movements);

@@ -10,6 +10,7 @@ pub mod fit_signals;
 pub mod forgery;
 pub mod judgement;
 pub mod knn;
+pub mod later;
 pub mod method;
 pub mod paper;
 pub mod plot;

@@ -172,8 +172,8 @@ impl Classifier {
         // The reference's distance to itself is left out: no later round can be like it.
         let points = to_others(reference);
         let eigenspace = KernelPca::train(&points, GAMMA, VARIANCE).ok_or(Error::NoVariation)?;
-        let projected = points.iter().map(|point| eigenspace.project(point));
-        let projected = Zeroizing::new(projected.collect::<Vec<_>>());
+        let projected = points.iter().map(|point| eigenspace.project(point).into());
+        let projected: Vec<_> = projected.collect();
         let svm = OneClass::train(&projected, NU, GAMMA).map_err(|_| Error::NoVariation)?;
         let classifier = Self {
             scale,

@@ -15,6 +15,8 @@ pub struct Subject<A = Vec<Movement>> {
     pub enroll: Vec<A>,
     /// The same person, later.
     pub probe: Vec<A>,
+    /// How many of those attempts were made on each day, in order. `None` if undated.
+    pub days: Option<Vec<usize>>,
     /// Attacks on this very account. Without them, everyone else's probes are the attacks.
     pub impostor: Option<Vec<A>>,
 }

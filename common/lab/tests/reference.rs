@@ -79,8 +79,9 @@ fn kernel_pca_agrees_with_scikit_learn() {
 #[test]
 fn the_svm_agrees_with_libsvm() {
     let Numbers { data, svm, .. } = numbers();
+    let points: Vec<_> = data.points.into_iter().map(Into::into).collect();
     for case in svm {
-        let svm = OneClass::train(&data.points, case.nu, case.gamma).unwrap();
+        let svm = OneClass::train(&points, case.nu, case.gamma).unwrap();
         assert_near(svm.offset(), case.offset);
         for (probe, expected) in data.probes.iter().zip(case.decisions) {
             assert_near(svm.decision(probe), expected);

@@ -1,33 +1,39 @@
-//! The movements that a template is made from, kept so that any later release can retrain.
+//! The enrollment and the later sittings on one set-up. A template is a cache that is made from them.
 
 mod file;
 mod lessons;
 mod packing;
 mod quality;
+mod sitting;
 
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
-use self::file::File;
+use self::file::{File, StoredSitting};
 pub use self::file::{JournalError, MOST_BYTES, MOST_MOVEMENTS};
 pub use self::lessons::FEWEST_ENROLLED;
 pub(crate) use self::lessons::Lessons;
 use self::packing::{decode, decode_looks, encode, encode_looks};
 pub(crate) use self::quality::LOOSEST;
 pub use self::quality::Quality;
+pub use self::sitting::{Sitting, Voucher};
 use crate::gaze::Look;
 use crate::keys::Typing;
 use crate::movement::Movement;
 use crate::packed::{from_text, to_text};
-pub use crate::pointer::MOST_LOGINS;
-use crate::pointer::is_usable;
+use crate::pointer::{FULL_SITTING, is_usable};
 use crate::signals::{Attempt, Signals};
-use crate::task::{FEWEST, MOST};
+use crate::task::FEWEST;
+
+/// Matches that a journal keeps. A new one takes the place of the oldest.
+pub const MOST_MATCHES: usize = 24;
+/// Taught sittings that it keeps beside them. They are rare, so no match ever pushes one out.
+pub const MOST_TAUGHT: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Zeroize, ZeroizeOnDrop)]
 pub struct Journal {
     rounds: Vec<Vec<Movement>>,
     /// The oldest first.
-    logins: Vec<Vec<Movement>>,
+    sittings: Vec<Sitting>,
     learned: usize,
     typings: Vec<Typing>,
     looks: Vec<Vec<Look>>,
@@ -38,7 +44,7 @@ impl Journal {
     pub fn new(rounds: Vec<Vec<Movement>>) -> Self {
         Self {
             rounds,
-            logins: Vec::new(),
+            sittings: Vec::new(),
             learned: 0,
             typings: Vec::new(),
             looks: Vec::new(),
@@ -50,26 +56,39 @@ impl Journal {
         &self.rounds
     }
 
-    /// The latest logins that were learned from, the oldest first.
-    pub fn logins(&self) -> &[Vec<Movement>] {
-        &self.logins
+    /// Those that are kept, the oldest first.
+    pub fn sittings(&self) -> &[Sitting] {
+        &self.sittings
     }
 
-    /// Keeps a login for the next training. Call it only once the whole login has succeeded.
-    pub fn learn(&mut self, login: &[Movement]) {
-        let usable = login.iter().filter(|movement| is_usable(movement));
-        let kept: Vec<_> = usable.take(MOST).cloned().collect();
-        if kept.len() < FEWEST {
+    /// Keeps a sitting for the next training, unless it has too few usable movements. For a match,
+    /// call it only once the whole login has succeeded.
+    pub fn learn(&mut self, mut sitting: Sitting) {
+        sitting.movements.retain(is_usable);
+        sitting.movements.truncate(FULL_SITTING);
+        if sitting.movements.len() < FEWEST {
             return;
         }
-        if self.logins.len() >= MOST_LOGINS {
-            self.logins.remove(0);
+        let is_taught = sitting.is_taught();
+        self.sittings.push(sitting);
+        if self.is_overfull() {
+            let oldest = (self.sittings.iter()).position(|kept| kept.is_taught() == is_taught);
+            self.sittings.remove(oldest.unwrap_or_default());
         }
-        self.logins.push(kept);
         self.learned = self.learned.saturating_add(1);
     }
 
-    /// How many logins were ever learned from.
+    /// Takes back the sittings of that date and later, and tells how many they were. Those of
+    /// unknown date go only with a date of 0.
+    pub fn forget_since(&mut self, date: u64) -> usize {
+        let before = self.sittings.len();
+        self.sittings.retain(|sitting| sitting.date < date);
+        let forgotten = before - self.sittings.len();
+        self.learned = self.learned.saturating_sub(forgotten);
+        forgotten
+    }
+
+    /// How many sittings were ever learned from, and not taken back.
     pub fn learned(&self) -> usize {
         self.learned
     }
@@ -125,9 +144,10 @@ impl Journal {
         &self.clicks
     }
 
-    /// Those of the rounds, and then those of the logins.
+    /// Those of the rounds, and then those of the sittings.
     pub fn movements(&self) -> impl Iterator<Item = &Movement> {
-        self.rounds.iter().chain(&self.logins).flatten()
+        let later = self.sittings.iter().map(|sitting| &sitting.movements);
+        self.rounds.iter().chain(later).flatten()
     }
 
     pub fn quality(&self) -> Quality {
@@ -142,26 +162,37 @@ impl Journal {
             checksum: String::new(),
             learned: self.learned.try_into().unwrap_or(u32::MAX),
             rounds: pack(&self.rounds),
-            logins: pack(&self.logins),
+            logins: Vec::new(),
             typings: self.typings.iter().map(to_text).collect(),
             looks: self.looks.iter().map(|round| encode_looks(round)).collect(),
             clicks: pack(&self.clicks),
+            sittings: self.sittings.iter().map(StoredSitting::of).collect(),
         })
     }
 
     pub fn from_toml(text: &str) -> Result<Self, JournalError> {
         let file = File::read(text)?;
-        if file.logins.len() > MOST_LOGINS {
-            return Err(JournalError::Damaged);
-        }
-        Ok(Self {
+        let logins = decode_all(&file.logins, decode)?.into_iter();
+        let logins = logins.map(|login| Some(Sitting::undated(Voucher::Match, login)));
+        let sittings = logins.chain(file.sittings.iter().map(StoredSitting::sitting));
+        let journal = Self {
             rounds: decode_all(&file.rounds, decode)?,
-            logins: decode_all(&file.logins, decode)?,
+            sittings: sittings
+                .collect::<Option<_>>()
+                .ok_or(JournalError::Damaged)?,
             typings: decode_all(&file.typings, from_text)?,
             looks: decode_all(&file.looks, decode_looks)?,
             clicks: decode_all(&file.clicks, decode)?,
             learned: file.learned as usize,
-        })
+        };
+        (!journal.is_overfull())
+            .then_some(journal)
+            .ok_or(JournalError::Damaged)
+    }
+
+    fn is_overfull(&self) -> bool {
+        let taught = self.sittings.iter().filter(|one| one.is_taught()).count();
+        taught > MOST_TAUGHT || self.sittings.len() - taught > MOST_MATCHES
     }
 }
 

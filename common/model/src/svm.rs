@@ -10,6 +10,15 @@ use zeroize::{Zeroize, ZeroizeOnDrop};
 #[serde(try_from = "Solution")]
 pub struct OneClass(Solution);
 
+/// A point to train on.
+#[derive(Zeroize, ZeroizeOnDrop)]
+pub struct Example {
+    pub point: Vec<f64>,
+    /// The squared distance by which it is expected to be off. Distances from it count as less by
+    /// as much.
+    pub uncertainty: f64,
+}
+
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Error {
     #[error("the SVM needs at least one point, all of one dimension and finite")]
@@ -31,8 +40,9 @@ struct Solution {
 
 impl OneClass {
     /// Leaves about the share `nu` of the points outside. The kernel is `exp(-gamma |a - b|²)`.
-    pub fn train(points: &[Vec<f64>], nu: f64, gamma: f64) -> Result<Self, Error> {
-        if !is_table(points) {
+    pub fn train(examples: &[Example], nu: f64, gamma: f64) -> Result<Self, Error> {
+        let points: Vec<_> = examples.iter().map(|one| &one.point).collect();
+        if !is_table(&points) {
             return Err(Error::Points);
         }
         if !(is_positive(nu) && nu < 1.0 && is_positive(gamma)) {
@@ -53,11 +63,16 @@ impl OneClass {
         libsvm_rs::set_quiet(true);
         let mut model = svm_train(&problem, &parameters);
         let values = |nodes: &Vec<SvmNode>| nodes.iter().map(|node| node.value).collect();
+        // libsvm numbers its points from one.
+        let weight = |(&number, weight): (&usize, &f64)| {
+            weight * (gamma * examples[number - 1].uncertainty).exp()
+        };
+        let weights = model.sv_indices.iter().zip(&model.sv_coef[0]);
         let solution = Solution {
             gamma,
             offset: model.rho[0],
             support: model.sv.iter().map(values).collect(),
-            weights: model.sv_coef.swap_remove(0),
+            weights: weights.map(weight).collect(),
         };
         let copies = problem.instances.iter_mut().chain(&mut model.sv);
         copies.flatten().for_each(|node| node.value.zeroize());
@@ -69,12 +84,29 @@ impl OneClass {
     /// A point that is not finite, or of another dimension, counts as infinitely far.
     pub fn decision(&self, point: &[f64]) -> f64 {
         let Self(solution) = self;
-        if point.len() != self.dimension() || !point.iter().all(|value| value.is_finite()) {
+        if !self.takes(point) {
             return -solution.offset;
         }
         let terms = solution.support.iter().zip(&solution.weights);
         let nearness = terms.map(|(vector, weight)| weight * kernel(solution.gamma, vector, point));
         nearness.sum::<f64>() - solution.offset
+    }
+
+    /// The decision value, bent into the squared distance that a single kernel would give: zero on
+    /// the boundary, and growing without limit outside. Infinite where [`Self::decision`] says so.
+    pub fn distance(&self, point: &[f64]) -> f64 {
+        let Self(solution) = self;
+        if !self.takes(point) {
+            return f64::INFINITY;
+        }
+        let squares = solution.support.iter().map(|one| squared(one, point));
+        let squares: Vec<_> = squares.collect();
+        // Counted from the nearest, or every kernel of a far point would round to zero.
+        let least = squares.iter().copied().fold(f64::INFINITY, f64::min);
+        let term =
+            |(square, weight): (&f64, &f64)| weight * (solution.gamma * (least - square)).exp();
+        let nearness: f64 = squares.iter().zip(&solution.weights).map(term).sum();
+        least - (nearness / solution.offset).ln() / solution.gamma
     }
 
     /// What libsvm calls rho: the weighted sum of kernels on the boundary. Above zero.
@@ -84,6 +116,19 @@ impl OneClass {
 
     pub fn dimension(&self) -> usize {
         self.0.support[0].len()
+    }
+
+    fn takes(&self, point: &[f64]) -> bool {
+        point.len() == self.dimension() && point.iter().all(|value| value.is_finite())
+    }
+}
+
+impl From<Vec<f64>> for Example {
+    fn from(point: Vec<f64>) -> Self {
+        Self {
+            point,
+            uncertainty: 0.0,
+        }
     }
 }
 
@@ -108,15 +153,18 @@ impl TryFrom<Solution> for OneClass {
 
 /// The radial kernel, `exp(-gamma |a - b|²)`.
 pub fn kernel(gamma: f64, a: &[f64], b: &[f64]) -> f64 {
-    let squared: f64 = a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum();
-    (-gamma * squared).exp()
+    (-gamma * squared(a, b)).exp()
 }
 
 /// Whether there is a row, and all rows are finite and equally long, but not empty.
-pub fn is_table(rows: &[Vec<f64>]) -> bool {
-    let width = rows.first().map_or(0, Vec::len);
-    let is_row = |row: &Vec<f64>| row.len() == width && row.iter().all(|value| value.is_finite());
-    width > 0 && rows.iter().all(is_row)
+pub fn is_table(rows: &[impl AsRef<[f64]>]) -> bool {
+    let width = rows.first().map_or(0, |row| row.as_ref().len());
+    let is_row = |row: &[f64]| row.len() == width && row.iter().all(|value| value.is_finite());
+    width > 0 && rows.iter().all(|row| is_row(row.as_ref()))
+}
+
+fn squared(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum()
 }
 
 fn is_positive(value: f64) -> bool {
@@ -132,8 +180,8 @@ fn nodes(point: &[f64]) -> Vec<SvmNode> {
 mod tests {
     use super::*;
 
-    fn grid() -> Vec<Vec<f64>> {
-        let point = |index| vec![f64::from(index % 7), f64::from(index / 7)];
+    fn grid() -> Vec<Example> {
+        let point = |index| vec![f64::from(index % 7), f64::from(index / 7)].into();
         (0..49).map(point).collect()
     }
 
@@ -153,6 +201,19 @@ mod tests {
             &[],
         ] {
             assert!(svm.decision(point) < 0.0, "{point:?}");
+            assert!(svm.distance(point) > 0.0, "{point:?}");
+        }
+    }
+
+    #[test]
+    fn the_distance_is_from_the_nearer_of_two_far_points_less_its_uncertainty() {
+        let unsure = Example {
+            point: vec![100.0],
+            uncertainty: 5.0,
+        };
+        let svm = OneClass::train(&[vec![0.0].into(), unsure], 0.1, 0.2).unwrap();
+        for (at, expected) in [(3.0, 9.0), (103.0, 4.0), (-1000.0, 1e6)] {
+            assert!((svm.distance(&[at]) - expected).abs() < 0.01, "at {at}");
         }
     }
 
@@ -164,6 +225,7 @@ mod tests {
             vec![vec![1.0], vec![1.0, 2.0]],
             vec![vec![f64::NAN]],
         ] {
+            let points: Vec<_> = points.into_iter().map(Example::from).collect();
             assert_eq!(OneClass::train(&points, 0.1, 1.0), Err(Error::Points));
         }
         for (nu, gamma) in [(0.0, 1.0), (1.0, 1.0), (f64::NAN, 1.0), (0.1, 0.0)] {

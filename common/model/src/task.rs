@@ -14,7 +14,7 @@ pub const ROUND: usize = 16;
 /// Usable movements that a match at login needs.
 pub const FEWEST: usize = 8;
 /// Movements after which a login has a verdict, however close.
-pub const MOST: usize = 24;
+pub const MOST: usize = 48;
 
 /// Targets stand on the cells of an 80x25 console, so that they are drawn exactly there.
 const GRID: Point = Point::new(16.0, 32.0);

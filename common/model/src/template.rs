@@ -31,7 +31,6 @@ pub struct Template {
     pub(crate) pointer: Box<Scorer>,
     pub(crate) known: Known,
     pub(crate) others: Scorers,
-    reserved: Zero,
     speeds: Speeds,
     /// Whether it goes out of date with the shipped statistics.
     follows_shipped: bool,
@@ -58,15 +57,15 @@ impl Template {
         let follows_shipped = population.is_none() && statistics.is_none();
         let others = Scorers::train(journal, statistics)?;
         let population = population.unwrap_or_else(|| Population::shipped());
-        let lessons = Lessons::of(journal.rounds(), journal.logins(), population);
+        let lessons = Lessons::of(journal.rounds(), journal.sittings(), population);
         let owner = lessons.owner.ok_or(TrainError::TooFew(lessons.movements))?;
-        let pointer = (owner.looseness <= LOOSEST).then(|| Scorer::train(owner));
+        let pointer =
+            (owner.looseness <= LOOSEST).then(|| Scorer::train(population, owner, &lessons.later));
         Ok(Self {
             pointer: pointer.flatten().ok_or(TrainError::TooLoose)?.into(),
             known: Known::of(journal.movements()),
             others,
-            reserved: Zero::Zero,
-            speeds: Speeds::usual(journal.movements()),
+            speeds: Speeds::usual(journal.rounds().iter().flatten()),
             follows_shipped,
         })
     }

@@ -5,19 +5,12 @@ mod tally;
 pub use self::tally::{DOUBT, Tally};
 use crate::keys::Typing;
 use crate::movement::Movement;
-use crate::pointer::Evidence;
+use crate::pointer::{Evidence, Observation, earliness};
 use crate::replay::Fingerprint;
 use crate::signals::Reach;
 pub use crate::task::{FEWEST, MOST};
 use crate::template::{Strictness, Template};
 
-/// Each chance to stop is a chance for a stranger, so stopping early takes a score this far above
-/// the threshold at [`FEWEST`] movements. The margin falls to nothing at [`MOST`].
-const EARLY_MATCH: f64 = 2.2;
-/// An attempt is given up when it is this far below the threshold at [`FEWEST`] movements.
-const HOPELESS_AT_FIRST: f64 = 11.0;
-/// That distance shrinks to this one at [`MOST`].
-const HOPELESS_AT_LAST: f64 = 3.5;
 /// The most that typing and gaze together add, so that they cannot carry a stranger's hand far.
 const MOST_CREDIT: f64 = 3.0;
 
@@ -137,7 +130,8 @@ impl<'a> Verifier<'a> {
     }
 
     fn weigh(&mut self, Reach { movement, look }: &Reach) {
-        self.evidence.extend(self.template.pointer.weigh(movement));
+        let weighed = Observation::of(movement).map(|made| self.template.pointer.weigh(&made));
+        self.evidence.extend(weighed);
         if let Some(look) = look {
             self.others.add_look(look, Some(movement));
         }
@@ -155,9 +149,8 @@ impl<'a> Verifier<'a> {
     }
 
     fn is_clear(&self) -> bool {
-        let earliness = MOST.saturating_sub(self.evidence.len()) as f64 / (MOST - FEWEST) as f64;
-        let hopeless = HOPELESS_AT_LAST + (HOPELESS_AT_FIRST - HOPELESS_AT_LAST) * earliness;
-        let undecided = -hopeless..EARLY_MATCH * earliness;
+        let scale = self.template.pointer.scale();
+        let undecided = scale.undecided(earliness(self.evidence.len()));
         self.score
             .is_some_and(|score| !undecided.contains(&(score - self.threshold())))
     }

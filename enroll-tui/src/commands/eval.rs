@@ -24,7 +24,7 @@ pub struct Arguments {
     /// A folder with a folder for each person, which holds enroll.csv and probe.csv
     study: PathBuf,
     /// Lengths to cut the attempts to; `recorded` leaves them as they are
-    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = length, default_value = "8,16,24")]
+    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = length, default_value = "8,16,24,48")]
     movements: Vec<Length>,
     /// Any of `default` and `paper`
     #[arg(
@@ -60,10 +60,14 @@ pub struct Arguments {
     /// Also try N generated, replayed and pieced-together attempts of each kind on each account
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     forgeries: Option<u16>,
-    /// First learn from up to N accepted logins in the first half of the probes, and measure the second
+    /// Go through the days of days.txt in order, with attempts as recorded, and measure from the Nth on
+    #[arg(long, value_name = "N", conflicts_with_all = ["movements", "lucky"])]
+    days: Option<usize>,
+    /// First learn from up to N accepted logins in the first half of the probes, and measure the
+    /// second. With --days, learn from every attempt after its day
     #[arg(long, value_name = "N")]
-    learn: Option<usize>,
-    /// Likewise, but learn from N logins of the nearest stranger, who alone then attacks
+    learn: Option<Option<usize>>,
+    /// Learn from N logins of the nearest stranger in the first half, who alone then attacks
     #[arg(long, value_name = "N", conflicts_with = "learn")]
     lucky: Option<usize>,
     /// Print one JSON object
@@ -109,8 +113,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
 impl Arguments {
     fn plan(&self) -> anyhow::Result<Plan> {
         let mut settings = Vec::new();
+        let lengths = self.days.map_or(&self.movements[..], |_| &[Length(None)]);
         for &method in &self.method {
-            for &Length(movements) in &self.movements {
+            for &Length(movements) in lengths {
                 settings.extend(self.strictness.iter().map(|&strictness| Setting {
                     method,
                     movements,
@@ -136,11 +141,21 @@ impl Arguments {
             enroll: self.enroll.map(NonZeroUsize::get),
             slow: self.slow,
             forgeries: self.forgeries.map_or(0, usize::from),
-            learning: self
-                .learn
+            learning: self.learning(),
+        })
+    }
+
+    fn learning(&self) -> Option<Learning> {
+        let most = self.learn.map(|most| most.unwrap_or(usize::MAX));
+        match self.days {
+            Some(first) => Some(Learning::Days {
+                first,
+                most: most.unwrap_or(0),
+            }),
+            None => most
                 .map(Learning::Owner)
                 .or(self.lucky.map(Learning::Lucky)),
-        })
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mousedyn_lab::fit::{Sittings, fit};
+use mousedyn_lab::fit::{FEWEST_FOR_SCALE, Sittings, fit};
 use mousedyn_lab::study::Subject;
 use mousedyn_model::recording::Recording;
 
@@ -13,14 +13,18 @@ pub struct Arguments {
     /// A folder with a folder for each person, which holds enroll.csv and probe.csv
     #[arg(value_name = "STUDY", required = true)]
     studies: Vec<PathBuf>,
-    /// Where to write the statistics
+    /// Where to write the statistics, with the scale and the stopping rule
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let studies = arguments.studies.iter().map(|study| read_study(study));
-    let population = fit(&studies.collect::<anyhow::Result<Vec<_>>>()?)?;
+    let studies = studies.collect::<anyhow::Result<Vec<_>>>()?;
+    let population = fit(&studies)?;
+    if studies.iter().all(|study| study.len() < FEWEST_FOR_SCALE) {
+        eprintln!("No study has {FEWEST_FOR_SCALE} people, so the scale is the shipped one.");
+    }
     files::write(&arguments.output, population.to_toml())
 }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use mousedyn_lab::bundle;
+use mousedyn_lab::later::learn_day;
 use mousedyn_lab::method::Method;
 use mousedyn_lab::recognizer::Recognizer;
 use mousedyn_model::journal::Journal;
@@ -19,6 +20,10 @@ pub struct Arguments {
     /// Where to write the template
     #[arg(long, value_name = "TEMPLATE")]
     output: PathBuf,
+    /// One later day, each attempt a sitting of the owner's; oldest first. Only the default method's
+    /// pointer learns from them
+    #[arg(long, value_name = "RECORDING")]
+    later: Vec<PathBuf>,
     /// `default`, or `paper` or `knn` for the published baselines
     #[arg(long, value_name = "NAME", default_value_t)]
     method: Method,
@@ -39,6 +44,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let inputs = arguments.cohort.iter().chain([&arguments.recording]);
     let inputs = inputs
+        .chain(&arguments.later)
         .chain(&arguments.population)
         .chain(&arguments.statistics);
     files::check_apart(&arguments.output, inputs)?;
@@ -46,7 +52,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         files::read_recording(other)?;
     }
     let attempts = Attempt::all(&files::read_recording(&arguments.recording)?);
-    let journal = Journal::of(&attempts, signals(&arguments, Signals::of(&attempts))?);
+    let mut journal = Journal::of(&attempts, signals(&arguments, Signals::of(&attempts))?);
     drop(attempts);
     let population = arguments
         .population
@@ -59,14 +65,22 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         .map(read_statistics)
         .transpose()?;
     let follows_shipped = population.is_none() && statistics.is_none();
-    let text = Recognizer::train(
-        arguments.method,
-        &journal,
-        population.as_ref(),
-        statistics.as_ref(),
-    )
-    .and_then(|recognizer| bundle::write(&recognizer, &journal, follows_shipped))
-    .with_context(|| arguments.recording.display().to_string())?;
+    let name = || arguments.recording.display().to_string();
+    let train = |journal: &Journal| {
+        let (population, statistics) = (population.as_ref(), statistics.as_ref());
+        Recognizer::train(arguments.method, journal, population, statistics).with_context(name)
+    };
+    let mut recognizer = train(&journal)?;
+    for (number, day) in (1..).zip(&arguments.later) {
+        let day = files::read_recording(day)?.movements();
+        // Matches barely change the next day's verdicts, so they wait for the last training.
+        if let Recognizer::Login(template) = &recognizer
+            && (learn_day(&mut journal, template, day) || number == arguments.later.len())
+        {
+            recognizer = train(&journal)?;
+        }
+    }
+    let text = bundle::write(&recognizer, &journal, follows_shipped).with_context(name)?;
     files::write(&arguments.output, text)
 }
 

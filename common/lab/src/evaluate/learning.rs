@@ -1,23 +1,29 @@
 //! Accounts that learn from logins before they are measured.
 
-use mousedyn_model::journal::Journal;
+use mousedyn_model::journal::{Journal, Sitting, Voucher};
 use mousedyn_model::movement::Movement;
 use mousedyn_model::pointer::Population;
-use mousedyn_model::verifier::MOST;
+use mousedyn_model::verifier::FEWEST;
 
 use super::setting::{Participant, Setting};
 use crate::judgement::Judgement;
+use crate::later::learn_day;
 use crate::recognizer::Recognizer;
 use crate::refusal::Refusal;
 
-/// The first half of everyone's probes are logins, and only the second half is measured.
+/// The movements of a lucky stranger's login.
+const LUCKY_LOGIN: usize = 12;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Learning {
-    /// Learn from the owner's accepted logins, up to this many.
+    /// Learn from up to this many of the owner's accepted logins, in the first half of their probes.
     Owner(usize),
-    /// Learn from this many logins of the nearest stranger, as if luck had let them in.
+    /// Likewise from this many logins of the nearest stranger, as if luck had let them in.
     /// Only that stranger then attacks.
     Lucky(usize),
+    /// Go through the owner's days in order, and measure from the `first` on. After each, learn from
+    /// all its attempts, until `most` sittings are learned.
+    Days { first: usize, most: usize },
 }
 
 /// An account as it changes.
@@ -47,14 +53,32 @@ impl<'a> Learner<'a> {
         self.recognizer.judge(&attempt, self.setting.strictness)
     }
 
+    /// Each login begins where the verdict on the one before was given.
     pub fn follow(&mut self, owner: &Participant, most: usize) -> Result<(), Refusal> {
-        for login in owner.logins.chunks_exact(MOST) {
-            let judgement = self.judge(login);
-            if judgement.accepted && self.journal.learned() < most {
-                self.learn(&login[..judgement.movements])?;
+        let mut left = &owner.logins[..];
+        while left.len() >= FEWEST && self.journal.learned() < most {
+            let judgement = self.judge(left);
+            let login;
+            (login, left) = left.split_at(judgement.movements);
+            if judgement.accepted {
+                self.learn_match(login)?;
             }
         }
         Ok(())
+    }
+
+    /// Takes the movements that the verdicts took, whatever those were.
+    pub fn live_day(&mut self, attempts: &[Vec<&Movement>], most: usize) -> Result<(), Refusal> {
+        let left = most.saturating_sub(self.journal.learned());
+        let made = |attempt: &Vec<_>| owned(&attempt[..self.judge(attempt).movements]);
+        let day: Vec<_> = attempts.iter().take(left).map(made).collect();
+        match &self.recognizer {
+            Recognizer::Login(template) if !day.is_empty() => {
+                learn_day(&mut self.journal, template, day);
+                self.retrain()
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Leaves only the stranger who was learned from.
@@ -68,24 +92,28 @@ impl<'a> Learner<'a> {
         strangers.truncate(1);
         let mut logins: Vec<_> = strangers
             .iter()
-            .flat_map(|p| p.logins.chunks_exact(MOST / 2))
+            .flat_map(|p| p.logins.chunks_exact(LUCKY_LOGIN))
             .collect();
         logins.sort_by(|a, b| score(b).total_cmp(&score(a)));
         logins
             .iter()
             .take(count)
-            .try_for_each(|login| self.learn(login))
+            .try_for_each(|login| self.learn_match(login))
     }
 
-    fn learn(&mut self, login: &[&Movement]) -> Result<(), Refusal> {
-        self.journal
-            .learn(&Vec::from_iter(login.iter().copied().cloned()));
-        self.recognizer = Recognizer::train(
-            self.setting.method,
-            &self.journal,
-            Some(self.population),
-            None,
-        )?;
+    fn learn_match(&mut self, login: &[&Movement]) -> Result<(), Refusal> {
+        let sitting = Sitting::undated(Voucher::Match, owned(login));
+        self.journal.learn(sitting);
+        self.retrain()
+    }
+
+    fn retrain(&mut self) -> Result<(), Refusal> {
+        let population = Some(self.population);
+        self.recognizer = Recognizer::train(self.setting.method, &self.journal, population, None)?;
         Ok(())
     }
+}
+
+fn owned(movements: &[&Movement]) -> Vec<Movement> {
+    movements.iter().copied().cloned().collect()
 }

@@ -33,9 +33,10 @@ impl Setting {
 }
 
 impl<'a> Participant<'a> {
-    pub fn new(number: usize, subject: &'a Subject, setting: Setting, is_learning: bool) -> Self {
+    /// If `is_halved`, the first half of their probes become logins.
+    pub fn new(number: usize, subject: &'a Subject, setting: Setting, is_halved: bool) -> Self {
         let (mut logins, mut attempts) = (Vec::new(), borrowed(&subject.probe));
-        if is_learning {
+        if is_halved {
             logins = attempts.concat();
             attempts = vec![logins.split_off(logins.len() / 2)];
         }

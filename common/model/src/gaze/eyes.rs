@@ -76,7 +76,7 @@ impl Eyes {
         // A feature that few looks have is less sure, and so stays nearer to zero.
         let centre = |feature: usize| mean(looks.iter().map(|look| look.0[feature].unwrap_or(0.0)));
         let centres: Vec<_> = (0..self.origins.len()).map(centre).collect();
-        let point = self.eigenspace.project(&centres, usize::MAX);
+        let point = self.eigenspace.project(&centres);
         let squared: f64 = point.iter().map(|coordinate| coordinate.powi(2)).sum();
         let distance = (squared.max(1.0) / self.eigenspace.information).ln();
         Some(vec![

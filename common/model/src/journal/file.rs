@@ -1,18 +1,21 @@
-//! The stored journal: TOML with one string for each round and each login.
+//! The stored journal: TOML with one string for each round and each sitting.
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
-use crate::packed::from_text;
+use super::packing::{decode, encode};
+use super::sitting::{Sitting, Voucher};
+use crate::device::Speed;
+use crate::packed::{from_text, to_text};
 use crate::text::from_toml;
 
-/// An ordinary journal with all its logins takes under half a MiB.
+/// An ordinary journal with all its sittings takes under a MiB.
 pub const MOST_BYTES: usize = 32 << 20;
 /// About a day of the task. Training takes 10 KiB of memory for each movement.
 pub const MOST_MOVEMENTS: usize = 50_000;
 
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 /// Bytes of text for one round. Each can unpack to 25 in memory.
 const LONGEST_LIST: usize = 8 << 20;
 
@@ -38,7 +41,8 @@ pub struct File {
     pub learned: u32,
     #[serde(default)]
     pub rounds: Vec<String>,
-    #[serde(default)]
+    /// What version 1 had in place of sittings: the movements of matches.
+    #[serde(default, skip_serializing)]
     pub logins: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub typings: Vec<String>,
@@ -46,6 +50,40 @@ pub struct File {
     pub looks: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub clicks: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sittings: Vec<StoredSitting>,
+}
+
+#[derive(Serialize, Deserialize, Zeroize)]
+#[serde(deny_unknown_fields)]
+pub struct StoredSitting {
+    date: u64,
+    #[zeroize(skip)]
+    speed: Option<Speed>,
+    #[zeroize(skip)]
+    voucher: Voucher,
+    movements: String,
+}
+
+impl StoredSitting {
+    pub fn of(sitting: &Sitting) -> Self {
+        Self {
+            // TOML promises no larger integers.
+            date: sitting.date.min(i64::MAX.unsigned_abs()),
+            speed: sitting.speed,
+            voucher: sitting.voucher,
+            movements: encode(&sitting.movements),
+        }
+    }
+
+    pub fn sitting(&self) -> Option<Sitting> {
+        Some(Sitting {
+            date: self.date,
+            speed: self.speed,
+            voucher: self.voucher,
+            movements: decode(&self.movements)?,
+        })
+    }
 }
 
 impl File {
@@ -61,20 +99,15 @@ impl File {
             return Err(JournalError::TooLarge);
         }
         let file: Self = from_toml(text).map_err(|_| JournalError::Damaged)?;
-        if file.version != VERSION {
+        if !(1..=VERSION).contains(&file.version) {
             return Err(JournalError::Version(file.version));
         }
         if file.checksum != file.digest() {
             return Err(JournalError::Damaged);
         }
         let lists = [&file.rounds, &file.logins, &file.looks, &file.clicks];
-        // A packed list begins with its length, which can be read without unpacking the rest.
-        let length = |text: &String| from_text::<usize>(text).unwrap_or(0);
-        let fits = |texts: &Vec<String>| {
-            texts.iter().all(|text| text.len() <= LONGEST_LIST)
-                && texts.iter().map(length).fold(0, usize::saturating_add) <= MOST_MOVEMENTS
-        };
-        let fits = lists.into_iter().all(fits);
+        let sittings = file.sittings.iter().map(|sitting| &sitting.movements);
+        let fits = lists.into_iter().all(|texts| fit(texts.iter())) && fit(sittings);
         fits.then_some(file).ok_or(JournalError::TooLarge)
     }
 
@@ -94,6 +127,19 @@ impl File {
                 hash.update(text);
             }
         }
+        for sitting in &self.sittings {
+            hash.update("\ns ");
+            hash.update(to_text(&(sitting.date, sitting.speed, sitting.voucher)));
+            hash.update(&sitting.movements);
+        }
         hex::encode(hash.finalize())
     }
+}
+
+/// Whether the packed lists unpack within bounded memory.
+fn fit<'a>(mut texts: impl Iterator<Item = &'a String> + Clone) -> bool {
+    // A packed list begins with its length, which can be read without unpacking the rest.
+    let length = |text: &String| from_text::<usize>(text).unwrap_or(0);
+    texts.clone().map(length).fold(0, usize::saturating_add) <= MOST_MOVEMENTS
+        && texts.all(|text| text.len() <= LONGEST_LIST)
 }

@@ -1,7 +1,9 @@
 //! Which of a journal's movements the scorer learns from.
 
+use super::sitting::Sitting;
 use crate::movement::Movement;
-use crate::pointer::{FEATURES, Observation, Owner, Population};
+use crate::pointer::{FEATURES, Later, Observation, Owner, Population};
+use crate::task::FEWEST;
 
 /// Usable movements that training needs.
 pub const FEWEST_ENROLLED: usize = 24;
@@ -14,26 +16,32 @@ pub struct Lessons {
     pub movements: usize,
     /// `None` if there are too few movements.
     pub owner: Option<Owner>,
+    pub later: Vec<Later>,
 }
 
 impl Lessons {
-    pub fn of(rounds: &[Vec<Movement>], logins: &[Vec<Movement>], population: &Population) -> Self {
-        let observe = |attempts: &[Vec<Movement>]| -> Vec<Vec<_>> {
-            let observe = |made: &Vec<_>| made.iter().filter_map(Observation::of).collect();
-            attempts.iter().map(observe).collect()
-        };
-        let rounds = observe(rounds);
+    pub fn of(rounds: &[Vec<Movement>], sittings: &[Sitting], population: &Population) -> Self {
+        let observe = |made: &Vec<_>| made.iter().filter_map(Observation::of).collect();
+        let rounds: Vec<Vec<_>> = rounds.iter().map(observe).collect();
         let skipped_rounds = practice(&rounds, population);
         let kept = rounds[skipped_rounds..].concat();
-        let is_enough = kept.len() >= FEWEST_ENROLLED;
-        let mut owner = is_enough.then(|| Owner::of(population, &kept)).flatten();
-        if let Some(owner) = &mut owner {
-            owner.origin.follow(&observe(logins));
-        }
+        let later = sittings.iter().map(|sitting| Later {
+            observations: observe(&sitting.movements),
+            speed: sitting.speed,
+            is_taught: sitting.is_taught(),
+        });
+        // What is usable can change between releases.
+        let later: Vec<_> = later
+            .filter(|later| later.observations.len() >= FEWEST)
+            .collect();
+        let taught = later.iter().filter(|later| later.is_taught);
+        let taught: Vec<_> = taught.map(|later| &later.observations[..]).collect();
+        let owner = (kept.len() >= FEWEST_ENROLLED).then(|| Owner::of(population, &kept, &taught));
         Self {
             skipped_rounds,
             movements: kept.len(),
-            owner,
+            owner: owner.flatten(),
+            later,
         }
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
 /// Squared length here is twice the log-likelihood ratio of stranger to owner, plus a constant.
-/// No axis is left out, so a far outlier stays far.
+/// With all its axes, a far outlier stays far.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
 pub struct Eigenspace {
     /// For each column, what one unit of it adds to each axis. The most telling axis comes first.
@@ -42,9 +42,17 @@ impl Eigenspace {
         })
     }
 
-    /// The first `axes` coordinates. A column that is missing counts as no distance.
-    pub fn project(&self, distances: &[Option<f64>], axes: usize) -> Vec<f64> {
-        let mut point = vec![0.0; axes.min(self.columns.len())];
+    /// Keeps only the most telling axes.
+    pub fn leading(mut self, axes: usize) -> Self {
+        for column in &mut self.columns {
+            column.truncate(axes);
+        }
+        self
+    }
+
+    /// A column that is missing counts as no distance.
+    pub fn project(&self, distances: &[Option<f64>]) -> Vec<f64> {
+        let mut point = vec![0.0; self.columns.first().map_or(0, Vec::len)];
         for (column, distance) in self.columns.iter().zip(distances) {
             let distance = distance.unwrap_or(0.0);
             for (coordinate, &step) in point.iter_mut().zip(column) {
@@ -56,7 +64,7 @@ impl Eigenspace {
 
     /// Each column's part in the squared length of the projection.
     pub fn parts(&self, distances: &[Option<f64>]) -> Vec<f64> {
-        let point = self.project(distances, usize::MAX);
+        let point = self.project(distances);
         let part = |(column, distance): (&Vec<f32>, &Option<f64>)| {
             let along = column
                 .iter()
@@ -71,11 +79,13 @@ impl Eigenspace {
     pub fn expected_parts(&self, covariance: &DMatrix<f64>) -> DVector<f64> {
         let size = self.columns.len();
         let axes = DMatrix::from_fn(size, size, |k, j| f64::from(self.columns[j][k]));
-        axes.tr_mul(&axes).component_mul(covariance).column_sum()
+        (axes.transpose() * &axes)
+            .component_mul(covariance)
+            .column_sum()
     }
 
-    pub fn has_size(&self, size: usize) -> bool {
-        self.columns.len() == size && self.columns.iter().all(|column| column.len() == size)
+    pub fn has_size(&self, size: usize, axes: usize) -> bool {
+        self.columns.len() == size && self.columns.iter().all(|column| column.len() == axes)
     }
 }
 
@@ -95,7 +105,7 @@ mod tests {
         let expected = cost(noise.clone()) - cost(&noise + &strangers);
         let space = Eigenspace::of(noise, &strangers).unwrap();
         let distances = [Some(0.7), Some(-1.3)];
-        let squared: f64 = space.project(&distances, 2).iter().map(|x| x * x).sum();
+        let squared: f64 = space.project(&distances).iter().map(|x| x * x).sum();
         assert!((squared - space.information - expected).abs() < 1e-5);
         assert!((space.parts(&distances).iter().sum::<f64>() - squared).abs() < 1e-9);
     }

@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::features::{COLUMNS, FEATURES};
 use super::observation::{GEOMETRY, Observation};
+use super::scale::Scale;
 use crate::text::from_toml;
 
 static SHIPPED: &str = include_str!("population.toml");
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// Covariances are written as whole multiples of one over this.
 const PARTS: f64 = 1e4;
 /// Gives a fold about the spread of its feature.
@@ -33,6 +34,8 @@ pub struct Population {
     pub sitting: DMatrix<f64>,
     /// Between people on one kind of set-up.
     pub between: DMatrix<f64>,
+    /// Fitted with these covariances, and sound only with them.
+    pub scale: Scale,
 }
 
 /// Takes out of a feature what the task explains, and makes the rest near normal.
@@ -58,6 +61,7 @@ pub enum PopulationError {
 #[serde(deny_unknown_fields)]
 struct File {
     version: u32,
+    scale: Scale,
     column: Vec<StoredColumn>,
 }
 
@@ -111,7 +115,7 @@ impl Population {
             .iter()
             .map_while(|stored| stored.curve.clone())
             .collect();
-        if !Curve::are_sound(&curves) {
+        if !Curve::are_sound(&curves) || !file.scale.is_sound() {
             return Err(PopulationError::Damaged);
         }
         Ok(Self {
@@ -120,6 +124,7 @@ impl Population {
             within: matrix(|stored| &stored.within)?,
             sitting: matrix(|stored| &stored.sitting)?,
             between: matrix(|stored| &stored.between)?,
+            scale: file.scale,
         })
     }
 
@@ -146,6 +151,7 @@ impl Population {
         };
         let file = File {
             version: VERSION,
+            scale: self.scale,
             column: (0..COLUMNS.len()).map(stored).collect(),
         };
         HEADING.to_owned() + &toml::to_string(&file).expect("names and numbers are valid TOML")

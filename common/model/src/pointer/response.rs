@@ -15,9 +15,15 @@ use super::series::mean;
 pub const TERMS: usize = 6;
 /// On how the owner responds to distance and direction, the population's word counts as this many
 /// of their movements.
-pub const PRIOR_SLOPES: f64 = 12.0;
+pub const PRIOR_SLOPES: f64 = 8.0;
 /// Slopes with less energy than this are as good as none, and are no unit to measure by.
 const WEAKEST: f64 = 0.005;
+/// The energy of most people's slopes, with which a shortfall is in their own unit.
+const TYPICAL: f64 = 0.02;
+/// No prediction earns more than this below zero, so that it cannot carry a far attempt.
+const MOST_CREDIT: f64 = 0.5;
+/// And none costs more than this, because a taught way of working may have slopes of its own.
+const MOST_COST: f64 = 1.0;
 
 type Terms = SVector<f64, TERMS>;
 
@@ -35,7 +41,7 @@ pub struct Response {
 }
 
 /// What one movement's deviation has in common with each of the slopes.
-#[derive(Zeroize)]
+#[derive(Clone, Zeroize)]
 pub struct Agreement([f64; TERMS]);
 
 impl Response {
@@ -77,8 +83,9 @@ impl Response {
         Agreement(sums)
     }
 
-    /// How much less of an attempt's scatter the slopes explain than of the owner's own, as a
-    /// share of their strength: about 0 for the owner, and 2 for someone without them.
+    /// How much less of an attempt's scatter the slopes explain than of the owner's own: about
+    /// 0 for the owner, and the most for someone without them. Stronger slopes give more, but only as the
+    /// root of their strength, by which chance grows too.
     ///
     /// The attempt is taken about its own mean, which the distances have judged already.
     pub fn shortfall<'a>(
@@ -94,7 +101,8 @@ impl Response {
             let task = task - middle;
             weight * task.dot(&(2.0 * (sums - level) + energy * task))
         });
-        (self.usual - gains.sum::<f64>() / (count - 1.0)) / self.strength
+        let lacking = self.usual - gains.sum::<f64>() / (count - 1.0);
+        (lacking / (self.strength * TYPICAL).sqrt()).clamp(-MOST_CREDIT, MOST_COST)
     }
 
     pub fn is_sound(&self, size: usize) -> bool {
@@ -143,8 +151,8 @@ mod tests {
             let sums: Vec<_> = attempt.iter().map(|one| response.agreement(one)).collect();
             response.shortfall(attempt.iter().zip(&sums))
         };
-        assert!(shortfall(1.0, 0.0).abs() < 0.1);
+        assert!(shortfall(1.0, 0.0).abs() < 0.3);
         assert!((shortfall(1.0, 3.0) - shortfall(1.0, 0.0)).abs() < 1e-6);
-        assert!((shortfall(0.0, 0.0) - 2.0).abs() < 0.2);
+        assert_eq!(shortfall(0.0, 0.0), MOST_COST);
     }
 }

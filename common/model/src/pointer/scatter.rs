@@ -7,7 +7,7 @@ use super::centred::Centred;
 /// The population's word counts as this many of the owner's movements: on each column's scatter,
 /// and on how the columns go together.
 const PRIOR_SCATTER: f64 = 20.0;
-const PRIOR_COVARIANCE: f64 = 150.0;
+const PRIOR_COVARIANCE: f64 = 300.0;
 /// No direction counts as wider than this many times the widest that chance would make.
 const WIDEST: f64 = 1.5;
 
@@ -21,7 +21,7 @@ pub struct Scatter {
 impl Scatter {
     /// `None` unless `usual`, which is the population's, is a covariance.
     pub fn whole_and_trimmed(movements: &Centred, usual: &DMatrix<f64>) -> Option<[Self; 2]> {
-        let whole = movements.scatter.tr_mul(&movements.scatter);
+        let whole = movements.scatter.transpose() * &movements.scatter;
         let trimmed = trim(&whole, movements.scatter.nrows(), usual)?;
         Some([whole, trimmed].map(|sums| Self::of(sums, movements, usual)))
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use crate::movement::Movement;
-use crate::pointer::{COLUMNS, FEATURES, Scorer, is_usable};
+use crate::pointer::{COLUMNS, FEATURES, Observation, Scorer, is_usable};
 
 /// Points on a speed curve.
 const POINTS: usize = 60;
@@ -66,7 +66,8 @@ impl Explanation {
 
 /// Features that are told in the same words count together, and the way that most of them lean.
 fn differences(scorer: &Scorer, attempt: &[Movement]) -> Vec<Difference> {
-    let evidence: Vec<_> = attempt.iter().filter_map(|m| scorer.weigh(m)).collect();
+    let observations = attempt.iter().filter_map(Observation::of);
+    let evidence: Vec<_> = observations.map(|made| scorer.weigh(&made)).collect();
     let mut habits = BTreeMap::<_, (f64, f64)>::new();
     for part in scorer.parts(&evidence) {
         let column = COLUMNS[part.column];
@@ -85,17 +86,20 @@ fn differences(scorer: &Scorer, attempt: &[Movement]) -> Vec<Difference> {
         .map(|(words, (weight, lean))| (words[usize::from(lean > 0.0)], weight));
     let mut told: Vec<_> = told.collect();
     let distance: f64 = told.iter().map(|(_, weight)| weight).sum();
-    let factors = [
+    let (terms, scale) = (scorer.terms(&evidence), scorer.scale());
+    let costs = [
         (
             "varies more from one movement to the next",
-            scorer.unevenness(&evidence),
+            scale.unevenness * terms.unevenness,
         ),
         (
             "adapts differently to distance and direction",
-            scorer.unresponsiveness(&evidence),
+            scale.shortfall * terms.shortfall,
         ),
     ];
-    let added = factors.map(|(words, factor)| (words, distance * (factor - 1.0)));
+    // The distance costs ten points for each factor of `e` by which it exceeds its floor of 1.
+    let worth = distance / (10.0 * distance.max(2.0).ln());
+    let added = costs.map(|(words, cost)| (words, cost * worth));
     told.extend(added.into_iter().filter(|&(_, weight)| weight > 0.0));
     let total: f64 = told.iter().map(|(_, weight)| weight).sum();
     let difference = |(words, weight): (&str, f64)| Difference {

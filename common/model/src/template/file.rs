@@ -13,9 +13,9 @@ pub const MOST_BYTES: usize = 8 << 20;
 
 const VERSION: u32 = 1;
 /// Raise it with any change to what a template holds, or to how its numbers are used.
-const SCORER: u32 = 5;
+const SCORER: u32 = 6;
 /// The digest of the shipped statistics, written out so that no login has to compute it.
-const SHIPPED: &str = "5306e59e71ad6f6e";
+const SHIPPED: &str = "8cc00d23a5f75d38";
 
 /// Messages never quote the file.
 #[derive(Debug, PartialEq, thiserror::Error)]

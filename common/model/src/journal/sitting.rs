@@ -1,0 +1,49 @@
+//! Movements that were made in one go after the enrollment, and are known to be the owner's.
+
+use serde::{Deserialize, Serialize};
+use zeroize::Zeroize;
+
+use crate::device::Speed;
+use crate::movement::Movement;
+
+#[derive(Clone, Debug, PartialEq, Zeroize)]
+pub struct Sitting {
+    /// Seconds since 1970, or 0 if unknown.
+    pub date: u64,
+    /// The pointer speed in use. `None` if unknown, which stands for the enrollment's.
+    #[zeroize(skip)]
+    pub speed: Option<Speed>,
+    #[zeroize(skip)]
+    pub voucher: Voucher,
+    pub movements: Vec<Movement>,
+}
+
+/// Why a sitting is taken for the owner's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Voucher {
+    /// Its movements matched, as a lucky stranger's might.
+    Match,
+    /// The person gave a recovery code.
+    Code,
+    /// Root asked for it.
+    Root,
+}
+
+impl Sitting {
+    /// One of which only the movements are known, as in a recording.
+    pub fn undated(voucher: Voucher, movements: Vec<Movement>) -> Self {
+        Self {
+            date: 0,
+            speed: None,
+            voucher,
+            movements,
+        }
+    }
+
+    /// Whether something other than its movements vouched for it. Only then may it teach a way of
+    /// working that the template does not know.
+    pub fn is_taught(&self) -> bool {
+        self.voucher != Voucher::Match
+    }
+}
