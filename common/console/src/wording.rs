@@ -51,7 +51,13 @@ pub fn view<'a>(title: &'a str, screen: &'a Screen, escape: Escape) -> View<'a> 
         _ => vec![GO_ON, escape],
     };
     let body = body(screen);
-    View { title, keys, body }
+    let keys = keys.into_iter().map(|(key, does)| (key, does.to_owned()));
+    View {
+        title,
+        keys: keys.collect(),
+        facts: Vec::new(),
+        body,
+    }
 }
 
 pub fn verdict(judged: &Judged) -> String {

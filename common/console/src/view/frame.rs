@@ -18,7 +18,9 @@ pub const SMALLEST: (u16, u16) = (80, 24);
 pub struct View<'a> {
     pub(crate) title: &'a str,
     /// Each key and what it does.
-    pub(crate) keys: Vec<(&'static str, &'static str)>,
+    pub(crate) keys: Vec<(&'static str, String)>,
+    /// A few short facts beside a task's progress, such as the time that is left.
+    pub(crate) facts: Vec<String>,
     pub(crate) body: Body<'a>,
 }
 
@@ -35,8 +37,8 @@ impl View<'_> {
         let (top, bottom) = (row(area, 0), row(area, area.height - 1));
         let title = Line::from(vec![" mousedyn  ".bold(), plain(self.title).into()]);
         title.gray().on_blue().render(top, buffer);
-        let keys = self.keys.iter().flat_map(|&(key, action)| {
-            [" ".into(), key.bold().cyan(), format!(" {action} ").into()]
+        let keys = self.keys.iter().flat_map(|(key, action)| {
+            [" ".into(), (*key).bold().cyan(), format!(" {action} ").into()]
         });
         keys.collect::<Line>().render(bottom, buffer);
         let grid = Grid::new((area.width, area.height));
@@ -53,7 +55,7 @@ impl View<'_> {
             Body::Field(field) => {
                 field.render(grid, buffer);
                 let gauge = &field.gauge;
-                let status = format!("  {} {} ", gauge.label, gauge.marks("■", "•"));
+                let status = format!("  {} {} ", self.facts.join("  "), gauge.label);
                 right(status.bold(), top, buffer);
                 right(field.sign(), bottom, buffer);
             }
