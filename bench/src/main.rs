@@ -94,6 +94,8 @@ impl Account {
         }
         let enrollment = Enrollment {
             device: DEVICE,
+            index: 0,
+            name: None,
             speed: DEVICE.usual_speed(),
             enrolled: 0,
             journal: Sealable::Open(journal.clone().into()),

@@ -19,6 +19,7 @@ mod reset;
 mod score;
 mod setup;
 mod status;
+mod teach;
 mod train;
 mod try_out;
 mod upgrade;
@@ -45,6 +46,8 @@ pub enum Command {
     Try(try_out::Arguments),
     /// Learn how a user moves, and save it after a trial login
     Enroll(enroll::Arguments),
+    /// Teach a template how its owner moves today, or take back what it learned
+    Teach(teach::Arguments),
     /// Turn it on for login, or off again
     Setup(setup::Arguments),
     /// Bring what an earlier version set up into its present form
@@ -98,6 +101,7 @@ impl Command {
             Self::Doctor => return doctor::run(),
             Self::Try(arguments) => try_out::run(&arguments),
             Self::Enroll(arguments) => return enroll::run(&arguments),
+            Self::Teach(arguments) => return teach::run(&arguments),
             Self::Status(arguments) => status::run(&arguments),
             Self::List => list::run(),
             Self::Reset(arguments) => reset::run(&arguments),

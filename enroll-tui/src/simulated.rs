@@ -84,6 +84,7 @@ impl Seat for Simulated<'_> {
 
     fn devices(&self) -> Vec<Device> {
         vec![Device {
+            id: 0,
             kind: Kind::Mouse,
             name: "simulated mouse".to_owned(),
             is_held: false,

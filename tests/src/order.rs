@@ -14,6 +14,8 @@ pub enum Order {
     Hold,
     Release,
     Nudge,
+    /// Pushes the pointer into a corner, so that a device that was just plugged in knows its place.
+    Home,
     /// Sends more events in one write than the kernel can queue, and sees that it is noticed.
     Flood,
     /// Presses Esc on a receiver's keyboard.

@@ -12,6 +12,8 @@ use rand::rngs::StdRng;
 /// Seeds of two people who move quite differently.
 pub const OWNER: u64 = 1;
 pub const STRANGER: u64 = 2;
+/// The owner, with a hand that has changed beyond recognition.
+pub const CHANGED: u64 = 5;
 
 /// A file for `mousedyn import`, in which the owner has enrolled as alice on these devices.
 pub fn export(devices: &[Kind]) -> String {
@@ -22,6 +24,8 @@ pub fn export(devices: &[Kind]) -> String {
     for &device in devices {
         let enrollment = Enrollment {
             device,
+            index: 0,
+            name: None,
             speed: device.usual_speed(),
             enrolled: 1_700_000_000,
             journal: Sealable::Open(journal.clone().into()),

@@ -15,6 +15,7 @@ pub fn words(message: &Message<'_>) -> String {
         Message::Missed { is_trial: false } => {
             "That did not match. To use a recovery code, press Esc at the task.".to_owned()
         }
+        Message::MissedLast => "That did not match.".to_owned(),
         Message::Stopped(why) => format!("The task ended: {why}."),
         Message::NoTask(why) => format!("No mouse task: {why}."),
         Message::CodeAccepted { left: 0 } => {
@@ -35,12 +36,14 @@ pub fn words(message: &Message<'_>) -> String {
         ),
         Message::Misfit(misfit) => format!("You cannot log in yet: {misfit}."),
         Message::Notice(notice, ago) => told(notice, ago),
+        Message::Taught => "mousedyn has learned how you move today.".to_owned(),
         Message::NoCodesLeft => {
             "You have no recovery codes left. Ask root to run `mousedyn codes` for you.".to_owned()
         }
         Message::ChangeNeedsCode => "That change takes one of your recovery codes.".to_owned(),
         Message::CodesNotKept => "The codes that were shown will not work.".to_owned(),
         Message::Unchanged(why) => format!("Nothing was changed: {why}."),
+        Message::NotAdded(why) => format!("The other pointer was not enrolled: {why}."),
         Message::MustEnroll(fault) => {
             let why = fault.map(|fault| format!(" Root should also know that {fault}."));
             let why = why.unwrap_or_default();
@@ -57,6 +60,8 @@ pub fn happened(notice: &Notice) -> String {
         Happening::NewCodes => ("change of recovery codes", "changes of recovery codes"),
         Happening::NewEnrollment => ("new enrollment", "new enrollments"),
         Happening::DeviceRemoved => ("device removed", "devices removed"),
+        Happening::Taught => ("lesson taught", "lessons taught"),
+        Happening::NewPointer => ("login with a new pointer", "logins with a new pointer"),
     };
     count(notice.count, one, many)
 }

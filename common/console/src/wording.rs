@@ -5,12 +5,12 @@ use mousedyn_flow::screen::{Judged, Progress};
 use mousedyn_model::device::Kind;
 use mousedyn_model::keys::PHRASE;
 use mousedyn_model::secret::{LONGEST, SHORTEST};
+use mousedyn_model::text::count;
 use mousedyn_model::verifier::FEWEST;
 
 use crate::view::{Body, Field, Figure, Gauge, Pad, Page, Picture, Tone, View};
 
 const GO_ON: (&str, &str) = ("Click or Enter", "go on");
-const SPEED: (&str, &str) = ("+ -", "pointer speed");
 
 /// The title says who and what the screen is for.
 pub fn view<'a>(title: &'a str, screen: &'a Screen, escape: Escape) -> View<'a> {
@@ -24,23 +24,18 @@ pub fn view<'a>(title: &'a str, screen: &'a Screen, escape: Escape) -> View<'a> 
         (_, Escape::Stop) => "stop",
     };
     let escape = ("Esc", escape);
-    let keys = match screen {
-        Screen::Greeting { has_menu: true, .. } => {
-            vec![
-                escape,
-                ("M", "enroll again or get new codes, once you are in"),
-            ]
-        }
-        Screen::Field { part, .. } | Screen::Pad { part, .. } if part.is_adjustable() => {
-            vec![escape, SPEED]
-        }
+    let mut keys = match screen {
+        Screen::Greeting { has_menu: true, .. } => vec![escape, ("M", "menu, once you are in")],
         Screen::Checking => Vec::new(),
         Screen::Menu { .. } => vec![("Enter", "go on to your session")],
         Screen::Offer { .. } => vec![("Enter", "enroll"), escape],
         Screen::Sweeps(..) => vec![("Enter", "keep the usual speed"), escape],
+        Screen::NewPointer(..) => vec![("Enter", "keep the enrolled speed"), escape],
         Screen::Paused => vec![("Enter", "go on"), escape],
         Screen::NotSaved(_) => vec![("Enter", "try again"), escape],
         Screen::Replace(_) => vec![("Y", "replace it"), escape],
+        Screen::SameOrAnother(_) => vec![("Y", "replace it"), ("N", "keep both"), escape],
+        Screen::AddAnother { .. } => vec![("Y", "enroll it too"), ("Enter", "not now")],
         Screen::Codes(_) => vec![("Y", "I have written them down"), escape],
         Screen::Greeting { .. }
         | Screen::Field { .. }
@@ -49,14 +44,23 @@ pub fn view<'a>(title: &'a str, screen: &'a Screen, escape: Escape) -> View<'a> 
         | Screen::Welcome(_)
         | Screen::Unplugged(_) => vec![escape],
         _ => vec![GO_ON, escape],
-    };
-    let body = body(screen);
-    let keys = keys.into_iter().map(|(key, does)| (key, does.to_owned()));
+    }
+    .into_iter()
+    .map(|(key, does)| (key, does.to_owned()))
+    .collect::<Vec<_>>();
+    let mut shown = Vec::new();
+    if let Screen::Field { part, facts, .. } | Screen::Pad { part, facts, .. } = screen {
+        if part.is_adjustable() {
+            keys.push(("+ -", format!("speed {:.0} %", 100.0 * facts.speed)));
+        }
+        shown.extend(facts.tries_left.map(tries));
+        shown.extend(facts.seconds_left.map(|left| format!("{left} s left")));
+    }
     View {
         title,
-        keys: keys.collect(),
-        facts: Vec::new(),
-        body,
+        keys,
+        facts: shown,
+        body: body(screen),
     }
 }
 
@@ -77,9 +81,11 @@ fn body(screen: &Screen) -> Body<'_> {
             pointer,
             part,
             progress,
+            ..
         } => {
+            let Progress { done, of } = progress;
             let label = match part {
-                Part::Login if progress.done >= FEWEST => "A few more".to_owned(),
+                Part::Login if done >= FEWEST => format!("{} of at most {of}", done + 1),
                 part => label(part),
             };
             let gauge = Gauge { label, progress };
@@ -93,6 +99,7 @@ fn body(screen: &Screen) -> Body<'_> {
             pointer,
             clicked,
             part,
+            ..
         } => {
             let label = label(part);
             return Body::Pad(Pad {
@@ -120,13 +127,24 @@ fn body(screen: &Screen) -> Body<'_> {
             trouble,
             is_secret,
             note,
+            tries_left,
             ..
         } => {
             let enrolled = Kind::either(enrolled);
             let begin = Page::new(format!("Move the {enrolled} to begin"));
+            let tries = tries_left.map(|left| format!("{}.", tries(left)));
+            let said = note.iter().map(|note| noted(*note, &enrolled)).chain(tries);
+            let said = said.collect::<Vec<_>>().join(" ");
             let page = match trouble {
                 Some(trouble) => bad(format!("Waiting for a {enrolled}"))
                     .line(format!("Plug one in: {trouble}.")),
+                None if *note == Some(Note::Missed) => {
+                    return Body::Page(
+                        bad("That did not match".into())
+                            .line(format!("Move the {enrolled} to begin again."))
+                            .line(said),
+                    );
+                }
                 None if *is_secret => {
                     begin.line("Then enter your secret path twice, at your usual pace.")
                 }
@@ -134,7 +152,7 @@ fn body(screen: &Screen) -> Body<'_> {
                     .line("Then click each target, at your usual pace.")
                     .figure(Figure::Legend),
             };
-            page.line(note.map(|note| noted(note, &enrolled)).unwrap_or_default())
+            page.line(said)
         }
         Screen::Phrase {
             typed,
@@ -155,19 +173,24 @@ fn body(screen: &Screen) -> Body<'_> {
                 ))
                 .line("Sit as you usually do. Nothing is saved until the trial has passed.")
         }
+        Screen::Welcome(Purpose::Add(kind)) => Page::new(format!("Move the {kind} to begin")),
         Screen::Welcome(Purpose::Record) => Page::new("Move the mouse or touchpad to begin"),
         Screen::Welcome(Purpose::Try { rounds }) => Page::new("Move your mouse to begin")
             .line(format!(
                 "{rounds} short rounds teach mousedyn how your hand moves."
             ))
             .line("Then see whether it tells you from a friend. Nothing is stored."),
-        &Screen::Sweeps(kind, progress) => {
+        &Screen::Sweeps(kind, progress) | &Screen::NewPointer(kind, progress) => {
             let what = match kind {
                 Kind::Touchpad => "your finger".to_owned(),
                 kind => format!("the {kind}"),
             };
             let label = "Sweeps".to_owned();
-            Page::new("Warm-up")
+            let heading = match screen {
+                Screen::Sweeps(..) => "Warm-up".to_owned(),
+                _ => format!("Warm-up for a new {kind}"),
+            };
+            Page::new(heading)
                 .line(format!(
                     "Sweep {what} left and right, as far as is comfortable."
                 ))
@@ -202,6 +225,9 @@ fn body(screen: &Screen) -> Body<'_> {
         Screen::Trial => {
             Page::new("Trial login").line("This is what you will do after your password.")
         }
+        Screen::Lesson => Page::new("Teach it how you move today")
+            .line("Do the task for half a minute, at your usual pace.")
+            .line("What it knew of you is kept, and this is added."),
         Screen::ChoosePath => Page::new("Choose a secret path")
             .line(format!(
                 "{SHORTEST} to {LONGEST} buttons, some clicked once and some twice."
@@ -236,17 +262,28 @@ fn body(screen: &Screen) -> Body<'_> {
             .tone(Tone::Good)
             .line("1  Enroll again, or add a device")
             .line(format!("2  Get new recovery codes ({codes_left} left)"))
+            .line("3  Teach it how you move today")
             .line("")
             .line(if *needs_code {
-                "Either takes one of your recovery codes."
+                "Each takes one of your recovery codes."
             } else {
-                ""
+                "If it did not know your hand, choose 3. That takes half a minute."
             }),
-        Screen::Replace(kind) => Page::new(format!("Replace the template for the {kind}?"))
+        Screen::Replace(kind) => Page::new(format!("Replace the template for this {kind}?"))
             .line("What it has learned goes with it, once the new one has passed its trial."),
+        Screen::SameOrAnother(kind) => Page::new(format!("Is this the {kind} that is enrolled?"))
+            .line(
+                "If so, the new template takes the place of the old, once it has passed its trial.",
+            )
+            .line("If it is another, both are kept."),
+        Screen::AddAnother { kind, name } => Page::new(format!("Enroll the {kind} too?"))
+            .line(format!(
+                "Your enrollment is saved. This machine also has \"{name}\"."
+            ))
+            .line("With both enrolled, either lets you in."),
         Screen::NotSaved(why) => bad("The enrollment could not be saved".into())
             .line(format!("{why}."))
-            .line("It is kept for three minutes, or for as long as you move the pointer."),
+            .line("It is kept until three minutes after your last key or click."),
         Screen::Codes(codes) => codes.iter().fold(
             Page::new("Your recovery codes")
                 .line("Each lets you in once without the mouse: press Esc at the task.")
@@ -262,6 +299,7 @@ fn label(part: Part) -> String {
     match part {
         Part::Login => "Movements".to_owned(),
         Part::Practice => "Practice".to_owned(),
+        Part::Lesson => "Lesson".to_owned(),
         Part::Round(Progress { done, of }) => format!("Round {} of {of}", done + 1),
         Part::Entering(time) => format!("{time} of 2"),
         Part::Choosing => "Choose".to_owned(),
@@ -269,9 +307,13 @@ fn label(part: Part) -> String {
     }
 }
 
+fn tries(left: u32) -> String {
+    format!("{} left", count(left, "try", "tries"))
+}
+
 fn noted(note: Note, enrolled: &str) -> String {
     match note {
-        Note::Missed => "That did not match. Try once more.".to_owned(),
+        Note::Missed => "Try once more, at your usual pace.".to_owned(),
         Note::MenuWillOpen => "The menu will open once you are in.".to_owned(),
         Note::NotEnrolled(kind) => format!("The {kind} is not enrolled. Use the {enrolled}."),
         Note::Typo => "A typo. Type it again from the start.".to_owned(),

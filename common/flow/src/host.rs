@@ -48,6 +48,8 @@ pub enum Message<'a> {
     Missed {
         is_trial: bool,
     },
+    /// A miss after which the next try must wait.
+    MissedLast,
     /// Why the task ended with no verdict.
     Stopped(&'a dyn std::error::Error),
     /// Why a recovery code is asked for.
@@ -61,11 +63,14 @@ pub enum Message<'a> {
     Misfit(&'a Misfit),
     /// Something that the owner should know of, and how many seconds ago it was.
     Notice(&'a Notice, u64),
+    Taught,
     NoCodesLeft,
     ChangeNeedsCode,
     CodesNotKept,
     /// Why the menu or a first enrollment came to nothing.
     Unchanged(&'a dyn std::error::Error),
+    /// Why a further pointer was not enrolled, after one was.
+    NotAdded(&'a dyn std::error::Error),
     /// With the fault in the settings, if that is why.
     MustEnroll(Option<&'a Fault>),
 }

@@ -1,7 +1,7 @@
 //! A user's enrollments in the store: loading their templates, replacing them, and learning.
 
-use mousedyn_model::device::Kind;
-use mousedyn_model::journal::{Sitting, Voucher};
+use mousedyn_model::device::Speed;
+use mousedyn_model::journal::{Journal, Sitting, Voucher};
 use mousedyn_model::movement::Movement;
 use mousedyn_model::replay::Fingerprint;
 use mousedyn_model::template::{Template, TrainError};
@@ -11,19 +11,37 @@ use crate::records::enrollment::{Cache, Enrollment, Sealable, additions};
 use crate::records::history::Happening;
 use crate::records::sealed::{Content, PathKey, Sealed};
 use crate::records::seen;
+use crate::records::slot::Slot;
 use crate::store::{Cause, Fault, Records};
+
+/// Speeds that differ by less than this factor are one speed, reached by different steps.
+const SAME_SPEED: f64 = 1.01;
+
+/// Movements that were made at one speed, and the enrollment that they are for.
+#[derive(Debug)]
+pub(crate) struct Lesson {
+    pub slot: Slot,
+    /// Tells that enrollment from one that has taken its place since.
+    pub enrolled: u64,
+    /// The pointer's.
+    pub name: String,
+    pub speed: Speed,
+    pub movements: Vec<Movement>,
+    /// That of the secret path, if there is one.
+    pub key: Option<PathKey>,
+}
 
 /// Trains the template again if it is damaged or from another scorer, so that neither locks
 /// anyone out.
-pub fn cache(records: &dyn Records, device: Kind) -> Result<Cache, Fault> {
+pub fn cache(records: &dyn Records, slot: Slot) -> Result<Cache, Fault> {
     // A sealed journal also holds what was seen, so no copy of it will do.
     let is_open = |cache: &Cache| matches!(cache.template, Sealable::Open(_));
-    let cached = records.cache(device).filter(is_open);
-    cached.map_or_else(|| retrain(records, device), Ok)
+    let cached = records.cache(slot).filter(is_open);
+    cached.map_or_else(|| retrain(records, slot), Ok)
 }
 
-pub fn retrain(records: &dyn Records, device: Kind) -> Result<Cache, Fault> {
-    let cache = records.enrollment(device)?.train().map_err(untrainable)?;
+pub fn retrain(records: &dyn Records, slot: Slot) -> Result<Cache, Fault> {
+    let cache = records.enrollment(slot)?.train().map_err(untrainable)?;
     // On a full disk it is trained again next time.
     drop(records.set_cache(&cache));
     Ok(cache)
@@ -32,8 +50,8 @@ pub fn retrain(records: &dyn Records, device: Kind) -> Result<Cache, Fault> {
 /// Those that a login may use. One that lacks an addition which another has would be a way
 /// around it, and for that reason one that cannot be loaded stops them all.
 pub fn usable(records: &dyn Records) -> Result<Vec<Cache>, Fault> {
-    let devices = records.devices()?.into_iter();
-    let caches: Result<Vec<_>, _> = devices.map(|device| cache(records, device)).collect();
+    let slots = records.slots()?.into_iter();
+    let caches: Result<Vec<_>, _> = slots.map(|slot| cache(records, slot)).collect();
     let mut caches = caches?;
     let all = additions(&caches);
     caches.retain(|cache| cache.summary.additions == all);
@@ -75,42 +93,71 @@ pub fn end_wait(records: &dyn Records) -> Result<(), Fault> {
     }
 }
 
-/// Teaches the template a login. `key` is that of the secret path, if there is one.
+/// Adds a sitting to the journal, and trains the template again.
 pub(crate) fn learn(
     records: &dyn Records,
-    device: Kind,
-    login: &[Movement],
-    key: Option<&PathKey>,
+    lesson: &Lesson,
+    voucher: Voucher,
+    date: u64,
     rng: &mut impl CryptoRng,
 ) -> Result<(), Fault> {
-    if let Some(key) = key {
-        return reseal(records, device, key, rng, |content| {
-            content
-                .journal
-                .learn(Sitting::undated(Voucher::Match, login.to_vec()));
-            Template::train(&content.journal).map(drop)
-        });
+    let mut enrollment = records.enrollment(lesson.slot)?;
+    if enrollment.enrolled != lesson.enrolled {
+        return Err(replaced(lesson.slot));
     }
-    let mut enrollment = records.enrollment(device)?;
-    if let Sealable::Open(journal) = &mut enrollment.journal {
-        journal.learn(Sitting::undated(Voucher::Match, login.to_vec()));
+    enrollment.name.get_or_insert_with(|| lesson.name.clone());
+    let enrolled = enrollment.speed;
+    let add = |journal: &mut Journal| {
+        let later = journal.sittings().iter().filter_map(|one| one.speed);
+        let mut speeds = [enrolled].into_iter().chain(later);
+        let same = speeds.find(|speed| speed.is_within(SAME_SPEED, lesson.speed));
+        journal.learn(Sitting {
+            date,
+            device: Some(lesson.name.clone()),
+            speed: Some(same.unwrap_or(lesson.speed)).filter(|speed| *speed != enrolled),
+            voucher,
+            movements: lesson.movements.clone(),
+        });
+    };
+    match (&mut enrollment.journal, &lesson.key) {
+        (Sealable::Open(journal), None) => add(journal),
+        (_, Some(key)) => reseal(&mut enrollment, key, rng, |content| {
+            add(&mut content.journal);
+            Template::train(&content.journal).map(drop)
+        })?,
+        (Sealable::Sealed(_), None) => return Err(replaced(lesson.slot)),
     }
     let cache = enrollment.train().map_err(untrainable)?;
     write(records, &enrollment, &cache)
 }
 
+/// Takes back the sittings of that date and later, and tells how many they were. `None` for a
+/// sealed journal, which only its owner's secret path opens.
+pub fn forget_since(records: &dyn Records, slot: Slot, date: u64) -> Result<Option<usize>, Fault> {
+    let mut enrollment = records.enrollment(slot)?;
+    let Sealable::Open(journal) = &mut enrollment.journal else {
+        return Ok(None);
+    };
+    let forgotten = journal.forget_since(date);
+    let cache = enrollment.train().map_err(untrainable)?;
+    write(records, &enrollment, &cache)?;
+    Ok(Some(forgotten))
+}
+
 /// Fingerprints along a secret path would hint at it, so they are kept under its seal.
 pub(crate) fn remember_sealed(
     records: &dyn Records,
-    device: Kind,
+    slot: Slot,
     made: &[Fingerprint],
     key: &PathKey,
     rng: &mut impl CryptoRng,
 ) -> Result<(), Fault> {
-    reseal(records, device, key, rng, |content| {
+    let mut enrollment = records.enrollment(slot)?;
+    reseal(&mut enrollment, key, rng, |content| {
         seen::remember(&mut content.seen, made);
         Ok(())
-    })
+    })?;
+    records.set_enrollment(&enrollment)
 }
 
 /// A damaged record starts afresh. One that only could not be read must not be written over.
@@ -122,22 +169,19 @@ pub(crate) fn or_default<T: Default>(read: Result<T, Fault>) -> Result<T, Fault>
 }
 
 fn reseal(
-    records: &dyn Records,
-    device: Kind,
+    enrollment: &mut Enrollment,
     key: &PathKey,
     rng: &mut impl CryptoRng,
     change: impl FnOnce(&mut Content) -> Result<(), TrainError>,
 ) -> Result<(), Fault> {
-    let mut enrollment = records.enrollment(device)?;
     let content = match &enrollment.journal {
         Sealable::Sealed(sealed) => sealed.open(key),
         Sealable::Open(_) => None,
     };
-    let replaced = || damaged(format!("the {device} was enrolled again meanwhile"));
-    let mut content = content.ok_or_else(replaced)?;
+    let mut content = content.ok_or_else(|| replaced(enrollment.slot()))?;
     change(&mut content).map_err(untrainable)?;
     enrollment.journal = Sealable::Sealed(Sealed::new(&content, key, rng));
-    records.set_enrollment(&enrollment)
+    Ok(())
 }
 
 /// The enrollment goes first, and is enough: a missing cache is made at the next login.
@@ -145,6 +189,10 @@ fn write(records: &dyn Records, enrollment: &Enrollment, cache: &Cache) -> Resul
     records.set_enrollment(enrollment)?;
     drop(records.set_cache(cache));
     Ok(())
+}
+
+fn replaced(slot: Slot) -> Fault {
+    damaged(format!("the {} was enrolled again meanwhile", slot.kind))
 }
 
 fn untrainable(why: TrainError) -> Fault {

@@ -5,6 +5,7 @@ mod authenticate;
 mod menu;
 mod outcome;
 mod request;
+mod tries;
 
 pub use self::outcome::{Matched, Outcome};
 pub use self::request::{Duty, Login, MustEnroll};

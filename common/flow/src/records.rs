@@ -3,7 +3,9 @@
 pub mod additions;
 pub mod codes;
 pub mod enrollment;
+pub mod fit;
 pub mod history;
 pub mod sealed;
 pub mod seen;
+pub mod slot;
 pub mod tries;

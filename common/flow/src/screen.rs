@@ -15,6 +15,7 @@ pub enum Screen {
         trouble: Option<Trouble>,
         is_secret: bool,
         note: Option<Note>,
+        tries_left: Option<u32>,
         has_menu: bool,
     },
     Field {
@@ -22,12 +23,14 @@ pub enum Screen {
         pointer: Point,
         part: Part,
         progress: Progress,
+        facts: Facts,
     },
     /// The pad for a secret path. `clicked` is `None` until its start has been clicked.
     Pad {
         pointer: Point,
         clicked: Option<usize>,
         part: Part,
+        facts: Facts,
     },
     /// `progress` counts the typings of an enrollment.
     Phrase {
@@ -41,10 +44,13 @@ pub enum Screen {
     /// Asks for the device that will be used.
     Welcome(Purpose),
     Sweeps(Kind, Progress),
+    /// The same at a login, for a pointer that no enrollment knows.
+    NewPointer(Kind, Progress),
     Practice(Kind),
     Rest(Progress),
     OneMoreRound(Shortfall),
     Trial,
+    Lesson,
     ChoosePath,
     /// With no weakness, the path and its confirmation differed.
     ChooseAgain(Option<Weakness>),
@@ -63,6 +69,13 @@ pub enum Screen {
         needs_code: bool,
     },
     Replace(Kind),
+    /// Whether the pointer in hand is the one of an enrollment that has no name.
+    SameOrAnother(Kind),
+    /// After an enrollment, a pointer of a kind that has none.
+    AddAnother {
+        kind: Kind,
+        name: String,
+    },
     /// Why a finished enrollment could not be saved.
     NotSaved(String),
     Codes(Zeroizing<Vec<String>>),
@@ -84,11 +97,23 @@ pub struct Progress {
     pub of: usize,
 }
 
+/// What is shown beside a task. None of it depends on how the hand has moved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Facts {
+    /// As a share of the usual speed for this kind of pointer.
+    pub speed: f64,
+    /// With this one. `None` while no try has been lost.
+    pub tries_left: Option<u32>,
+    /// `None` while there is plenty.
+    pub seconds_left: Option<u32>,
+}
+
 /// What the movements are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
     Login,
     Practice,
+    Lesson,
     Round(Progress),
     /// One of the two times that a secret path is entered.
     Entering(usize),
@@ -98,9 +123,15 @@ pub enum Part {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
-    Enroll { rounds: usize },
+    Enroll {
+        rounds: usize,
+    },
+    /// A further kind of pointer, right after an enrollment.
+    Add(Kind),
     Record,
-    Try { rounds: usize },
+    Try {
+        rounds: usize,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,6 +181,9 @@ pub struct Reasons {
 impl Part {
     /// Whether + and - change the pointer's speed. In a round they would spoil the enrollment.
     pub fn is_adjustable(self) -> bool {
-        matches!(self, Self::Login | Self::Entering(_) | Self::Practice)
+        matches!(
+            self,
+            Self::Login | Self::Entering(_) | Self::Practice | Self::Lesson
+        )
     }
 }

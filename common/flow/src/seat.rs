@@ -30,8 +30,10 @@ pub trait Seat {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Device {
+    /// As in its reports.
+    pub id: u32,
     pub kind: Kind,
-    /// As the device gives it, so it may hold anything.
+    /// As the device gives it, but with control characters spelled out, since it is stored.
     pub name: String,
     /// Another program has grabbed it, and we hear nothing from it.
     pub is_held: bool,
@@ -98,6 +100,11 @@ pub enum Key {
     /// Ctrl-C.
     Interrupt,
     Character(char),
+}
+
+impl Key {
+    pub(crate) const YES: Self = Self::Character('y');
+    pub(crate) const NO: Self = Self::Character('n');
 }
 
 #[derive(Debug, thiserror::Error)]

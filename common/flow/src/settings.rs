@@ -7,7 +7,7 @@ use serde::Deserialize;
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
     pub strictness: Strictness,
-    /// Seconds for one task.
+    /// Seconds for which a task may be left alone.
     pub timeout: Between<1, 600>,
     pub max_tries: Between<1, 10>,
     pub debug: bool,
@@ -52,7 +52,7 @@ impl Default for Settings {
         Self {
             strictness: Strictness::default(),
             timeout: Between(90),
-            max_tries: Between(1),
+            max_tries: Between(3),
             debug: false,
             learn: true,
             offer_enrollment: Vec::new(),

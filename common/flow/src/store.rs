@@ -2,12 +2,11 @@
 
 use std::any::Any;
 
-use mousedyn_model::device::Kind;
-
 use crate::records::codes::Codes;
 use crate::records::enrollment::{Cache, Enrollment};
 use crate::records::history::History;
 use crate::records::seen::Seen;
+use crate::records::slot::Slot;
 use crate::records::tries::Tries;
 
 pub trait Store {
@@ -49,13 +48,13 @@ pub trait Records {
     fn history(&self) -> Result<History, Fault>;
     fn set_history(&self, history: &History) -> Result<(), Fault>;
 
-    fn devices(&self) -> Result<Vec<Kind>, Fault>;
+    fn slots(&self) -> Result<Vec<Slot>, Fault>;
 
-    fn enrollment(&self, device: Kind) -> Result<Enrollment, Fault>;
+    fn enrollment(&self, slot: Slot) -> Result<Enrollment, Fault>;
     fn set_enrollment(&self, enrollment: &Enrollment) -> Result<(), Fault>;
 
     /// `None` if there is none that this release can use, for whichever reason.
-    fn cache(&self, device: Kind) -> Option<Cache>;
+    fn cache(&self, slot: Slot) -> Option<Cache>;
     /// After a fault there is no cache, rather than one of an earlier enrollment.
     fn set_cache(&self, cache: &Cache) -> Result<(), Fault>;
 }

@@ -64,6 +64,11 @@ impl Speed {
         self.0
     }
 
+    /// Whether neither is faster than the other by more than this factor.
+    pub fn is_within(self, factor: f64, other: Self) -> bool {
+        self.0.max(other.0) <= factor * self.0.min(other.0)
+    }
+
     #[must_use]
     pub fn times(self, factor: f64) -> Self {
         Self::try_from((self.0 * factor).clamp(Self::SLOWEST, Self::FASTEST)).unwrap_or(self)

@@ -152,6 +152,7 @@ fn forgetting_since_a_date_gives_back_the_template_of_before() {
 fn a_sitting_reads_back_with_its_date_speed_and_voucher_and_a_change_to_them_is_noticed() {
     let mut journal = enrollment(1);
     journal.learn(Sitting {
+        device: Some("a mouse".to_owned()),
         speed: Speed::try_from(1.25).ok(),
         ..dated(1234, Voucher::Match, made(1, 100, 12))
     });

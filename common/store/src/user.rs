@@ -6,9 +6,9 @@ use mousedyn_flow::records::codes::Codes;
 use mousedyn_flow::records::enrollment::{Cache, Enrollment, Sealable, Summary};
 use mousedyn_flow::records::history::History;
 use mousedyn_flow::records::seen::Seen;
+use mousedyn_flow::records::slot::Slot;
 use mousedyn_flow::records::tries::Tries;
 use mousedyn_flow::store::{self, Fault, Records};
-use mousedyn_model::device::Kind;
 use mousedyn_model::template::Template;
 use mousedyn_model::text::single_quoted;
 use serde::de::DeserializeOwned;
@@ -29,6 +29,8 @@ const HISTORY: &str = "history.toml";
 const SECTOR: usize = 512;
 /// A template's own text follows its head as a table, and is cut off so that it is parsed once.
 const TABLE: &str = "\n[template]\n";
+/// Enough for the head of a template, unless its pointers have very odd names.
+const HEAD_BYTES: u64 = 2048;
 const RESET: &str = "mend it with `mousedyn reset`";
 
 #[derive(Debug)]
@@ -53,9 +55,9 @@ impl User {
     /// Files that are not ours are never read, so they need not be trusted.
     pub(crate) fn new(folder: Folder) -> Result<Self, Error> {
         let is_ours = |name: &String| {
-            let of_device = |kind| [template_name(kind), movements_name(kind)].contains(name);
+            let of_slot = |slot| [template_name(slot), movements_name(slot)].contains(name);
             [ACCOUNT, CODES, TRIES, SEEN, HISTORY].contains(&name.as_str())
-                || Kind::ALL.into_iter().any(of_device)
+                || Slot::all().any(of_slot)
         };
         for name in folder.names()?.into_iter().filter(is_ours) {
             // Any other fault is met where the file is used, and leaves the rest usable.
@@ -84,18 +86,18 @@ impl store::User for User {
 
 impl<'a> Files<'a> {
     /// Reads only the start of a template. `None` where that may not be up to date.
-    pub fn summary(&self, device: Kind) -> Option<Summary> {
-        let file = self.0.entry(&template_name(device), Class::Secret).ok()?;
-        let mut text = String::new();
-        file.take(1024).read_to_string(&mut text).ok()?;
-        let (head, _) = split(&text)?;
-        (self.bytes(device) == Some(head.bytes)).then_some(head.summary)
+    pub fn summary(&self, slot: Slot) -> Option<Summary> {
+        let file = self.0.entry(&template_name(slot), Class::Secret).ok()?;
+        let mut start = Vec::new();
+        file.take(HEAD_BYTES).read_to_end(&mut start).ok()?;
+        let (Head { bytes, summary }, _) = split(&String::from_utf8_lossy(&start))?;
+        (self.bytes(slot) == Some(bytes) && summary.slot() == slot).then_some(summary)
     }
 
     /// The template goes first: without it the device is still whole, and can be removed again.
-    pub fn remove_device(&self, device: Kind) -> Result<(), Error> {
-        self.0.remove(&template_name(device))?;
-        self.0.remove(&movements_name(device))
+    pub fn remove_enrollment(&self, slot: Slot) -> Result<(), Error> {
+        self.0.remove(&template_name(slot))?;
+        self.0.remove(&movements_name(slot))
     }
 
     pub(crate) fn fill(
@@ -118,8 +120,8 @@ impl<'a> Files<'a> {
         self.0.replace(ACCOUNT, &format::encode(&Binding { uid }))
     }
 
-    fn bytes(&self, device: Kind) -> Option<u64> {
-        let file = self.0.entry(&movements_name(device), Class::Secret).ok()?;
+    fn bytes(&self, slot: Slot) -> Option<u64> {
+        let file = self.0.entry(&movements_name(slot), Class::Secret).ok()?;
         Some(file.metadata().ok()?.len())
     }
 }
@@ -177,23 +179,29 @@ impl Records for Files<'_> {
         Ok(self.0.replace(HISTORY, &format::encode(history))?)
     }
 
-    fn devices(&self) -> Result<Vec<Kind>, Fault> {
+    fn slots(&self) -> Result<Vec<Slot>, Fault> {
         let names = self.0.names()?;
-        let is_enrolled = |kind: &Kind| {
-            names.contains(&movements_name(*kind)) || names.contains(&template_name(*kind))
+        let is_enrolled = |slot: &Slot| {
+            names.contains(&movements_name(*slot)) || names.contains(&template_name(*slot))
         };
-        Ok(Kind::ALL.into_iter().filter(is_enrolled).collect())
+        Ok(Slot::all().filter(is_enrolled).collect())
     }
 
-    fn enrollment(&self, device: Kind) -> Result<Enrollment, Fault> {
+    fn enrollment(&self, slot: Slot) -> Result<Enrollment, Fault> {
         let cure = "enroll again with `mousedyn enroll`";
-        Ok(read(&self.0, &movements_name(device), cure)?)
+        let stored = read(&self.0, &movements_name(slot), cure)?;
+        let (device, index) = (slot.kind, slot.index);
+        Ok(Enrollment {
+            device,
+            index,
+            ..stored
+        })
     }
 
     /// A sealed one also holds what was seen, which must be written even on a full disk.
     fn set_enrollment(&self, enrollment: &Enrollment) -> Result<(), Fault> {
         let (name, text) = (
-            movements_name(enrollment.device),
+            movements_name(enrollment.slot()),
             format::encode(enrollment),
         );
         match enrollment.journal {
@@ -202,21 +210,21 @@ impl Records for Files<'_> {
         }
     }
 
-    fn cache(&self, device: Kind) -> Option<Cache> {
-        let text = self.0.read(&template_name(device)).ok()?;
+    fn cache(&self, slot: Slot) -> Option<Cache> {
+        let text = self.0.read(&template_name(slot)).ok()?;
         let (Head { bytes, summary }, template) = split(&text)?;
         // A crash can leave it behind its movements. If those are damaged, it is all there is.
-        if self.bytes(device) != Some(bytes) && self.enrollment(device).is_ok() {
+        if self.bytes(slot) != Some(bytes) && self.enrollment(slot).is_ok() {
             return None;
         }
         let template = Sealable::Open(Template::from_toml(template).ok()?.into());
-        (summary.device == device).then_some(Cache { summary, template })
+        (summary.slot() == slot).then_some(Cache { summary, template })
     }
 
     fn set_cache(&self, Cache { summary, template }: &Cache) -> Result<(), Fault> {
-        let name = template_name(summary.device);
+        let name = template_name(summary.slot());
         let mut text = format::encode(&Head {
-            bytes: self.bytes(summary.device).unwrap_or(0),
+            bytes: self.bytes(summary.slot()).unwrap_or(0),
             summary: summary.clone(),
         });
         text.push_str(TABLE);
@@ -236,7 +244,7 @@ pub fn uid(folder: &Folder) -> Result<Option<u32>, Error> {
 }
 
 fn split(text: &str) -> Option<(Head, &str)> {
-    let (head, template) = text.split_once(TABLE)?;
+    let (head, template) = text.rsplit_once(TABLE)?;
     Some((format::decode(head, "".as_ref(), "").ok()?, template))
 }
 
@@ -244,10 +252,10 @@ fn read<T: DeserializeOwned>(folder: &Folder, name: &str, cure: &str) -> Result<
     format::decode(&folder.read(name)?, &folder.path(name), cure)
 }
 
-fn template_name(device: Kind) -> String {
-    format!("{}.template.toml", device.name())
+fn template_name(slot: Slot) -> String {
+    format!("{slot}.template.toml")
 }
 
-fn movements_name(device: Kind) -> String {
-    format!("{}.movements.toml", device.name())
+fn movements_name(slot: Slot) -> String {
+    format!("{slot}.movements.toml")
 }

@@ -65,11 +65,11 @@ fn assert_knows_its_owner(cache: &Cache) {
 fn format_1_opens_whole() {
     let (_store, user) = open("1");
     let files = user.files().unwrap();
-    let cache = keeping::cache(&files, Kind::Mouse).unwrap();
+    let cache = keeping::cache(&files, Kind::Mouse.into()).unwrap();
     assert_knows_its_owner(&cache);
     assert_eq!(cache.summary.speed, Kind::Mouse.usual_speed().times(0.5));
-    assert_eq!(files.cache(Kind::Mouse), Some(cache));
-    let Sealable::Open(journal) = files.enrollment(Kind::Mouse).unwrap().journal else {
+    assert_eq!(files.cache(Kind::Mouse.into()), Some(cache));
+    let Sealable::Open(journal) = files.enrollment(Kind::Mouse.into()).unwrap().journal else {
         panic!("it is sealed");
     };
     assert_eq!((journal.rounds().len(), journal.learned()), (4, 1));
@@ -92,7 +92,7 @@ fn format_1_is_bound_to_the_first_account_that_is_found_with_its_name() {
 #[test]
 fn a_sealed_enrollment_of_format_1_opens_with_its_path_and_no_other() {
     let (_store, user) = open("1");
-    let cache = keeping::cache(&user.files().unwrap(), Kind::Touchpad).unwrap();
+    let cache = keeping::cache(&user.files().unwrap(), Kind::Touchpad.into()).unwrap();
     assert_eq!(
         cache.summary.additions.names(),
         ["secret", "typing", "gaze"]

@@ -28,6 +28,8 @@ static ENROLLMENT: LazyLock<Enrollment> = LazyLock::new(|| {
     let rounds = (0..4).map(|_| Person::new(1).attempt(&mut rng, 16));
     Enrollment {
         device: Kind::Mouse,
+        index: 0,
+        name: Some("a \"mouse\"\n[template]\n".to_owned()),
         speed: Kind::Mouse.usual_speed().times(0.5),
         enrolled: 1_800_000_000,
         journal: Sealable::Open(Journal::new(rounds.collect()).into()),
@@ -94,9 +96,12 @@ fn what_is_saved_comes_back_and_only_root_can_read_it() {
     let scratch = Scratch::new();
     let alice = scratch.alice();
     let files = alice.files().unwrap();
-    assert_eq!(files.cache(Kind::Mouse).as_ref(), Some(&*CACHE));
-    assert_eq!(files.summary(Kind::Mouse).as_ref(), Some(&CACHE.summary));
-    assert_eq!(files.devices().unwrap(), [Kind::Mouse]);
+    assert_eq!(files.cache(Kind::Mouse.into()).as_ref(), Some(&*CACHE));
+    assert_eq!(
+        files.summary(Kind::Mouse.into()).as_ref(),
+        Some(&CACHE.summary)
+    );
+    assert_eq!(files.slots().unwrap(), [Kind::Mouse.into()]);
     for entry in fs::read_dir(scratch.path("alice")).unwrap() {
         let mode = entry.unwrap().metadata().unwrap().permissions().mode();
         assert_eq!(mode & 0o7777, 0o600);
@@ -326,10 +331,10 @@ fn damaged_movements_are_named_with_their_cure_and_never_quoted() {
     let files = alice.files().unwrap();
     for text in ["", "version = 1\nspeed = 'SECRET'"] {
         fs::write(scratch.path("alice/mouse.movements.toml"), text).unwrap();
-        let message = files.enrollment(Kind::Mouse).unwrap_err().text;
+        let message = files.enrollment(Kind::Mouse.into()).unwrap_err().text;
         assert!(message.contains("mouse.movements.toml") && message.contains("enroll"));
         assert!(!message.contains("SECRET"), "{message}");
-        assert!(files.summary(Kind::Mouse).is_none() && keeping::usable(&files).is_ok());
+        assert!(files.summary(Kind::Mouse.into()).is_none() && keeping::usable(&files).is_ok());
     }
 }
 

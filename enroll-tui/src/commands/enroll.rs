@@ -1,12 +1,13 @@
 //! `mousedyn enroll`
 
 use anyhow::Context;
+use mousedyn_console::messages::words;
 use mousedyn_flow::enroll::codes::issue;
-use mousedyn_flow::enroll::{Plan, ROUNDS, enroll};
+use mousedyn_flow::enroll::{Enrolled, Plan, ROUNDS, enroll};
+use mousedyn_flow::host::Message;
 use mousedyn_flow::records::additions::Additions;
 use mousedyn_flow::records::enrollment::Summary;
 use mousedyn_flow::store::Records;
-use mousedyn_model::device::Kind;
 use mousedyn_store::settings;
 use mousedyn_system::clock;
 use rand::rngs::StdRng;
@@ -47,10 +48,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
         gaze: arguments.gaze,
     };
     let before: Vec<_> = plan.enrolled.iter().map(|c| c.summary.clone()).collect();
-    let kinds: Vec<_> = before.iter().map(|summary| summary.device).collect();
     let question = format!(
-        "Enrolling with the {} again replaces what is known of {name} on it. Go on?",
-        Kind::either(&kinds)
+        "{name} is enrolled. Enrolling with the same pointer again replaces what is known of them on it. Go on?"
     );
     plan.is_confirmed = before.is_empty() || arguments.yes || output::agrees(&question)?;
     if !plan.is_confirmed {
@@ -61,22 +60,27 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     let enrolled = console::on_stage(format!("enroll {name}"), |stage| {
         enroll(stage, plan, &settings, clock::date())
     });
-    let Summary {
-        device,
-        grade,
-        additions,
-        ..
-    } = enrolled.context("nothing was saved")?.summary;
-    say(format!(
-        "Enrolled {name} with the {device}{additions}. Quality: {grade}."
-    ))?;
-    for other in before.iter().filter(|other| other.device != device) {
-        if other.additions != additions {
-            say(format!(
-                "The {} has less than that, and cannot be used until it is enrolled again.",
-                other.device
-            ))?;
-        }
+    let Enrolled { saved, unfinished } = enrolled.context("nothing was saved")?;
+    for one in &saved {
+        let (device, additions, grade) = (one.device, one.additions, &one.grade);
+        say(format!(
+            "Enrolled {name} with the {device}{additions}. Quality: {grade}."
+        ))?;
+    }
+    if let Some(why) = unfinished {
+        say(words(&Message::NotAdded(&why)))?;
+    }
+    let is_kept = |other: &&Summary| saved.iter().all(|one| one.slot() != other.slot());
+    for other in before.iter().filter(is_kept) {
+        let slot = other.slot();
+        say(
+            match saved.iter().all(|one| one.additions == other.additions) {
+                true => format!("The {slot} template is kept beside it."),
+                false => format!(
+                    "The {slot} template has less than that, and cannot be used until it is enrolled again."
+                ),
+            },
+        )?;
     }
     let user = users::stored(&store, name)?;
     if user.files()?.codes().is_ok_and(|codes| codes.left() > 0) {

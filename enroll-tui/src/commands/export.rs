@@ -63,9 +63,9 @@ fn enrollments(store: &Store, name: &str) -> anyhow::Result<Vec<Exported>> {
     // An export has only names, so another machine would give a namesake's enrollment away.
     let user = users::enrolled(store, name)?;
     let files = user.files()?;
-    let exported = |device| {
-        let (user, enrollment) = (name.to_owned(), files.enrollment(device)?);
+    let exported = |slot| {
+        let (user, enrollment) = (name.to_owned(), files.enrollment(slot)?);
         Ok(Exported { user, enrollment })
     };
-    files.devices()?.into_iter().map(exported).collect()
+    files.slots()?.into_iter().map(exported).collect()
 }

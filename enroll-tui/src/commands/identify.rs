@@ -83,9 +83,9 @@ fn enrolled(method: Method) -> anyhow::Result<Vec<(String, Recognizer)>> {
         let Some(user) = store.user(&name)? else {
             continue;
         };
-        let devices = user.files()?.devices()?;
-        for device in devices {
-            let enrollment = user.files()?.enrollment(device)?;
+        let slots = user.files()?.slots()?;
+        for slot in slots {
+            let enrollment = user.files()?.enrollment(slot)?;
             if let Sealable::Open(journal) = &enrollment.journal {
                 let recognizer =
                     Recognizer::train(method, journal, None, None).with_context(|| name.clone())?;

@@ -5,11 +5,13 @@ use std::io::{BufReader, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use mousedyn_flow::enroll::Error;
 use mousedyn_flow::enroll::codes::issue;
 use mousedyn_flow::keeping;
 use mousedyn_flow::records::codes::Codes;
 use mousedyn_flow::records::enrollment::Enrollment;
-use mousedyn_flow::store::{Found, Store as _};
+use mousedyn_flow::records::slot::Slot;
+use mousedyn_flow::store::{Found, Records, Store as _};
 use mousedyn_store::export::{self, Writer};
 use mousedyn_store::{PATH, Store};
 use mousedyn_system::account::{self, Account};
@@ -42,7 +44,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
             Err(why @ account::Error::Unknown) => {
                 return say(format!("Skipped {user}'s {device} template: {why}."));
             }
-            found => import(&store, &found?, &exported.enrollment, arguments),
+            found => import(&store, &found?, exported.enrollment, arguments),
         };
         is_any_placed |= placed.is_ok();
         if let Err(fault) = placed {
@@ -79,7 +81,7 @@ fn checked(path: &Path) -> anyhow::Result<File> {
 fn import(
     store: &Store,
     account: &Account,
-    enrollment: &Enrollment,
+    mut enrollment: Enrollment,
     arguments: &Arguments,
 ) -> anyhow::Result<()> {
     let (name, device) = (account.name(), enrollment.device);
@@ -93,18 +95,19 @@ fn import(
             let (codes, shown) = (!arguments.no_codes).then(|| Codes::issue(rng)).unzip();
             shown.map_or(Ok(()), |shown| output::recovery_codes(name, &shown))?;
             let codes = codes.unwrap_or_default();
-            store.add(users::key(account), enrollment, &cache, &codes)?;
+            store.add(users::key(account), &enrollment, &cache, &codes)?;
             return say(imported);
         }
     };
-    let kept = local.lock()?.enrollment(device);
-    if !arguments.replace && kept.is_ok_and(|kept| kept.enrolled >= enrollment.enrolled) {
+    let (slot, kept) = place(&*local.lock()?, &enrollment)?;
+    enrollment.index = slot.index;
+    if !arguments.replace && kept.is_some_and(|kept| kept >= enrollment.enrolled) {
         return say(format!(
             "Kept {name}'s {device} template, which is no older."
         ));
     }
     let cache = enrollment.train()?;
-    keeping::replace(&*local.lock()?, enrollment, &cache, date)?;
+    keeping::replace(&*local.lock()?, &enrollment, &cache, date)?;
     say(imported)?;
     if arguments.no_codes || local.lock()?.codes().is_ok_and(|codes| codes.left() > 0) {
         return Ok(());
@@ -112,4 +115,30 @@ fn import(
     issue(&*local, rng, Some(date), |codes| {
         output::recovery_codes(name, &codes)
     })
+}
+
+/// The place of the same pointer's enrollment with that one's date, or else a free place.
+fn place(records: &dyn Records, new: &Enrollment) -> anyhow::Result<(Slot, Option<u64>)> {
+    let (mut whole, mut damaged, mut nameless) = (Vec::new(), Vec::new(), None);
+    let slots = records.slots()?.into_iter();
+    for slot in slots.filter(|slot| slot.kind == new.device) {
+        let Ok(old) = records.enrollment(slot) else {
+            damaged.push(slot);
+            continue;
+        };
+        if old.name == new.name {
+            return Ok((slot, Some(old.enrolled)));
+        }
+        // Format 1 has no names, and only one enrollment of a kind.
+        if old.name.is_none() || (new.name.is_none() && slot.index == 0) {
+            nameless = Some((slot, Some(old.enrolled)));
+        }
+        whole.push(slot);
+    }
+    let is_same = |(_, date): &(Slot, _)| new.name.is_none() || *date == Some(new.enrolled);
+    let free = Slot::free(new.device, &whole, &damaged).map(|slot| (slot, None));
+    Ok(nameless
+        .filter(is_same)
+        .or(free)
+        .ok_or(Error::Full(new.device))?)
 }

@@ -19,6 +19,11 @@ fn devices(store: &Store, name: &str) -> anyhow::Result<String> {
     let Some(user) = store.user(name)? else {
         return Ok(String::new());
     };
-    let names: Vec<_> = user.files()?.devices()?.iter().map(|k| k.name()).collect();
+    let names: Vec<_> = user
+        .files()?
+        .slots()?
+        .iter()
+        .map(ToString::to_string)
+        .collect();
     Ok(names.join(" "))
 }

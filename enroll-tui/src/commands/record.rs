@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use mousedyn_flow::enroll::ROUNDS;
 use mousedyn_flow::enroll::rounds::Rounds;
-use mousedyn_flow::enroll::warm_up::{pick, warm_up};
+use mousedyn_flow::enroll::warm_up;
 use mousedyn_flow::screen::{Purpose, Screen};
 use mousedyn_model::recording::Recording;
 
@@ -32,8 +32,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         ),
     }
     let rounds = console::on_stage("record".to_owned(), |stage| {
-        let mut hand = pick(stage, &Screen::Welcome(Purpose::Record), None, None)?;
-        warm_up(stage, &mut hand)?;
+        let mut hand = warm_up::begin(stage, &Screen::Welcome(Purpose::Record), None)?;
         Rounds::record(stage, &mut hand, arguments.rounds.into(), None)
     })?;
     let text = Recording::from_movements(&rounds.movements()).to_csv();

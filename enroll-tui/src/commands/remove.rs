@@ -1,11 +1,10 @@
 //! `mousedyn remove`
 
 use anyhow::ensure;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mousedyn_flow::keeping;
 use mousedyn_flow::records::history::Happening;
+use mousedyn_flow::records::slot::Slot;
 use mousedyn_flow::store::Records;
-use mousedyn_model::device::Kind;
 use mousedyn_system::clock;
 
 use crate::output::{Answer, agrees, say};
@@ -14,9 +13,9 @@ use crate::users;
 #[derive(clap::Args)]
 pub struct Arguments {
     user: String,
-    /// Only this kind of device
-    #[arg(long, value_name = "KIND", value_parser = kinds())]
-    device: Option<Kind>,
+    /// Only this device, named as in `status`: mouse, mouse-2, touchpad, stick or tablet
+    #[arg(long)]
+    device: Option<Slot>,
     /// Do not ask
     #[arg(long, short)]
     yes: bool,
@@ -27,7 +26,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     let name = &users::stored_name(&arguments.user)?;
     let what = match arguments.device {
         Some(device) => {
-            let enrolled = users::stored(&store, name)?.files()?.devices()?;
+            let enrolled = users::stored(&store, name)?.files()?.slots()?;
             ensure!(
                 enrolled.contains(&device),
                 "{name} has not enrolled a {device}"
@@ -61,16 +60,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
             Happening::DeviceRemoved,
             clock::date(),
         ));
-        files.remove_device(device)?;
+        files.remove_enrollment(device)?;
     } else {
         store.remove(name)?;
     }
     say(format!("Removed {what}."))?;
     Ok(Answer::Yes)
-}
-
-fn kinds() -> impl TypedValueParser<Value = Kind> {
-    let find = |name: String| Kind::ALL.into_iter().find(|kind| kind.name() == name);
-    PossibleValuesParser::new(Kind::ALL.map(Kind::name))
-        .try_map(move |name| find(name).ok_or("unknown"))
 }

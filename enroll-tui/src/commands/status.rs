@@ -50,6 +50,12 @@ struct Noticed {
 #[derive(Serialize)]
 struct Device {
     kind: Kind,
+    /// What `remove --device` takes.
+    id: String,
+    /// Unknown for format 1, until a login has been learned.
+    name: Option<String>,
+    /// Other pointers that it has learned from.
+    also_used: Vec<String>,
     additions: Vec<&'static str>,
     enrolled: String,
     age_days: u64,
@@ -99,16 +105,23 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
 impl Status {
     fn fill(&mut self, files: &Files<'_>) {
         let now = clock::date();
-        for kind in self.note(files.devices()).unwrap_or_default() {
-            let retrained = || keeping::retrain(files, kind).map(|cache| cache.summary);
-            let summary = files.summary(kind).or_else(|| self.note(retrained()));
-            self.devices.extend(summary.map(|summary| Device {
-                kind,
-                additions: summary.additions.names(),
-                enrolled: day(summary.enrolled),
-                age_days: now.saturating_sub(summary.enrolled) / 86_400,
-                quality: summary.grade,
-                logins_learned: summary.learned,
+        for slot in self.note(files.slots()).unwrap_or_default() {
+            let retrained = || keeping::retrain(files, slot).map(|cache| cache.summary);
+            let summary = files.summary(slot).or_else(|| self.note(retrained()));
+            self.devices.extend(summary.map(|summary| {
+                Device {
+                    kind: slot.kind,
+                    id: slot.to_string(),
+                    also_used: (summary.used.into_iter().map(|used| used.name))
+                        .filter(|name| Some(name) != summary.name.as_ref())
+                        .collect(),
+                    name: summary.name,
+                    additions: summary.additions.names(),
+                    enrolled: day(summary.enrolled),
+                    age_days: now.saturating_sub(summary.enrolled) / 86_400,
+                    quality: summary.grade,
+                    logins_learned: summary.learned,
+                }
             }));
         }
         self.recovery_codes_left = self.note(files.codes()).map(|codes| codes.left());
@@ -151,7 +164,10 @@ impl Status {
                 facts += &format!(", {} learned", count(logins, "login", "logins"));
             }
             facts.extend(device.additions.iter().map(|name| format!(", {name}")));
-            row(device.kind.name(), facts)?;
+            row(&device.id, facts)?;
+            let names = device.name.iter().map(|name| format!("\"{name}\""));
+            let others = (device.also_used.iter()).map(|name| format!("also used with \"{name}\""));
+            names.chain(others).try_for_each(|name| row("", name))?;
         }
         if let Some(left) = self.recovery_codes_left {
             row("recovery codes", format!("{left} left"))?;

@@ -2,8 +2,7 @@
 
 use mousedyn_console::input::Pointers;
 use mousedyn_flow::enroll::rounds::Rounds;
-use mousedyn_flow::enroll::warm_up::{pick, warm_up};
-use mousedyn_flow::enroll::{Error, ROUNDS};
+use mousedyn_flow::enroll::{Error, ROUNDS, warm_up};
 use mousedyn_flow::records::enrollment::{Cache, Enrollment, Sealable};
 use mousedyn_flow::screen::{Purpose, Screen};
 use mousedyn_flow::seat::Seat;
@@ -102,11 +101,12 @@ fn sit<T>(
 
 fn enroll(stage: &mut Stage<'_>) -> Result<(Cache, Hand), Error> {
     let welcome = Screen::Welcome(Purpose::Try { rounds: SHORT });
-    let mut hand = pick(stage, &welcome, None, Some(stage.seat.now() + PATIENCE))?;
-    warm_up(stage, &mut hand)?;
+    let mut hand = warm_up::begin(stage, &welcome, Some(stage.seat.now() + PATIENCE))?;
     let journal = Rounds::record(stage, &mut hand, SHORT, None)?.journal();
     let enrollment = Enrollment {
-        device: hand.kind,
+        device: hand.device.kind,
+        index: 0,
+        name: None,
         speed: hand.speed,
         enrolled: 0,
         journal: Sealable::Open(journal.into()),

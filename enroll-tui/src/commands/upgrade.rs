@@ -57,9 +57,9 @@ fn user(store: &Store, name: &str) -> anyhow::Result<()> {
     }
     let files = user.files()?;
     files.set_seen(&files.seen()?)?;
-    for device in files.devices()? {
-        if keeping::cache(&files, device)?.summary.additions.secret {
-            files.set_enrollment(&files.enrollment(device)?)?;
+    for slot in files.slots()? {
+        if keeping::cache(&files, slot)?.summary.additions.secret {
+            files.set_enrollment(&files.enrollment(slot)?)?;
         }
     }
     Ok(())

@@ -25,8 +25,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     let seen = user.files()?.seen()?.all();
     let settings = settings::load(None)?;
     let judged = console::on_stage(format!("verify {}", account.name()), |stage| {
-        let (mut hand, cache) = Greeting::default().show(stage, &caches, &settings)?;
-        let ended = Go::new(cache, settings.strictness, &seen).rehearse(stage, &mut hand)?;
+        let ended = stage.with_any_pointer(|stage| {
+            let (mut hand, cache) = Greeting::default().show(stage, &caches, &settings)?;
+            Go::new(cache, settings.strictness, &seen).rehearse(stage, &mut hand)
+        })?;
         // However the picture is left, the verdict stands.
         drop(stage.pause(&Screen::Verdict(ended.explain().into())));
         Ok::<_, Stop>(ended.explain())

@@ -10,7 +10,7 @@ use evdev::{AttributeSet, InputEvent, KeyCode, RelativeAxisCode as Rel};
 use mousedyn_console::local::Local;
 use mousedyn_console::paint::Palette;
 use mousedyn_console::vt::Vt;
-use mousedyn_flow::screen::{Escape, Part, Progress, Screen};
+use mousedyn_flow::screen::{Escape, Facts, Part, Progress, Screen};
 use mousedyn_flow::seat::{Event, Seat, Signal};
 use mousedyn_model::movement::Point;
 use mousedyn_model::run::Slip;
@@ -81,6 +81,11 @@ fn field(received: u32) -> Screen {
         pointer: Point::new(f64::from(received / 4 % 1280), 300.0),
         part: Part::Login,
         progress: Progress { done: 0, of: 0 },
+        facts: Facts {
+            speed: 1.0,
+            tries_left: None,
+            seconds_left: None,
+        },
     }
 }
 

@@ -1,9 +1,10 @@
 //! Pointing devices of every kind, and in awkward states.
 
 use mousedyn_model::device::Kind;
-use mousedyn_tests::order::{Hardware, Order, Shape};
+use mousedyn_tests::order::{Hand, Hardware, Order, Shape};
+use mousedyn_tests::people::OWNER;
 
-use crate::machine::{AUTH_ERR, GREETING, Machine};
+use crate::machine::{AUTH_ERR, GREETING, Machine, SUCCESS};
 
 fn admits_the_owner(kind: Kind, hardware: impl Into<Hardware>) {
     let mut machine = Machine::enrolled(&[kind]);
@@ -187,6 +188,31 @@ fn a_held_mouse_is_named_as_text_and_its_remapped_twin_works_when_plugged_in_lat
     machine.wait_for("Waiting for a mouse");
     machine.plug(Shape::Mouse);
     machine.finish_as_owner();
+}
+
+#[test]
+fn a_mouse_that_was_bumped_gives_way_and_one_that_drops_out_goes_on_where_it_was() {
+    let mut machine = Machine::enrolled(&[Kind::Mouse, Kind::Stick]);
+    machine.plug(Shape::Stick);
+    machine.start("max-tries=3", "auth");
+    machine.wait_for(GREETING);
+    machine.order(&Order::Nudge);
+    machine.wait_for("Click to start");
+    machine.plug(Shape::Mouse);
+    machine.order(&Order::Nudge);
+    machine.begin(5);
+    machine.order(&Order::Unplug);
+    machine.wait_for("The mouse was unplugged");
+    machine.plug(Shape::Mouse);
+    machine.wait_until("the task", |screen| !screen.contains("unplugged"));
+    machine.order(&Order::Home);
+    let more = machine.play(Hand::of(OWNER));
+    assert!(machine.result().ends_with(SUCCESS), "{}", machine.log());
+    machine.assert_logged("matched with the mouse");
+    let is_first_try = !machine.log().contains("did not match");
+    if is_first_try {
+        machine.assert_logged(&format!("after {} movements", 5 + more));
+    }
 }
 
 #[test]

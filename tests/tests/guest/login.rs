@@ -39,30 +39,17 @@ fn a_user_who_is_not_enrolled_gets_in_with_the_password_unless_offered_more() {
 }
 
 #[test]
-fn switching_away_or_unplugging_ends_the_task_and_that_early_costs_no_try() {
+fn switching_away_ends_the_task_and_that_early_costs_no_try() {
     let mut machine = Machine::new();
-    type Act = fn(&mut Machine);
-    let cases: [(Act, &str); 2] = [
-        (
-            |machine| drop(machine.sh("chvt 3; chvt 2")),
-            "switched away",
-        ),
-        (
-            |machine| assert_eq!(machine.order(&Order::Unplug), 0),
-            "unplugged",
-        ),
-    ];
-    for (act, reason) in cases {
-        machine.start("", "auth");
-        machine.begin(1);
-        act(&mut machine);
-        let result = machine.result();
-        assert!(
-            result.contains(reason) && result.ends_with(AUTH_ERR),
-            "{result}"
-        );
-        assert_eq!(machine.failed_tries(), 0);
-    }
+    machine.start("", "auth");
+    machine.begin(1);
+    machine.sh("chvt 3; chvt 2");
+    let result = machine.result();
+    assert!(
+        result.contains("switched away") && result.ends_with(AUTH_ERR),
+        "{result}"
+    );
+    assert_eq!(machine.failed_tries(), 0);
 }
 
 #[test]

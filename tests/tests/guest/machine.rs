@@ -171,17 +171,11 @@ impl Machine {
         });
     }
 
-    /// The owner plays each try that the module offers, until the screen shows `sign`.
+    /// The owner plays until the screen shows `sign`.
     #[track_caller]
     pub fn play_to(&mut self, sign: &str) {
-        loop {
-            self.play_until(Hand::of(OWNER), sign);
-            let has_ended =
-                |screen: &str| screen.contains(sign) || screen.contains("Try once more");
-            if self.wait_until(sign, has_ended).contains(sign) {
-                return;
-            }
-        }
+        self.play_until(Hand::of(OWNER), sign);
+        self.wait_for(sign);
     }
 
     #[track_caller]
@@ -221,11 +215,16 @@ impl Machine {
         assert!(has_gone, "Y did not confirm {words:?}");
     }
 
-    /// Waits for `login` to decide, and says whether it gave a shell.
+    /// Waits for `login` to decide, and says whether it gave a shell. No code is given.
     #[track_caller]
     pub fn is_admitted(&mut self) -> bool {
         let has_decided =
             |screen: &str| screen.contains("@guest:~$") || screen.contains("Login incorrect");
+        let is_asking = |screen: &str| screen.ends_with("to cancel):");
+        let screen = self.wait_until("a verdict", |s| has_decided(s) || is_asking(s));
+        if is_asking(&screen) {
+            self.type_text("\n");
+        }
         self.wait_until("a verdict", has_decided)
             .contains("@guest:~$")
     }
@@ -283,21 +282,10 @@ impl Machine {
 
     #[track_caller]
     pub fn finish_as_owner(&mut self) -> String {
-        self.play_tries(Hand::of(OWNER));
+        self.play(Hand::of(OWNER));
         let result = self.result();
         assert!(result.contains(SUCCESS), "{result}{}", self.log());
         result
-    }
-
-    /// Plays again for as long as another try follows.
-    #[track_caller]
-    pub fn play_tries(&mut self, hand: Hand) {
-        self.play(hand.clone());
-        let is_over =
-            "until [ -e /run/result ]; do grep -q ' mousedyn  ' /dev/vcs && exit 1; sleep .5; done";
-        while self.run(is_over).0 != 0 {
-            self.play(hand.clone());
-        }
     }
 
     /// Esc at the greeting, and then a code.

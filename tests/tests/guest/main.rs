@@ -4,6 +4,7 @@
 //! the people in it are simulated. Tests start in the order of their names, and the longest are
 //! named to start first.
 
+mod a_week;
 mod accounts;
 mod additions;
 mod adoption;

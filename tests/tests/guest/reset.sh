@@ -8,3 +8,5 @@ rm -rf /etc/pam.d /etc/security/mousedyn.* /var/lib/mousedyn /run/{sudo,faillock
 cp -a /root/{pam.d,passwd,shadow,group,gshadow,login.defs} /etc
 mkdir -m 700 /var/lib/mousedyn
 : >/var/log/messages
+# Most tests want one outcome from each password.
+echo 'max-tries = 1' >/etc/security/mousedyn.toml

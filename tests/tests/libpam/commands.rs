@@ -13,7 +13,7 @@ fn on_a_terminal_nothing_is_lost_without_a_yes() {
         answer y 'mousedyn remove alice'; pam alice auth";
     run("", &(TERMINAL.to_owned() + script))
         .assert_codes(&["SUCCESS", "AUTH_ERR", "AUTHINFO_UNAVAIL"])
-        .assert_said("Enrolling with the mouse again replaces");
+        .assert_said("Enrolling with the same pointer again replaces");
 }
 
 #[test]
@@ -59,6 +59,35 @@ fn export_carries_templates_and_leaves_codes_and_counts_behind() {
         .assert_said("recovery codes  0 left")
         .assert_said("alice            touchpad\n");
     assert!(!ran.output.contains("Recovery codes for"));
+}
+
+#[test]
+fn named_mice_are_imported_side_by_side_and_each_only_once() {
+    let script = r#"named() { sed "s/^speed/name = \"$1\"\nspeed/; s/^enrolled.*/enrolled = $2/" /opt/alice.toml; }
+        named home 1700000000 >home.toml; named work 5 >work.toml
+        mousedyn import --replace home.toml
+        for time in 1 2; do for file in work.toml home.toml /opt/alice.toml; do mousedyn import $file; done; done
+        mousedyn list; mousedyn status; mousedyn export --output all.toml
+        mousedyn remove alice; mousedyn import all.toml; mousedyn remove alice --device mouse; mousedyn list
+        for name in b c d; do named $name 5 | mousedyn import /dev/stdin; done
+        named e 5 | fails mousedyn import /dev/stdin 2>&1"#;
+    let ran = run("", script);
+    ran.assert_said("alice            mouse mouse-2\n")
+        .assert_said("\"work\"")
+        .assert_said("alice            mouse-2\n")
+        .assert_said("only 4 times");
+    assert_eq!(ran.output.matches("Kept alice's").count(), 5, "{ran:?}");
+}
+
+#[test]
+fn what_was_learned_is_taken_back_only_with_a_yes_and_a_date() {
+    let script = "fails answer n 'mousedyn teach alice --forget-since 2027-01-31'
+        fails mousedyn teach alice --forget-since yesterday 2>&1
+        mousedyn teach alice --forget-since 2027-01-31";
+    run("", &(TERMINAL.to_owned() + script))
+        .assert_said("Nothing was changed")
+        .assert_said("invalid value 'yesterday'")
+        .assert_said("has forgotten 0 sittings");
 }
 
 #[test]

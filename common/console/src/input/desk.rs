@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use evdev::InputEvent;
 use mousedyn_flow::seat::{Device, Report, Signal};
 use mousedyn_model::device::Kind;
+use mousedyn_model::text::plain;
 use mousedyn_system::input::Description;
 
 use super::burst::Bursts;
@@ -120,8 +121,9 @@ impl Desk {
         let device = |pointer: &Pointer| {
             let node = self.nodes.get(&pointer.socket)?;
             pointer.is_listed.then(|| Device {
+                id: pointer.number,
                 kind: pointer.kind,
-                name: node.description.name.clone(),
+                name: plain(&node.description.name),
                 is_held: node.is_held,
             })
         };

@@ -38,7 +38,11 @@ impl View<'_> {
         let title = Line::from(vec![" mousedyn  ".bold(), plain(self.title).into()]);
         title.gray().on_blue().render(top, buffer);
         let keys = self.keys.iter().flat_map(|(key, action)| {
-            [" ".into(), (*key).bold().cyan(), format!(" {action} ").into()]
+            [
+                " ".into(),
+                (*key).bold().cyan(),
+                format!(" {action} ").into(),
+            ]
         });
         keys.collect::<Line>().render(bottom, buffer);
         let grid = Grid::new((area.width, area.height));

@@ -6,10 +6,10 @@ use mousedyn_model::secret::Path;
 use mousedyn_model::signals::Reach;
 use mousedyn_model::task::ROUND;
 
-use super::warm_up::pick;
 use crate::screen::{Escape, Part, Progress, Screen, Shortfall};
 use crate::seat::Key;
-use crate::task::hand::{Hand, Moves};
+use crate::task::hand::Hand;
+use crate::task::moves::Moves;
 use crate::task::path;
 use crate::task::stage::{Stage, Stop};
 
@@ -77,7 +77,7 @@ impl<'a> Rounds<'a> {
     }
 }
 
-/// A stray Esc or a loose cable costs one step, not minutes of work.
+/// A stray Esc costs one step, not minutes of work.
 pub(super) fn resumable<T>(
     stage: &mut Stage<'_>,
     hand: &mut Hand,
@@ -89,11 +89,6 @@ pub(super) fn resumable<T>(
         stage.escape = Escape::Stop;
         match result {
             Err(Stop::Escaped) => drop(stage.ask(&Screen::Paused, &[Key::Enter])?),
-            Err(Stop::Unplugged) => {
-                let Hand { kind, speed, .. } = *hand;
-                *hand = pick(stage, &Screen::Unplugged(kind), Some(kind), None)?;
-                hand.speed = speed;
-            }
             done => return done,
         }
     }

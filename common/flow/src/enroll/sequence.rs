@@ -1,140 +1,135 @@
 //! The steps of an enrollment, in order.
 
-use std::any::Any;
-
+use mousedyn_model::device::Kind;
 use mousedyn_model::keys::{self, Typing};
-use mousedyn_model::template::{Template, TrainError};
+use mousedyn_model::template::Template;
 
+use super::error::Error;
+use super::plan::Plan;
 use super::rounds::{Rounds, resumable};
 use super::warm_up::{pick, warm_up};
-use crate::keeping;
-use crate::records::additions::Additions;
-use crate::records::codes::Codes;
-use crate::records::enrollment::{Cache, Enrollment, Sealable};
+use crate::records::enrollment::{Cache, Enrollment, Sealable, Summary};
 use crate::records::sealed::{Content, PathKey, Sealed};
+use crate::records::slot::Slot;
 use crate::screen::{Progress, Purpose, Screen, Shortfall};
-use crate::seat::Key;
+use crate::seat::{Device, Key};
 use crate::settings::Settings;
-use crate::store::{Account, Fault, Found, Misfit, Store, User};
 use crate::task::hand::Hand;
 use crate::task::stage::{Stage, Stop};
 use crate::task::verdict::Go;
 use crate::task::{path, typing};
 
-pub const ROUNDS: usize = 8;
 /// Rounds that may be added for a loose template.
 const MOST_EXTRA: usize = 6;
 const TRIALS: usize = 3;
 
-/// An enrollment that is known to have a place in the store, before any work goes into it.
-pub struct Plan<'a> {
-    pub rounds: usize,
-    /// What any other device has is added too, or this one would be a way around it.
-    pub additions: Additions,
-    /// Whether a device's template is replaced without asking.
-    pub is_confirmed: bool,
-    /// Those that the user has, less any that are damaged.
-    pub enrolled: Vec<Cache>,
-    store: &'a dyn Store,
-    account: Account<'a>,
-    user: Option<Box<dyn User + 'a>>,
-    room: Box<dyn Any>,
+pub struct Enrolled {
+    /// At least one.
+    pub saved: Vec<Summary>,
+    /// Why a further pointer came to nothing, unless the person chose so.
+    pub unfinished: Option<Error>,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error(transparent)]
-    Stopped(#[from] Stop),
-    #[error(transparent)]
-    Train(#[from] TrainError),
-    #[error("none of {TRIALS} trial logins matched; enroll again, at your everyday pace")]
-    Trials,
-    #[error("this user has been enrolled meanwhile")]
-    Taken,
-    #[error(transparent)]
-    Store(#[from] Fault),
-    #[error(transparent)]
-    Misfit(#[from] Misfit),
-}
-
-impl<'a> Plan<'a> {
-    pub fn new(store: &'a dyn Store, account: Account<'a>) -> Result<Self, Error> {
-        let user = match store.find(account)? {
-            Found::Nobody => None,
-            Found::Enrolled(user) => Some(user),
-            Found::Renamed(_, misfit) | Found::Namesake(_, misfit) => return Err(misfit.into()),
-        };
-        let mut enrolled = Vec::new();
-        if let Some(user) = &user {
-            let records = user.lock()?;
-            records.check_writable()?;
-            let devices = records.devices()?.into_iter();
-            enrolled.extend(devices.filter_map(|device| keeping::cache(&*records, device).ok()));
-        }
-        Ok(Self {
-            rounds: ROUNDS,
-            additions: Additions::default(),
-            is_confirmed: false,
-            enrolled,
-            room: store.reserve()?,
-            store,
-            account,
-            user,
-        })
-    }
-
-    pub fn is_first(&self) -> bool {
-        self.user.is_none()
-    }
-}
-
-/// Saves a template once it has admitted its owner. A new user still needs codes afterwards.
+/// Saves a template once it has admitted its owner, and then offers the same for each other kind
+/// of pointer that is there. A new user still needs codes afterwards.
 pub fn enroll(
     stage: &mut Stage<'_>,
-    plan: Plan<'_>,
+    mut plan: Plan<'_>,
     settings: &Settings,
     date: u64,
-) -> Result<Cache, Error> {
-    let (enrollment, cache) = record(stage, &plan, settings, date)?;
-    drop(plan.room);
-    loop {
-        let saved = match &plan.user {
-            Some(user) => user
-                .lock()
-                .and_then(|records| keeping::replace(&*records, &enrollment, &cache, date)),
-            None => plan
-                .store
-                .add(plan.account, &enrollment, &cache, &Codes::default()),
-        };
-        let Err(fault) = saved else {
-            return Ok(cache);
-        };
+) -> Result<Enrolled, Error> {
+    let mut saved = vec![enroll_one(stage, &mut plan, None, settings, date)?];
+    let mut add_others = || {
+        let mut declined = Vec::new();
+        loop {
+            let known = plan.summaries().chain(&saved).map(|one| one.device);
+            let known: Vec<_> = known.chain(declined.iter().copied()).collect();
+            let is_new = |device: &Device| !device.is_held && !known.contains(&device.kind);
+            let Some(Device { kind, name, .. }) = stage.seat.devices().into_iter().find(is_new)
+            else {
+                return Ok(());
+            };
+            let offer = Screen::AddAnother { kind, name };
+            if stage.ask_with_care(&offer, &[Key::YES, Key::NO, Key::Enter])? == Key::YES {
+                saved.push(enroll_one(
+                    stage,
+                    &mut plan.next()?,
+                    Some(kind),
+                    settings,
+                    date,
+                )?);
+            } else {
+                declined.push(kind);
+            }
+        }
+    };
+    let unfinished = match add_others() {
+        Ok(()) | Err(Error::Stopped(Stop::Escaped | Stop::Interrupted | Stop::TimedOut)) => None,
+        Err(why) => Some(why),
+    };
+    Ok(Enrolled { saved, unfinished })
+}
+
+fn enroll_one(
+    stage: &mut Stage<'_>,
+    plan: &mut Plan<'_>,
+    kind: Option<Kind>,
+    settings: &Settings,
+    date: u64,
+) -> Result<Summary, Error> {
+    let (enrollment, cache) = record(stage, plan, kind, settings, date)?;
+    while let Err(fault) = plan.save(&enrollment, &cache, date) {
         // Someone may be able to mend it from another console, and so save minutes of work.
         let again = stage.ask(&Screen::NotSaved(fault.to_string()), &[Key::Enter]);
         again.map_err(|_| fault)?;
     }
+    Ok(cache.summary)
+}
+
+/// The same pointer takes the place of its earlier enrollment, and another is kept beside it.
+fn place(stage: &mut Stage<'_>, plan: &Plan<'_>, device: &Device) -> Result<Slot, Error> {
+    let kind = device.kind;
+    let named = |name| {
+        let mut alike = plan.summaries().filter(|one| one.device == kind);
+        alike.find(|one| one.name.as_ref() == name)
+    };
+    if let Some(same) = named(Some(&device.name)) {
+        if !plan.is_confirmed {
+            stage.confirm(&Screen::Replace(kind))?;
+        }
+        return Ok(same.slot());
+    }
+    if let Some(nameless) = named(None)
+        && stage.ask_with_care(&Screen::SameOrAnother(kind), &[Key::YES, Key::NO])? == Key::YES
+    {
+        return Ok(nameless.slot());
+    }
+    plan.free_slot(kind)
 }
 
 fn record(
     stage: &mut Stage<'_>,
     plan: &Plan<'_>,
+    kind: Option<Kind>,
     settings: &Settings,
     date: u64,
 ) -> Result<(Enrollment, Cache), Error> {
     let rounds = plan.rounds;
-    let welcome = Screen::Welcome(Purpose::Enroll { rounds });
-    let hand = &mut pick(stage, &welcome, None, None)?;
-    let summaries = plan.enrolled.iter().map(|cache| &cache.summary);
-    let (same, others): (Vec<_>, Vec<_>) = summaries.partition(|one| one.device == hand.kind);
-    if !same.is_empty() && !plan.is_confirmed {
-        stage.confirm(&Screen::Replace(hand.kind))?;
-    }
-    let additions = others.iter().map(|other| other.additions);
-    let additions = plan.additions.and(additions.collect());
-    if additions.gaze {
-        stage.watch_eyes(&settings.gaze_device)?;
-    }
-    warm_up(stage, hand)?;
+    let welcome = Screen::Welcome(kind.map_or(Purpose::Enroll { rounds }, Purpose::Add));
+    let kinds = kind.map_or(Kind::ALL.to_vec(), |kind| vec![kind]);
+    stage.pick_afresh(0.0);
+    let (mut hand, slot, additions) = stage.with_any_pointer(|stage| {
+        let mut hand = pick(stage, &welcome, &kinds, None)?;
+        let slot = place(stage, plan, &hand.device)?;
+        let others = plan.summaries().filter(|other| other.slot() != slot);
+        let additions = (plan.additions).and(others.map(|other| other.additions).collect());
+        if additions.gaze {
+            stage.watch_eyes(&settings.gaze_device)?;
+        }
+        warm_up(stage, &mut hand)?;
+        Ok::<_, Error>((hand, slot, additions))
+    })?;
+    let hand = &mut hand;
     let typings = typings(stage, hand, usize::from(additions.typing) * keys::ENROLLED)?;
     let choose = || resumable(stage, hand, path::choose);
     let path = additions.secret.then(choose).transpose()?;
@@ -159,7 +154,9 @@ fn record(
             }
         };
         let enrollment = Enrollment {
-            device: hand.kind,
+            device: slot.kind,
+            index: slot.index,
+            name: Some(hand.device.name.clone()),
             speed: hand.speed,
             enrolled: date,
             journal,
@@ -168,7 +165,7 @@ fn record(
         let ended = resumable(stage, hand, |stage, hand| {
             stage.pause(&Screen::Trial)?;
             // A copy, so that a speed that is changed in the trial does not reach a further round.
-            Go::new(&cache, settings.strictness, &[]).rehearse(stage, &mut { *hand })
+            Go::new(&cache, settings.strictness, &[]).rehearse(stage, &mut hand.clone())
         })?;
         if ended.is_match() {
             return Ok((enrollment, cache));
@@ -177,7 +174,7 @@ fn record(
             rounds.one_more(stage, hand, Shortfall::TrialMissed)?;
         }
     }
-    Err(Error::Trials)
+    Err(Error::Trials(TRIALS))
 }
 
 fn typings(stage: &mut Stage<'_>, hand: &mut Hand, of: usize) -> Result<Vec<Typing>, Stop> {

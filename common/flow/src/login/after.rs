@@ -1,5 +1,7 @@
 //! What waits until the whole stack has succeeded: reporting, learning and a first enrollment.
 
+use mousedyn_model::journal::Voucher;
+
 use super::outcome::{Matched, Outcome};
 use super::request::{Duty, Login, MustEnroll};
 use crate::enroll::{Error, Plan, enroll};
@@ -43,14 +45,11 @@ impl Login<'_> {
         let Some(matched) = matched else {
             return self.menu(&*user, true);
         };
-        if self.settings.learn && !self.is_audit {
-            let (key, rng) = (matched.key.as_ref(), &mut self.host.rng());
-            let learn =
-                || keeping::learn(&*user.lock()?, matched.device, &matched.movements, key, rng);
-            if let Err(fault) = { learn }() {
-                let line = format!("nothing learned: {fault}");
-                self.host.log(Level::Error, &line);
-            }
+        if self.settings.learn
+            && let Err(fault) = self.learn(&*user, matched)
+        {
+            let line = format!("nothing learned: {fault}");
+            self.host.log(Level::Error, &line);
         }
         let codes = user.lock()?.codes()?;
         if !codes.were_issued() {
@@ -63,6 +62,16 @@ impl Login<'_> {
         } else {
             Ok(())
         }
+    }
+
+    fn learn(&self, user: &dyn User, matched: &Matched) -> Result<(), Fault> {
+        let (records, date) = (user.lock()?, self.host.date());
+        // Under a seal no pointer is remembered, so it would be reported at every login.
+        if matched.is_new_pointer && matched.lesson.key.is_none() {
+            keeping::note(&*records, Happening::NewPointer, date)?;
+        }
+        let rng = &mut self.host.rng();
+        keeping::learn(&*records, &matched.lesson, Voucher::Match, date, rng)
     }
 
     fn tell_notices(&self, user: &dyn User, has_used_code: bool) -> Result<(), Fault> {
@@ -116,13 +125,11 @@ impl Login<'_> {
         if !plan.is_first() {
             return Err(Error::Taken);
         }
-        self.on_stage(|stage| {
+        let enrolled = self.on_stage(|stage| {
             stage.ask(&Screen::Offer { is_required }, &[Key::Enter])?;
-            let cache = enroll(stage, plan, self.settings, self.host.date())?;
-            let line = format!("enrolled the {} at first login", cache.summary.device);
-            self.host.log(Level::Notice, &line);
-            Ok::<_, Error>(())
+            enroll(stage, plan, self.settings, self.host.date())
         })?;
+        self.announce(&enrolled, "first login");
         // The enrollment stands without them, and the next match offers them again.
         self.report(self.first_codes());
         Ok(())

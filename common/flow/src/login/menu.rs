@@ -1,9 +1,12 @@
 //! The menu after a login. Every change in it takes a recovery code, because a stranger can be
 //! lucky enough for one match.
 
+use mousedyn_model::journal::Voucher;
+
 use super::request::Login;
-use crate::enroll::{Error, Plan, codes, enroll};
+use crate::enroll::{Enrolled, Error, Plan, codes, enroll, teach};
 use crate::host::{Level, Message};
+use crate::keeping;
 use crate::records::enrollment::additions;
 use crate::screen::Screen;
 use crate::seat::Key;
@@ -14,6 +17,7 @@ use crate::task::stage::Stop;
 const WRITING: f64 = 1800.0;
 const ENROLL: Key = Key::Character('1');
 const NEW_CODES: Key = Key::Character('2');
+const TEACH: Key = Key::Character('3');
 
 impl Login<'_> {
     pub(super) fn menu(&self, user: &dyn User, mut has_given_code: bool) -> Result<(), Error> {
@@ -26,7 +30,7 @@ impl Login<'_> {
                 needs_code: !has_given_code,
             };
             let choice =
-                self.on_stage(|stage| stage.ask(&menu, &[Key::Enter, ENROLL, NEW_CODES]))?;
+                self.on_stage(|stage| stage.ask(&menu, &[Key::Enter, ENROLL, NEW_CODES, TEACH]))?;
             if choice == Key::Enter {
                 return Ok(());
             }
@@ -43,12 +47,16 @@ impl Login<'_> {
                     failed => return failed,
                 }
             }
-            // Only root can take an addition away.
-            plan.additions = additions(&plan.enrolled);
             let date = self.host.date();
-            let cache = self.on_stage(|stage| enroll(stage, plan, self.settings, date))?;
-            let line = format!("enrolled the {} at login", cache.summary.device);
-            self.host.log(Level::Notice, &line);
+            if choice == TEACH {
+                drop(plan);
+                self.lesson(user, date)?;
+            } else {
+                // Only root can take an addition away.
+                plan.additions = additions(&plan.enrolled);
+                let enrolled = self.on_stage(|stage| enroll(stage, plan, self.settings, date))?;
+                self.announce(&enrolled, "login");
+            }
             let left = user.lock()?.codes()?.left();
             return if left == 0 {
                 self.new_codes(user, true)
@@ -56,6 +64,25 @@ impl Login<'_> {
                 Ok(())
             };
         }
+    }
+
+    pub(super) fn announce(&self, enrolled: &Enrolled, occasion: &str) {
+        for summary in &enrolled.saved {
+            let line = format!("enrolled the {} at {occasion}", summary.device);
+            self.host.log(Level::Notice, &line);
+        }
+        if let Some(why) = &enrolled.unfinished {
+            self.host.tell(&Message::NotAdded(why));
+        }
+    }
+
+    fn lesson(&self, user: &dyn User, date: u64) -> Result<(), Error> {
+        let caches = keeping::usable(&*user.lock()?)?;
+        let taught = self.on_stage(|stage| teach(stage, user, &caches, Voucher::Code, date))?;
+        let line = format!("taught the {} at login", taught.device);
+        self.host.log(Level::Notice, &line);
+        self.host.tell(&Message::Taught);
+        Ok(())
     }
 
     pub(super) fn new_codes(&self, user: &dyn User, is_noted: bool) -> Result<(), Error> {

@@ -1,20 +1,20 @@
 //! Every way that an authentication can end. Each displays as its line in the log.
 
 use mousedyn_model::device::Kind;
-use mousedyn_model::movement::Movement;
 use mousedyn_model::text::{count, duration};
 use mousedyn_model::verifier::{Match, Reason};
 
 use super::request::Duty;
 use crate::host::{Level, Message};
+use crate::keeping::Lesson;
 use crate::records::codes::Spent;
-use crate::records::sealed::PathKey;
-use crate::store::{Fault, Misfit};
+use crate::seat;
+use crate::store::{Cause, Fault, Misfit};
 use crate::task::stage::Stop;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Outcome {
-    #[error("matched with the {} after {} movements", .0.device, .0.movements.len())]
+    #[error("matched with the {} after {} movements", .0.device, .0.movements)]
     Matched(Matched),
     #[error("{why}; recovery code accepted, {} left", .spent.left())]
     Recovered { spent: Spent, why: Obstacle },
@@ -40,9 +40,10 @@ pub enum Outcome {
 pub struct Matched {
     pub proof: Match,
     pub(super) device: Kind,
-    pub(super) movements: Vec<Movement>,
-    /// That of the secret path, if there is one.
-    pub(super) key: Option<PathKey>,
+    pub(super) movements: usize,
+    pub(super) lesson: Box<Lesson>,
+    /// Whether no enrollment knew the pointer.
+    pub(super) is_new_pointer: bool,
     pub(super) wants_menu: bool,
 }
 
@@ -63,7 +64,21 @@ pub enum Obstacle {
     Wait { failures: u32, seconds: u64 },
 }
 
+/// Why the tries gave no match.
+pub(super) enum End {
+    Final(Outcome),
+    Blocked(Obstacle),
+}
+
 impl Outcome {
+    /// For a fault that stops a recovery code too.
+    pub(super) fn refusal(fault: Fault) -> Self {
+        match fault.cause {
+            Cause::Untrusted => Self::BadStore(fault),
+            Cause::Damaged | Cause::Denied | Cause::Disk => Self::Unwritable(fault),
+        }
+    }
+
     pub(super) fn level(&self) -> Level {
         match self {
             Self::Matched(_) | Self::NotEnrolled(_) => Level::Info,
@@ -84,5 +99,32 @@ impl Outcome {
             Self::Stopped(stop) => Message::Stopped(stop),
             Self::WrongCode(_) => Message::WrongCode,
         })
+    }
+}
+
+impl From<Stop> for End {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Escaped => Self::Blocked(Obstacle::Escaped),
+            Stop::Missing(_)
+            | Stop::Unplugged
+            | Stop::Seat(seat::Error::TooSmall { .. } | seat::Error::System { .. }) => {
+                Self::Blocked(Obstacle::Seat(stop))
+            }
+            Stop::Interrupted
+            | Stop::TimedOut
+            | Stop::OtherPointer
+            | Stop::Seat(seat::Error::SwitchedAway) => Self::Final(Outcome::Stopped(stop)),
+        }
+    }
+}
+
+/// A code may still work where the task's own records do not.
+impl From<Fault> for End {
+    fn from(fault: Fault) -> Self {
+        match fault.cause {
+            Cause::Untrusted => Self::Final(Outcome::BadStore(fault)),
+            Cause::Damaged | Cause::Denied | Cause::Disk => Self::Blocked(Obstacle::File(fault)),
+        }
     }
 }

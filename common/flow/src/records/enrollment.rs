@@ -7,11 +7,20 @@ use serde::{Deserialize, Serialize};
 
 use super::additions::Additions;
 use super::sealed::{Sealed, embedded};
+use super::slot::Slot;
+
+/// Pointers whose speeds a summary has. One that was used longer ago is measured again.
+const MOST_USED: usize = 6;
 
 /// All that is needed to make a template, in this release or a later one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Enrollment {
     pub device: Kind,
+    /// With the kind it makes the [`Slot`], which the file's name gives.
+    #[serde(skip)]
+    pub index: u8,
+    /// The pointer's own. Format 1 has none, until the first login that is learned.
+    pub name: Option<String>,
     pub speed: Speed,
     /// Seconds since 1970.
     pub enrolled: u64,
@@ -29,12 +38,23 @@ pub struct Cache {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     pub device: Kind,
+    pub index: u8,
+    pub name: Option<String>,
     pub speed: Speed,
     pub enrolled: u64,
     pub grade: String,
     /// Unknown under a secret path's seal.
     pub learned: Option<usize>,
     pub additions: Additions,
+    /// The pointers of the sittings, the latest first. None under a secret path's seal.
+    pub used: Vec<Used>,
+}
+
+/// A pointer, and the speed of its latest sitting.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Used {
+    pub name: String,
+    pub speed: Speed,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,6 +72,11 @@ enum Stored {
 }
 
 impl Enrollment {
+    pub fn slot(&self) -> Slot {
+        let (kind, index) = (self.device, self.index);
+        Slot { kind, index }
+    }
+
     pub fn train(&self) -> Result<Cache, TrainError> {
         let (template, grade, learned, additions) = match &self.journal {
             Sealable::Open(journal) => {
@@ -71,13 +96,39 @@ impl Enrollment {
         };
         let summary = Summary {
             device: self.device,
+            index: self.index,
+            name: self.name.clone(),
             speed: self.speed,
             enrolled: self.enrolled,
             grade: grade.to_owned(),
             learned,
             additions,
+            used: self.used(),
         };
         Ok(Cache { summary, template })
+    }
+
+    fn used(&self) -> Vec<Used> {
+        let Sealable::Open(journal) = &self.journal else {
+            return Vec::new();
+        };
+        let mut all = Vec::<Used>::new();
+        for sitting in journal.sittings().iter().rev() {
+            let is_new = |name: &String| all.iter().all(|used| used.name != *name);
+            if let Some(name) = sitting.device.clone().filter(is_new) {
+                let speed = sitting.speed.unwrap_or(self.speed);
+                all.push(Used { name, speed });
+            }
+        }
+        all.truncate(MOST_USED);
+        all
+    }
+}
+
+impl Summary {
+    pub fn slot(&self) -> Slot {
+        let (kind, index) = (self.device, self.index);
+        Slot { kind, index }
     }
 }
 

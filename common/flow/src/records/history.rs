@@ -51,6 +51,8 @@ pub enum Happening {
     NewCodes,
     NewEnrollment,
     DeviceRemoved,
+    Taught,
+    NewPointer,
 }
 
 impl History {

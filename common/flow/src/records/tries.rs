@@ -39,6 +39,11 @@ impl Tries {
             .saturating_sub(now.saturating_sub(self.latest))
     }
 
+    /// The tries that can be made before the next wait, once one may start.
+    pub fn left(self) -> u32 {
+        FREE.saturating_sub(self.counted).max(1)
+    }
+
     /// After the clock has been set back, a wait starts again, and is no longer than before.
     pub fn follow_clock(&mut self, now: u64) {
         self.latest = self.latest.min(now);

@@ -1,10 +1,12 @@
-//! The screen before the task, at which the device is picked.
+//! The screen before the task, at which a pointer is picked and its template is found.
 
-use mousedyn_model::device::Kind;
+use mousedyn_model::device::{Kind, Speed};
 
-use super::hand::{Hand, Picker};
-use super::stage::{Stage, Stop};
+use super::hand::{Hand, SPEED_STEP};
+use super::stage::{IDLE, Stage, Stop};
+use super::sweeps;
 use crate::records::enrollment::{Cache, additions};
+use crate::records::fit::{Fit, best_fit};
 use crate::screen::{Escape, Note, Screen, Trouble};
 use crate::seat::{Device, Event, Key};
 use crate::settings::Settings;
@@ -13,15 +15,19 @@ use crate::settings::Settings;
 const PLUG_IN: f64 = 10.0;
 /// And one that is there. Many keyboards and touchpads bring a mouse that never moves.
 const MOVE: f64 = 30.0;
+const QUICK_SWEEPS: usize = 4;
 
 #[derive(Default)]
 pub struct Greeting {
     pub(crate) note: Option<Note>,
     pub(crate) wants_menu: bool,
+    /// The hand of the try before, whose speed holds for the next.
+    pub(crate) last: Option<Hand>,
 }
 
 impl Greeting {
-    /// Waits until a kind of device that has a template is moved.
+    /// Waits for a pointer that has a template, with the eyes watched if those were enrolled too.
+    /// Call it within [`Stage::with_any_pointer`].
     pub fn show<'c>(
         &mut self,
         stage: &mut Stage<'_>,
@@ -31,48 +37,81 @@ impl Greeting {
         if additions(caches).gaze {
             stage.watch_eyes(&settings.gaze_device)?;
         }
-        let enrolled: Vec<_> = caches.iter().map(|cache| cache.summary.device).collect();
-        let has_menu = stage.escape == Escape::Code;
-        let (mut picker, began) = (Picker::default(), stage.seat.now());
+        self.take_hand(stage, caches)
+    }
+
+    pub(crate) fn take_hand<'c>(
+        &mut self,
+        stage: &mut Stage<'_>,
+        caches: &'c [Cache],
+    ) -> Result<(Hand, &'c Cache), Stop> {
+        stage.allow(IDLE);
+        let (device, cache, fit) = self.wait(stage, caches)?;
+        let last = self.last.as_ref().map(|last| (&last.device, last.speed));
+        let last = last.filter(|(last, _)| (last.kind, &last.name) == (device.kind, &device.name));
+        let enrolled = cache.summary.speed;
+        let known = match fit {
+            Fit::Enrolled(speed) | Fit::Used(speed) => Some(speed),
+            Fit::Perhaps => Some(enrolled),
+            Fit::Unknown => None,
+        };
+        let known = last.map(|(_, speed)| speed).or(known);
+        let mut hand = Hand::take(stage, device, known.unwrap_or(enrolled), &kinds(caches));
+        if known.is_none() {
+            let swept = sweeps::measure(stage, &hand, QUICK_SWEEPS, Screen::NewPointer)?;
+            // Many mice have the same resolution, and a few sweeps are no finer than one step.
+            let differs = |swept: &Speed| !swept.is_within(SPEED_STEP, enrolled);
+            hand.speed = swept.filter(differs).unwrap_or(enrolled);
+        }
+        Ok((hand, cache))
+    }
+
+    fn wait<'c>(
+        &mut self,
+        stage: &mut Stage<'_>,
+        caches: &'c [Cache],
+    ) -> Result<(Device, &'c Cache, Fit), Stop> {
+        let (has_menu, began) = (stage.escape == Escape::Code, stage.seat.now());
         loop {
-            let trouble = trouble(&stage.seat.devices(), &enrolled);
+            if let Some(device) = stage.picked() {
+                match best_fit(caches, &device) {
+                    Some((cache, fit)) => return Ok((device, cache, fit)),
+                    None => self.note = Some(Note::NotEnrolled(device.kind)),
+                }
+            }
+            let trouble = trouble(&stage.seat.devices(), caches);
             let give_up = began + if trouble.is_some() { PLUG_IN } else { MOVE };
             if stage.seat.now() >= give_up {
-                return Err(trouble.unwrap_or(Trouble::Still(enrolled)).into());
+                return Err(trouble.unwrap_or(Trouble::Still(kinds(caches))).into());
             }
             let screen = Screen::Greeting {
-                enrolled: enrolled.clone(),
+                enrolled: kinds(caches),
                 trouble,
                 is_secret: additions(caches).secret,
                 note: self.note,
+                tries_left: stage.tries_left,
                 has_menu,
             };
-            match stage.next(&screen, Some(give_up))? {
-                Some(Event::Pointer(report)) => {
-                    let cache = caches.iter().find(|c| c.summary.device == report.kind);
-                    let speed = cache.map_or(report.kind.usual_speed(), |c| c.summary.speed);
-                    match (picker.feed(report, speed), cache) {
-                        (Some(hand), Some(cache)) => return Ok((hand, cache)),
-                        (Some(hand), None) => self.note = Some(Note::NotEnrolled(hand.kind)),
-                        (None, _) => {}
-                    }
-                }
-                Some(Event::Key(Key::Character('m' | 'M'))) if has_menu => {
-                    (self.wants_menu, self.note) = (true, Some(Note::MenuWillOpen));
-                }
-                _ => {}
+            let event = stage.next(&screen, Some(give_up))?;
+            if has_menu && matches!(event, Some(Event::Key(Key::Character('m' | 'M')))) {
+                (self.wants_menu, self.note) = (true, Some(Note::MenuWillOpen));
             }
         }
     }
 }
 
-fn trouble(devices: &[Device], enrolled: &[Kind]) -> Option<Trouble> {
-    let mut fitting = devices.iter().filter(|d| enrolled.contains(&d.kind));
+fn kinds(caches: &[Cache]) -> Vec<Kind> {
+    let is_enrolled = |kind: &Kind| caches.iter().any(|cache| cache.summary.device == *kind);
+    Kind::ALL.into_iter().filter(is_enrolled).collect()
+}
+
+fn trouble(devices: &[Device], caches: &[Cache]) -> Option<Trouble> {
+    let mut fitting = devices.iter().filter(|d| best_fit(caches, d).is_some());
     if fitting.clone().any(|device| !device.is_held) {
         return None;
     }
     Some(match fitting.next() {
         Some(held) => Trouble::Held(held.name.clone()),
-        None => Trouble::Absent(enrolled.to_vec()),
+        None => Trouble::Absent(kinds(caches)),
     })
 }

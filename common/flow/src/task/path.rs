@@ -14,18 +14,18 @@ pub fn enter(
 ) -> Result<(Path, Vec<Reach>), Stop> {
     let mut run = PadRun::new(hand.at());
     loop {
-        stage.check_plugged(hand.device)?;
         let pad = Screen::Pad {
             pointer: hand.at(),
             clicked: run.clicked(),
             part,
+            facts: hand.facts(stage),
         };
-        let event = stage.next(&pad, None)?;
-        if let Some((time, input)) = hand.follow(event, part)?
+        let event = hand.next(stage, &pad, None)?;
+        if let Some((time, input)) = hand.follow(stage, event, part.is_adjustable())
             && let Some(entered) = run.feed(time, input)
         {
             let movements = entered.movements.into_iter();
-            let reaches = movements.map(|(began, movement)| stage.reach(began, movement));
+            let reaches = movements.map(|(began, movement)| hand.finish(stage, began, movement));
             return Ok((entered.path, reaches.collect::<Result<_, _>>()?));
         }
     }

@@ -5,21 +5,26 @@ use mousedyn_model::signals::Reach;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
+use super::choice::Choice;
 use super::eyes::Eyes;
 use crate::screen::{Escape, Screen, Trouble};
-use crate::seat::{self, Event, Key, Report, Seat, Sense, Signal};
+use crate::seat::{self, Device, Event, Key, Report, Seat, Sense, Signal};
 
 /// A screen left alone for this many seconds ends, since whoever comes by could use it.
-const IDLE: f64 = 180.0;
+pub(crate) const IDLE: f64 = 180.0;
 /// A click or a key within this many seconds of a page's appearing was meant for the one before.
-const SETTLE: f64 = 0.7;
+pub(crate) const SETTLE: f64 = 0.7;
 
 pub struct Stage<'a> {
     pub seat: &'a mut dyn Seat,
     pub escape: Escape,
+    /// With this one. `None` while no try has been lost.
+    pub(crate) tries_left: Option<u32>,
+    pub(crate) choice: Choice,
     rng: StdRng,
+    /// Seconds for which the person may do nothing.
+    patience: f64,
     deadline: f64,
-    is_fixed: bool,
     eyes: Option<Eyes>,
     /// Noted on every screen, since a device may go while none is following it.
     unplugged: Vec<u32>,
@@ -35,6 +40,9 @@ pub enum Stop {
     TimedOut,
     #[error("the pointer was unplugged")]
     Unplugged,
+    /// [`Stage::with_any_pointer`] starts again after it.
+    #[error("another pointer was picked")]
+    OtherPointer,
     #[error(transparent)]
     Missing(#[from] Trouble),
     #[error(transparent)]
@@ -46,9 +54,11 @@ impl<'a> Stage<'a> {
     pub fn new(seat: &'a mut dyn Seat, rng: StdRng) -> Self {
         Self {
             escape: Escape::Stop,
+            tries_left: None,
+            choice: Choice::new(seat.now()),
             rng,
+            patience: IDLE,
             deadline: seat.now() + IDLE,
-            is_fixed: false,
             eyes: None,
             unplugged: Vec::new(),
             seat,
@@ -57,6 +67,37 @@ impl<'a> Stage<'a> {
 
     pub fn rng(&mut self) -> StdRng {
         StdRng::from_rng(&mut self.rng)
+    }
+
+    /// Runs steps that begin by picking a pointer, and again whenever another takes over.
+    pub fn with_any_pointer<T, E>(
+        &mut self,
+        mut steps: impl FnMut(&mut Self) -> Result<T, E>,
+    ) -> Result<T, E> {
+        loop {
+            let result = steps(self);
+            if result.is_ok() || !self.choice.is_contested() {
+                self.choice.close();
+                return result;
+            }
+        }
+    }
+
+    /// Forgets the pointer in hand, and how any has moved up to `seconds` from now.
+    pub(crate) fn pick_afresh(&mut self, seconds: f64) {
+        self.choice = Choice::new(self.seat.now() + seconds);
+    }
+
+    /// The pointer that has been moved or clicked on purpose, if any.
+    pub(crate) fn picked(&mut self) -> Option<Device> {
+        let Report { device, kind, .. } = self.choice.take()?;
+        let listed = self.seat.devices().into_iter().find(|one| one.id == device);
+        Some(listed.unwrap_or(Device {
+            id: device,
+            kind,
+            name: String::new(),
+            is_held: false,
+        }))
     }
 
     /// From now on, each reach has a look from the device of this name.
@@ -75,16 +116,19 @@ impl<'a> Stage<'a> {
         Ok(Reach { movement, look })
     }
 
-    /// Sets the time left, which no input then adds to.
+    /// Sets for how many seconds the person may do nothing, from now and after each thing they do.
     pub(crate) fn allow(&mut self, seconds: f64) {
-        (self.deadline, self.is_fixed) = (self.seat.now() + seconds, true);
+        self.patience = seconds;
+        self.renew();
     }
 
-    pub(crate) fn check_plugged(&self, device: u32) -> Result<(), Stop> {
-        match self.unplugged.contains(&device) {
-            true => Err(Stop::Unplugged),
-            false => Ok(()),
-        }
+    /// The person has done something.
+    pub(crate) fn renew(&mut self) {
+        self.deadline = self.seat.now() + self.patience;
+    }
+
+    pub(crate) fn is_unplugged(&self, device: u32) -> bool {
+        self.unplugged.contains(&device)
     }
 
     pub(crate) fn seconds_left(&self) -> f64 {
@@ -102,20 +146,23 @@ impl<'a> Stage<'a> {
         if self.seconds_left() <= 0.0 {
             return Err(Stop::TimedOut);
         }
-        // A tracker goes on sending when nobody is there.
-        if !matches!(event, None | Some(Event::Gaze { .. })) && !self.is_fixed {
-            self.deadline = self.seat.now() + IDLE;
-        }
         match event {
             Some(Event::Key(Key::Escape)) => return Err(Stop::Escaped),
             Some(Event::Key(Key::Interrupt)) => return Err(Stop::Interrupted),
+            // Neither gaze nor motion shows that someone is there: pointers drift.
             Some(Event::Gaze { time, at }) => self.eyes.iter_mut().for_each(|e| e.add(time, at)),
-            Some(Event::Pointer(report)) if report.signal == Signal::Unplugged => {
-                self.unplugged.push(report.device);
-            }
-            _ => {}
+            Some(Event::Pointer(report)) => match report.signal {
+                Signal::Unplugged => self.unplugged.push(report.device),
+                Signal::Button { .. } | Signal::Tap { .. } => self.renew(),
+                _ => {}
+            },
+            Some(Event::Key(_) | Event::Stroke { .. }) => self.renew(),
+            None => {}
         }
-        Ok(event)
+        match event.is_some_and(|event| self.choice.feed(event)) {
+            true => Err(Stop::OtherPointer),
+            false => Ok(event),
+        }
     }
 
     /// Shows a screen until Enter or a click.
@@ -134,23 +181,30 @@ impl<'a> Stage<'a> {
         }
     }
 
-    /// Shows a screen until one of the keys is pressed.
+    /// Shows a screen until one of the keys is pressed. A capital counts as its small letter.
     pub(crate) fn ask(&mut self, screen: &Screen, answers: &[Key]) -> Result<Key, Stop> {
         loop {
-            if let Some(Event::Key(key)) = self.next(screen, None)?
-                && answers.contains(&key)
-            {
+            let key = match self.next(screen, None)? {
+                Some(Event::Key(Key::Character(c))) => Key::Character(c.to_ascii_lowercase()),
+                Some(Event::Key(key)) => key,
+                _ => continue,
+            };
+            if answers.contains(&key) {
                 return Ok(key);
             }
         }
     }
 
-    /// Shows a screen until Y is pressed. Nothing typed for the screen before can answer it.
-    pub(crate) fn confirm(&mut self, screen: &Screen) -> Result<(), Stop> {
+    /// The same for a weighty question, which nothing typed for the screen before can answer.
+    pub(crate) fn ask_with_care(&mut self, screen: &Screen, answers: &[Key]) -> Result<Key, Stop> {
         let settled = self.seat.now() + SETTLE;
         while self.seat.now() < settled {
             self.next(screen, Some(settled))?;
         }
-        self.ask(screen, &['y', 'Y'].map(Key::Character)).map(drop)
+        self.ask(screen, answers)
+    }
+
+    pub(crate) fn confirm(&mut self, screen: &Screen) -> Result<(), Stop> {
+        self.ask_with_care(screen, &[Key::YES]).map(drop)
     }
 }

@@ -6,7 +6,8 @@ use mousedyn_model::replay::Fingerprint;
 use mousedyn_model::template::{Strictness, Template};
 use mousedyn_model::verifier::{FEWEST, MOST, Reason, Verdict, Verifier};
 
-use super::hand::{Hand, Moves};
+use super::hand::Hand;
+use super::moves::Moves;
 use super::stage::{Stage, Stop};
 use super::{path, typing};
 use crate::records::enrollment::{Cache, Sealable};
@@ -30,6 +31,8 @@ pub struct Go<'a> {
 pub struct Ended {
     pub verdict: Verdict,
     pub(crate) movements: Vec<Movement>,
+    /// How many of the first were made before the speed was last changed.
+    pub(crate) unsteady: usize,
     pub(crate) score: Option<f64>,
     pub(crate) threshold: f64,
     /// `None` for a secret path that was rejected, for whichever reason.
@@ -82,22 +85,19 @@ impl<'a> Go<'a> {
         let (mut moves, mut count) = (Moves::new(stage, hand, Part::Login), Some(count));
         let mut decide = || loop {
             let done = verifier.movements().len();
-            let of = (done + 1).next_multiple_of(4).clamp(FEWEST, MOST);
+            let of = if done < FEWEST { FEWEST } else { MOST };
             let reach = moves.next(stage, hand, Progress { done, of })?;
             if let Some(count) = count.take_if(|_| verifier.could_match_next()) {
                 count()?;
             }
-            let is_decided = verifier.add(reach).is_some();
-            // A slow hand gets a verdict on what it has done, while there is still time for one.
-            let made = verifier.movements().iter();
-            let slowest = made.map(Movement::seconds).fold(0.0, f64::max);
-            if is_decided || (count.is_none() && stage.seconds_left() < 2.0 * slowest + 1.0) {
+            if verifier.add(reach).is_some() {
                 return Ok::<_, E>(());
             }
         };
         let decided = decide();
         self.made = verifier.fingerprints();
-        decided.map(|()| Ended::of(&verifier, template))
+        let unsteady = verifier.movements().len().saturating_sub(hand.steady());
+        decided.map(|()| Ended::of(&verifier, template, unsteady))
     }
 
     /// Without the right path there is no template, so the hand alone can never match.
@@ -127,7 +127,8 @@ impl<'a> Go<'a> {
             for reach in &reaches {
                 let _ = verifier.add(reach.clone());
             }
-            let ended = Ended::of(&verifier, &template);
+            let unsteady = reaches.len().saturating_sub(hand.steady());
+            let ended = Ended::of(&verifier, &template, unsteady);
             ended.is_match().then(|| (ended, verifier.fingerprints()))
         });
         stage
@@ -142,6 +143,7 @@ impl<'a> Go<'a> {
             None => Ended {
                 verdict: Verdict::Mismatched(Reason::Unlike),
                 movements: reaches.into_iter().map(|reach| reach.movement).collect(),
+                unsteady: 0,
                 score: None,
                 threshold: 0.0,
                 template: None,
@@ -172,10 +174,11 @@ impl Ended {
         }
     }
 
-    fn of(verifier: &Verifier<'_>, template: &Template) -> Self {
+    fn of(verifier: &Verifier<'_>, template: &Template, unsteady: usize) -> Self {
         Self {
             verdict: verifier.conclude(),
             movements: verifier.movements().to_vec(),
+            unsteady,
             score: verifier.score(),
             threshold: verifier.threshold(),
             template: Some(template.clone()),

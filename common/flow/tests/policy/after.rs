@@ -3,7 +3,6 @@
 use mousedyn_flow::records::codes::Codes;
 use mousedyn_flow::seat::Key;
 use mousedyn_flow::store::Cause;
-use mousedyn_model::device::Kind;
 
 use crate::fake::{Act, OWNER, STRANGER, Visitor, World};
 
@@ -88,7 +87,7 @@ fn a_match_alone_changes_neither_the_template_nor_the_codes() {
         let visit = world.visit(visitor);
         assert!(visit.saw("menu") && visit.heard("asked for a code"));
         assert!(!visit.saw("welcome") && !visit.saw("codes"));
-        assert_eq!(world.kept().enrollments[&Kind::Mouse].enrolled, 1);
+        assert_eq!(world.mouse().enrolled, 1);
         assert!(world.takes(&world.codes[0].clone()));
     }
 }
@@ -185,9 +184,9 @@ fn enrolling_over_a_template_asks_first_and_is_reported() {
             .escaping("replace"),
     );
     assert!(declined.saw("replace") && !declined.saw("round"));
-    assert_eq!(world.kept().enrollments[&Kind::Mouse].enrolled, 1);
+    assert_eq!(world.mouse().enrolled, 1);
     world.visit(with_code(&world, 1).pressing("menu", '1'));
-    assert_eq!(world.kept().enrollments[&Kind::Mouse].enrolled, world.date);
+    assert_eq!(world.mouse().enrolled, world.date);
     assert!(
         world
             .visit(Visitor::new(STRANGER))

@@ -123,20 +123,6 @@ fn misses_do_not_add_up_across_matches_in_a_host_that_never_reports_success() {
 }
 
 #[test]
-fn each_of_several_tasks_for_one_password_is_a_try() {
-    let mut world = World::new();
-    let arguments = [("max-tries".to_owned(), "5".to_owned())];
-    world.settings = world.settings.clone().overridden(&arguments).unwrap();
-    assert!(
-        world
-            .visit(stranger())
-            .outcome
-            .contains("after 3 failed tries")
-    );
-    assert_eq!(world.kept().history.days[0].failed, 3);
-}
-
-#[test]
 fn wherever_there_can_be_no_task_a_code_works_once() {
     type Obstruct = fn(&mut World, &mut Visitor);
     let obstacles: [(&str, Obstruct); 7] = [

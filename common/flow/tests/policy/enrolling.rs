@@ -131,7 +131,7 @@ fn a_secret_path_needs_the_path_and_the_hand_and_does_not_say_which_failed() {
     let journal = Sealable::Sealed(Sealed::new(&Content { journal, seen }, &key, rng));
     let mut kept = world.store.kept.borrow_mut();
     kept.enrollments.insert(
-        Kind::Touchpad,
+        Kind::Touchpad.into(),
         Enrollment {
             device: Kind::Touchpad,
             speed: Kind::Touchpad.usual_speed(),
@@ -162,9 +162,23 @@ fn a_secret_path_needs_the_path_and_the_hand_and_does_not_say_which_failed() {
     let replayed = world.visit(knowing(OWNER, &PATH, 3));
     assert!(!replayed.is_admitted);
     assert_eq!(world.visit(knowing(STRANGER, &PATH, 4)).said, replayed.said);
+    world.store.kept.borrow_mut().tries.end_wait();
     assert_eq!(
         world.visit(knowing(OWNER, &PATH[1..], 5)).said,
         replayed.said
     );
-    assert_eq!(world.counted(), 3);
+    assert_eq!(world.counted(), 1);
+
+    // A lesson needs the path too.
+    world.does_finish = true;
+    let guessing = knowing(STRANGER, &PATH[1..], 6).escaping("greeting");
+    let guessing = guessing.typing(&world.codes[1]);
+    let wrong = guessing
+        .pressing("menu", '3')
+        .at("other path", Act::SwitchAway);
+    assert!(!world.visit(wrong).heard("told Taught"));
+    let right = knowing(STRANGER, &PATH, 8).escaping("greeting");
+    let right = right.typing(&world.codes[2]).pressing("menu", '3');
+    assert!(world.visit(right).heard("told Taught"));
+    assert!(world.visit(knowing(STRANGER, &PATH, 7)).is_admitted);
 }

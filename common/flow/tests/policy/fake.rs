@@ -3,8 +3,9 @@
 mod host;
 mod seat;
 mod store;
+mod visitor;
 mod world;
 
-pub use self::seat::{Act, Visitor};
 pub use self::store::Failing;
+pub use self::visitor::{Act, POINTER, Visitor};
 pub use self::world::{OWNER, STRANGER, Visit, World, enrollment};

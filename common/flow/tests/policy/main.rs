@@ -2,7 +2,11 @@
 
 mod after;
 mod authentication;
+mod desks;
 mod enrolling;
 mod fake;
+mod learning;
+mod mornings;
+mod pointers;
 mod sequences;
 mod trial_period;

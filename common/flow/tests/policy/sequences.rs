@@ -63,9 +63,13 @@ impl Witness {
                 "{context}"
             );
         }
-        let date = after.enrollments[&Kind::Mouse].enrolled;
+        let date = after.enrollments[&Kind::Mouse.into()].enrolled;
         if !has_used_code {
-            assert_eq!(date, before.enrollments[&Kind::Mouse].enrolled, "{context}");
+            assert_eq!(
+                date,
+                before.enrollments[&Kind::Mouse.into()].enrolled,
+                "{context}"
+            );
             assert!(
                 after.codes.left() <= before.codes.left() && !visit.saw("codes"),
                 "{context}"
@@ -100,6 +104,7 @@ fn a_failure_at_any_call_to_the_store_breaks_no_promise() {
         owner(),
         Visitor::new(STRANGER),
         by_code().pressing("menu", '2'),
+        by_code().pressing("menu", '3'),
         by_code().pressing("menu", '1').escaping("not saved"),
     ] {
         let mut whole = Witness::new();

@@ -58,6 +58,7 @@ pub struct File {
 #[serde(deny_unknown_fields)]
 pub struct StoredSitting {
     date: u64,
+    device: Option<String>,
     #[zeroize(skip)]
     speed: Option<Speed>,
     #[zeroize(skip)]
@@ -70,6 +71,7 @@ impl StoredSitting {
         Self {
             // TOML promises no larger integers.
             date: sitting.date.min(i64::MAX.unsigned_abs()),
+            device: sitting.device.clone(),
             speed: sitting.speed,
             voucher: sitting.voucher,
             movements: encode(&sitting.movements),
@@ -79,6 +81,7 @@ impl StoredSitting {
     pub fn sitting(&self) -> Option<Sitting> {
         Some(Sitting {
             date: self.date,
+            device: self.device.clone(),
             speed: self.speed,
             voucher: self.voucher,
             movements: decode(&self.movements)?,
@@ -130,6 +133,7 @@ impl File {
         for sitting in &self.sittings {
             hash.update("\ns ");
             hash.update(to_text(&(sitting.date, sitting.speed, sitting.voucher)));
+            hash.update(to_text(&sitting.device));
             hash.update(&sitting.movements);
         }
         hex::encode(hash.finalize())

@@ -10,6 +10,8 @@ use crate::movement::Movement;
 pub struct Sitting {
     /// Seconds since 1970, or 0 if unknown.
     pub date: u64,
+    /// The name of the pointer. `None` if unknown.
+    pub device: Option<String>,
     /// The pointer speed in use. `None` if unknown, which stands for the enrollment's.
     #[zeroize(skip)]
     pub speed: Option<Speed>,
@@ -35,6 +37,7 @@ impl Sitting {
     pub fn undated(voucher: Voucher, movements: Vec<Movement>) -> Self {
         Self {
             date: 0,
+            device: None,
             speed: None,
             voucher,
             movements,

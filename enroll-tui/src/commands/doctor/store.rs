@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use mousedyn_flow::keeping;
+use mousedyn_flow::records::fit::best_fit;
 use mousedyn_flow::seat::Device;
 use mousedyn_flow::store::{Records, Store as _};
 use mousedyn_model::text::duration;
@@ -103,14 +104,14 @@ impl Findings {
             Vec::new()
         });
         for cache in &caches {
-            if let Err(fault) = files.enrollment(cache.summary.device) {
+            if let Err(fault) = files.enrollment(cache.summary.slot()) {
                 self.problem(
                     fault,
                     "The template works, but learns nothing and will not outlast an upgrade.",
                 );
             }
         }
-        let is_enrolled = |device: &Device| caches.iter().any(|c| c.summary.device == device.kind);
+        let is_enrolled = |device: &Device| best_fit(&caches, device).is_some();
         if devices.iter().any(is_enrolled) {
             self.fine(format!("{name} is enrolled"));
         } else {

@@ -9,8 +9,9 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 use zeroize::Zeroizing;
 
-use super::seat::{Desk, Visitor};
+use super::seat::Desk;
 use super::store::Memory;
+use super::visitor::Visitor;
 
 pub struct Program<'a> {
     pub store: &'a Memory,

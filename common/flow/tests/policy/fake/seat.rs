@@ -7,45 +7,19 @@ use mousedyn_flow::screen::{Escape, Part, Screen};
 use mousedyn_flow::seat::{Device, Error, Event, Key, Report, Seat, Signal};
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::device::Kind;
-use mousedyn_model::movement::{Click, Point};
+use mousedyn_model::movement::Point;
 use mousedyn_model::secret::Button;
-use mousedyn_model::task::Target;
+use mousedyn_model::task::{FIELD, Target};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
 use super::store::Memory;
+use super::visitor::{Act, Visitor};
 
-/// Someone at the machine. By default they do the task, and pass every page with Enter.
-#[derive(Clone)]
-pub struct Visitor {
-    pub person: u64,
-    /// Who does the trial logins of an enrollment, if someone else.
-    pub tester: Option<u64>,
-    /// `None` if nothing is plugged in.
-    pub device: Option<Kind>,
-    pub path: Vec<(u8, Click)>,
-    /// The same seed brings the same targets and movements, which makes a replay.
-    pub seed: Option<u64>,
-    /// Each is done once, in order, when the screen of that name comes.
-    pub acts: VecDeque<(String, Act)>,
-    pub codes: VecDeque<String>,
-    /// The names of the screens so far.
-    pub screens: Vec<String>,
-    pub codes_shown: Vec<String>,
-    /// The tries that were counted when each screen came.
-    pub counts: Vec<u32>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Act {
-    /// A key that is pressed as the screen appears.
-    Press(Key),
-    Unplug,
-    SwitchAway,
-    WalkAway,
-    /// Someone else takes the mouse.
-    HandTo(u64),
-}
+const BRISK: Signal = Signal::Motion(Point::new(400.0, 0.0));
+const SPARE: u32 = 100;
+/// Seconds between a drift's reports.
+const DRIFT_STEP: f64 = 0.05;
 
 pub struct Desk<'a> {
     visitor: &'a RefCell<Visitor>,
@@ -53,52 +27,68 @@ pub struct Desk<'a> {
     rng: StdRng,
     now: f64,
     planned: VecDeque<(f64, Event)>,
-}
-
-impl Visitor {
-    pub fn new(person: u64) -> Self {
-        Self {
-            person,
-            tester: None,
-            device: Some(Kind::Mouse),
-            path: Vec::new(),
-            seed: None,
-            acts: VecDeque::new(),
-            codes: VecDeque::new(),
-            screens: Vec::new(),
-            codes_shown: Vec::new(),
-            counts: Vec::new(),
-        }
-    }
-
-    pub fn at(mut self, screen: &str, act: Act) -> Self {
-        self.acts.push_back((screen.to_owned(), act));
-        self
-    }
-
-    pub fn pressing(self, screen: &str, letter: char) -> Self {
-        self.at(screen, Act::Press(Key::Character(letter)))
-    }
-
-    pub fn escaping(self, screen: &str) -> Self {
-        self.at(screen, Act::Press(Key::Escape))
-    }
-
-    pub fn typing(mut self, code: &str) -> Self {
-        self.codes.push_back(code.to_owned());
-        self
-    }
+    /// The number of the visitor's own pointer, which changes when it is plugged in again.
+    own: u32,
+    is_plugged: bool,
+    in_hand: u32,
+    /// The pointer's speed on screen, as a share of the usual.
+    speed: f64,
+    drifted: f64,
 }
 
 impl<'a> Desk<'a> {
     pub fn new(visitor: &'a RefCell<Visitor>, store: &'a Memory, seed: u64) -> Self {
+        visitor.borrow_mut().seats_taken += 1;
         Self {
             visitor,
             store,
             rng: StdRng::seed_from_u64(seed),
             now: 0.0,
             planned: VecDeque::new(),
+            own: 0,
+            is_plugged: true,
+            in_hand: 0,
+            speed: 1.0,
+            drifted: 0.0,
         }
+    }
+
+    fn look(&mut self, screen: &Screen) {
+        if let Screen::Field { facts, .. } | Screen::Pad { facts, .. } = screen {
+            self.speed = facts.speed;
+        }
+        if let Screen::Field {
+            progress, facts, ..
+        } = *screen
+        {
+            let shown = &mut self.visitor.borrow_mut().shown;
+            if shown.last() != Some(&(progress, facts)) {
+                shown.push((progress, facts));
+            }
+        }
+        let name = name(screen);
+        let screens = &mut self.visitor.borrow_mut().screens;
+        // Nobody acts on this one, so it would not be noted otherwise.
+        if name == "unplugged" && screens.last() != Some(&name) {
+            screens.push(name);
+        }
+    }
+
+    /// The spare pointer's next report, if it comes by then.
+    fn drift(&mut self, by: f64) -> Option<Event> {
+        let (kind, rate) = self
+            .visitor
+            .borrow()
+            .spare
+            .filter(|(_, rate)| *rate > 0.0)?;
+        let time = Some(self.drifted + DRIFT_STEP).filter(|time| *time <= by)?;
+        (self.drifted, self.now) = (time, self.now.max(time));
+        Some(Event::Pointer(Report {
+            device: SPARE,
+            kind,
+            time,
+            signal: Signal::Motion(Point::new(rate * DRIFT_STEP, 0.0)),
+        }))
     }
 
     fn plan(&mut self, screen: &Screen) -> Result<(), Error> {
@@ -125,13 +115,30 @@ impl<'a> Desk<'a> {
             .tester
             .filter(|_| is_trial.is_some_and(|s| s == "trial" || s == "go"));
         let person = Person::new(tester.unwrap_or(visitor.person));
-        let (device, path) = (visitor.device, visitor.path.clone());
+        let (device, path, resolution) = (visitor.device, visitor.path.clone(), visitor.resolution);
         drop(visitor);
         let (soon, later) = (self.now + 0.1, self.now + 2.0);
         let key = |time, key| (time, Event::Key(key));
         match (act.map(|(_, act)| act), screen) {
             (Some(Act::Press(pressed)), _) => self.planned.push_back(key(soon, pressed)),
+            (Some(Act::Answer(letter)), _) => {
+                self.planned.push_back(key(later, Key::Character(letter)));
+            }
             (Some(Act::Unplug), _) => self.report(soon, Signal::Unplugged),
+            (Some(Act::Replug), _) => {
+                self.report(soon, Signal::Unplugged);
+                self.in_hand += 1;
+                self.report(soon + 3.0, Signal::Plugged);
+            }
+            (Some(Act::BumpSpare), _) => {
+                self.in_hand = SPARE;
+                self.report(later, BRISK);
+                self.in_hand = self.own;
+            }
+            (Some(Act::TakeSpare), _) => {
+                self.in_hand = SPARE;
+                self.report(later, BRISK);
+            }
             (Some(Act::HandTo(other)), _) => {
                 self.visitor.borrow_mut().person = other;
                 return self.plan(screen);
@@ -139,7 +146,13 @@ impl<'a> Desk<'a> {
             (Some(Act::SwitchAway), _) => return Err(Error::SwitchedAway),
             (Some(Act::WalkAway), _) => self.planned.push_back(key(f64::INFINITY, Key::Enter)),
             (None, Screen::Greeting { .. } | Screen::Welcome(_)) if device.is_some() => {
-                self.report(later, Signal::Motion(Point::new(200.0, 0.0)));
+                self.report(later, BRISK);
+            }
+            (None, Screen::Sweeps(..) | Screen::NewPointer(..)) => {
+                self.speed = 1.0;
+                for (time, way) in [(soon, -FIELD.x), (later, FIELD.x)] {
+                    self.report(time, Signal::Motion(Point::new(way * resolution, 0.0)));
+                }
             }
             (
                 None,
@@ -161,8 +174,9 @@ impl<'a> Desk<'a> {
                     .chain(path.into_iter().map(digit));
                 self.reach(&person, *pointer, targets.chain([Button::Finish.target()]));
             }
-            (None, Screen::Field { .. } | Screen::Greeting { .. } | Screen::Checking) => {}
-            (None, Screen::Codes(_) | Screen::Replace(_)) => {
+            (None, Screen::Field { .. } | Screen::Greeting { .. }) => {}
+            (None, Screen::Checking | Screen::Unplugged(_)) => {}
+            (None, Screen::Codes(_) | Screen::Replace(_) | Screen::SameOrAnother(_)) => {
                 self.planned.push_back(key(later, Key::Character('y')));
             }
             (None, Screen::NotSaved(_)) => {
@@ -175,14 +189,15 @@ impl<'a> Desk<'a> {
     }
 
     fn reach(&mut self, person: &Person, mut at: Point, targets: impl IntoIterator<Item = Target>) {
-        let mut shown = self.now;
+        let (mut shown, slowness) = (self.now, self.visitor.borrow().slowness);
         for target in targets {
             let made = person.movement(&mut self.rng, at, target);
             for sample in &made.path[1..] {
                 let by = Point::new(sample.at.x - at.x, sample.at.y - at.y);
-                self.report(shown + sample.time, Signal::Motion(by));
+                self.report(shown + sample.time * slowness, Signal::Motion(by));
                 at = sample.at;
             }
+            shown += made.presses[0].time * (slowness - 1.0);
             for (press, release) in made.presses.iter().zip(&made.releases) {
                 self.report(shown + press.time, Signal::Button { is_down: true });
                 self.report(shown + release.time, Signal::Button { is_down: false });
@@ -192,14 +207,18 @@ impl<'a> Desk<'a> {
     }
 
     fn report(&mut self, time: f64, signal: Signal) {
-        let kind = self.visitor.borrow().device.unwrap_or(Kind::Mouse);
-        let gain = kind.usual_speed().pixels_per_unit();
+        let visitor = self.visitor.borrow();
+        let kind = match visitor.spare {
+            Some((kind, _)) if self.in_hand == SPARE => kind,
+            _ => visitor.device.unwrap_or(Kind::Mouse),
+        };
+        let gain = kind.usual_speed().pixels_per_unit() * self.speed;
         let signal = match signal {
             Signal::Motion(by) => Signal::Motion(Point::new(by.x / gain, by.y / gain)),
             other => other,
         };
         let report = Report {
-            device: 0,
+            device: self.in_hand,
             kind,
             time,
             signal,
@@ -214,27 +233,43 @@ impl Seat for Desk<'_> {
     }
 
     fn devices(&self) -> Vec<Device> {
-        let device = |kind| Device {
+        let visitor = self.visitor.borrow();
+        let own = visitor.device.filter(|_| self.is_plugged);
+        let own = own.map(|kind| (self.own, kind, visitor.name));
+        let spare = visitor.spare.map(|(kind, _)| (SPARE, kind, "spare"));
+        let device = |(id, kind, name): (_, _, &str)| Device {
+            id,
             kind,
-            name: "simulated".to_owned(),
+            name: name.to_owned(),
             is_held: false,
         };
-        self.visitor
-            .borrow()
-            .device
-            .map(device)
-            .into_iter()
-            .collect()
+        own.into_iter().chain(spare).map(device).collect()
     }
 
     fn next(&mut self, screen: &Screen, _: Escape, until: f64) -> Result<Option<Event>, Error> {
         assert!(self.now < 3600.0, "stuck at {}", name(screen));
+        self.look(screen);
         if self.planned.is_empty() {
             self.plan(screen)?;
         }
-        let is_due = self.planned.front().is_some_and(|(time, _)| *time <= until);
-        let due = is_due.then(|| self.planned.pop_front()).flatten();
-        self.now = self.now.max(due.map_or(until, |(time, _)| time));
+        let coming = self
+            .planned
+            .front()
+            .map_or(f64::INFINITY, |(time, _)| *time);
+        if let Some(drift) = self.drift(coming.min(until)) {
+            return Ok(Some(drift));
+        }
+        self.now = self.now.max(coming.min(until));
+        let due = (coming <= until)
+            .then(|| self.planned.pop_front())
+            .flatten();
+        if let Some((_, Event::Pointer(report))) = due {
+            match report.signal {
+                Signal::Unplugged => self.is_plugged = false,
+                Signal::Plugged => (self.own, self.is_plugged) = (report.device, true),
+                _ => {}
+            }
+        }
         Ok(due.map(|(_, event)| event))
     }
 }
@@ -256,6 +291,11 @@ fn name(screen: &Screen) -> String {
         Screen::Field {
             part: Part::Login, ..
         } => "movement again",
+        Screen::Field {
+            part: Part::Lesson,
+            progress,
+            ..
+        } => return format!("lesson {}", progress.done),
         Screen::Field { .. } => "round",
         Screen::Greeting { .. } => "greeting",
         Screen::Pad {
@@ -264,6 +304,13 @@ fn name(screen: &Screen) -> String {
         } => return format!("pad {time}"),
         Screen::Welcome(_) => "welcome",
         Screen::Trial => "trial",
+        Screen::NewPointer(..) => "sweeps",
+        Screen::Lesson => "lesson",
+        Screen::OtherPath => "other path",
+        Screen::Unplugged(_) => "unplugged",
+        Screen::SameOrAnother(_) => "same or another",
+        Screen::AddAnother { .. } => "add another",
+        Screen::Sweeps(..) => "warm-up",
         Screen::Offer { .. } => "offer",
         Screen::Menu { .. } => "menu",
         Screen::Replace(_) => "replace",

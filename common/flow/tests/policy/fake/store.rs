@@ -8,9 +8,9 @@ use mousedyn_flow::records::codes::Codes;
 use mousedyn_flow::records::enrollment::{Cache, Enrollment};
 use mousedyn_flow::records::history::History;
 use mousedyn_flow::records::seen::Seen;
+use mousedyn_flow::records::slot::Slot;
 use mousedyn_flow::records::tries::Tries;
 use mousedyn_flow::store::{Account, Cause, Fault, Found, Misfit, Records, Store, User};
-use mousedyn_model::device::Kind;
 
 #[derive(Default)]
 pub struct Memory {
@@ -30,8 +30,8 @@ pub struct Kept {
     pub codes: Codes,
     pub seen: Seen,
     pub history: History,
-    pub enrollments: BTreeMap<Kind, Enrollment>,
-    pub caches: BTreeMap<Kind, Cache>,
+    pub enrollments: BTreeMap<Slot, Enrollment>,
+    pub caches: BTreeMap<Slot, Cache>,
 }
 
 /// Each but the first has the number of a call.
@@ -103,8 +103,8 @@ impl Store for Memory {
         self.call("add", |kept| {
             assert!(kept.account.is_none(), "a first enrollment replaced one");
             kept.account = Some((account.name.to_owned(), account.uid));
-            kept.enrollments.insert(first.device, first.clone());
-            kept.caches.insert(first.device, cache.clone());
+            kept.enrollments.insert(first.slot(), first.clone());
+            kept.caches.insert(first.slot(), cache.clone());
             kept.codes = codes.clone();
         })
     }
@@ -173,34 +173,34 @@ impl Records for Lock<'_> {
             .set("set_history", |kept| kept.history = history.clone())
     }
 
-    fn devices(&self) -> Result<Vec<Kind>, Fault> {
+    fn slots(&self) -> Result<Vec<Slot>, Fault> {
         self.0
-            .call("devices", |kept| kept.enrollments.keys().copied().collect())
+            .call("slots", |kept| kept.enrollments.keys().copied().collect())
     }
 
-    fn enrollment(&self, device: Kind) -> Result<Enrollment, Fault> {
+    fn enrollment(&self, slot: Slot) -> Result<Enrollment, Fault> {
         self.0
-            .call("enrollment", |kept| kept.enrollments[&device].clone())
+            .call("enrollment", |kept| kept.enrollments[&slot].clone())
     }
 
     fn set_enrollment(&self, enrollment: &Enrollment) -> Result<(), Fault> {
         self.0.set("set_enrollment", |kept| {
             kept.enrollments
-                .insert(enrollment.device, enrollment.clone());
+                .insert(enrollment.slot(), enrollment.clone());
         })
     }
 
-    fn cache(&self, device: Kind) -> Option<Cache> {
+    fn cache(&self, slot: Slot) -> Option<Cache> {
         self.0
-            .call("cache", |kept| kept.caches.get(&device).cloned())
+            .call("cache", |kept| kept.caches.get(&slot).cloned())
             .ok()?
     }
 
     fn set_cache(&self, cache: &Cache) -> Result<(), Fault> {
-        let device = cache.summary.device;
-        self.0.kept.borrow_mut().caches.remove(&device);
+        let slot = cache.summary.slot();
+        self.0.kept.borrow_mut().caches.remove(&slot);
         self.0.set("set_cache", |kept| {
-            drop(kept.caches.insert(device, cache.clone()))
+            drop(kept.caches.insert(slot, cache.clone()))
         })
     }
 }

@@ -10,14 +10,14 @@ use mousedyn_flow::settings::Settings;
 use mousedyn_flow::store::{Account, Cause, Fault, Store};
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::device::Kind;
-use mousedyn_model::journal::Journal;
+use mousedyn_model::journal::{Journal, Sitting};
 use mousedyn_model::task::ROUND;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
 use super::host::Program;
-use super::seat::Visitor;
 use super::store::{Kept, Memory};
+use super::visitor::{POINTER, Visitor};
 
 /// Seeds of two people who move quite differently.
 pub const OWNER: u64 = 1;
@@ -53,6 +53,8 @@ pub fn enrollment() -> Enrollment {
     let rounds = (0..8).map(|_| Person::new(OWNER).attempt(&mut rng, ROUND));
     Enrollment {
         device: Kind::Mouse,
+        index: 0,
+        name: Some(POINTER.to_owned()),
         speed: Kind::Mouse.usual_speed(),
         enrolled: 1,
         journal: Sealable::Open(Journal::new(rounds.collect()).into()),
@@ -60,7 +62,9 @@ pub fn enrollment() -> Enrollment {
 }
 
 impl World {
+    /// Each password brings one try, so that a visit is one outcome.
     pub fn empty() -> Self {
+        let one_try = [("max-tries".to_owned(), "1".to_owned())];
         Self {
             store: Memory::default(),
             codes: Vec::new(),
@@ -68,7 +72,7 @@ impl World {
                 name: "alice",
                 uid: 1000,
             },
-            settings: Settings::default(),
+            settings: Settings::default().overridden(&one_try).unwrap(),
             settings_fault: None,
             is_audit: false,
             is_local: true,
@@ -112,11 +116,18 @@ impl World {
     }
 
     pub fn learned(&self) -> Option<usize> {
-        self.kept().enrollments[&Kind::Mouse]
-            .train()
-            .unwrap()
-            .summary
-            .learned
+        self.mouse().train().unwrap().summary.learned
+    }
+
+    pub fn mouse(&self) -> Enrollment {
+        self.kept().enrollments[&Kind::Mouse.into()].clone()
+    }
+
+    pub fn sittings(&self) -> Vec<Sitting> {
+        match self.mouse().journal {
+            Sealable::Open(journal) => journal.sittings().to_vec(),
+            Sealable::Sealed(_) => panic!("it is sealed"),
+        }
     }
 
     pub fn spoil(&self, call: &'static str, cause: Cause) {

@@ -1,0 +1,26 @@
+//! Why an enrollment or a lesson came to nothing.
+
+use mousedyn_model::device::Kind;
+use mousedyn_model::template::TrainError;
+
+use crate::records::slot::Slot;
+use crate::store::{Fault, Misfit};
+use crate::task::stage::Stop;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+    #[error(transparent)]
+    Train(#[from] TrainError),
+    #[error("none of {0} trial logins matched; enroll again, at your everyday pace")]
+    Trials(usize),
+    #[error("this user has been enrolled meanwhile")]
+    Taken,
+    #[error("a user can enroll a {0} only {most} times; root can make room with `mousedyn remove --device`", most = Slot::PER_KIND)]
+    Full(Kind),
+    #[error(transparent)]
+    Store(#[from] Fault),
+    #[error(transparent)]
+    Misfit(#[from] Misfit),
+}

@@ -1,0 +1,94 @@
+//! An enrollment that is known to have a place in the store, before any work goes into it.
+
+use std::any::Any;
+
+use mousedyn_model::device::Kind;
+
+use super::error::Error;
+use crate::keeping;
+use crate::records::additions::Additions;
+use crate::records::codes::Codes;
+use crate::records::enrollment::{Cache, Enrollment, Summary};
+use crate::records::slot::Slot;
+use crate::store::{Account, Fault, Found, Store, User};
+
+pub const ROUNDS: usize = 8;
+
+pub struct Plan<'a> {
+    pub rounds: usize,
+    /// What any other device has is added too, or this one would be a way around it.
+    pub additions: Additions,
+    /// Whether a device's template is replaced without asking.
+    pub is_confirmed: bool,
+    /// Those that the user has, less any that are damaged.
+    pub enrolled: Vec<Cache>,
+    damaged: Vec<Slot>,
+    store: &'a dyn Store,
+    account: Account<'a>,
+    user: Option<Box<dyn User + 'a>>,
+    room: Option<Box<dyn Any>>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(store: &'a dyn Store, account: Account<'a>) -> Result<Self, Error> {
+        let user = match store.find(account)? {
+            Found::Nobody => None,
+            Found::Enrolled(user) => Some(user),
+            Found::Renamed(_, misfit) | Found::Namesake(_, misfit) => return Err(misfit.into()),
+        };
+        let (mut enrolled, mut damaged) = (Vec::new(), Vec::new());
+        if let Some(user) = &user {
+            let records = user.lock()?;
+            records.check_writable()?;
+            for slot in records.slots()? {
+                match keeping::or_default(keeping::cache(&*records, slot).map(Some))? {
+                    Some(cache) => enrolled.push(cache),
+                    None => damaged.push(slot),
+                }
+            }
+        }
+        Ok(Self {
+            rounds: ROUNDS,
+            additions: Additions::default(),
+            is_confirmed: false,
+            enrolled,
+            damaged,
+            room: Some(store.reserve()?),
+            store,
+            account,
+            user,
+        })
+    }
+
+    pub fn is_first(&self) -> bool {
+        self.user.is_none()
+    }
+
+    /// For the same user, once this one has been saved.
+    pub(super) fn next(&self) -> Result<Self, Error> {
+        let rounds = self.rounds;
+        Self::new(self.store, self.account).map(|next| Self { rounds, ..next })
+    }
+
+    pub(super) fn summaries(&self) -> impl Iterator<Item = &Summary> + Clone {
+        self.enrolled.iter().map(|cache| &cache.summary)
+    }
+
+    pub(super) fn free_slot(&self, kind: Kind) -> Result<Slot, Error> {
+        let whole: Vec<_> = self.summaries().map(Summary::slot).collect();
+        Slot::free(kind, &whole, &self.damaged).ok_or(Error::Full(kind))
+    }
+
+    pub(super) fn save(
+        &mut self,
+        enrollment: &Enrollment,
+        cache: &Cache,
+        date: u64,
+    ) -> Result<(), Fault> {
+        self.room = None;
+        match &self.user {
+            Some(user) => keeping::replace(&*user.lock()?, enrollment, cache, date),
+            None => (self.store).add(self.account, enrollment, cache, &Codes::default()),
+        }
+    }
+}
