@@ -93,7 +93,8 @@ guest-12: tested
 
 pictures: tested
 	tests/rig/build.sh target/rig
-	$(GUEST) --ignored pictures
+	$(GUEST) --ignored pictures::a_login
+	$(GUEST) --ignored pictures::every_screen
 
 bench: all
 	$(CARGO) build --locked --release -p mousedyn-bench

@@ -3,16 +3,32 @@
 use std::io::{IsTerminal, Write};
 
 use anyhow::Context;
-pub use mousedyn_command::output::{complain, print, say};
+pub use mousedyn_command::output::print;
+use mousedyn_console::wrap;
 use mousedyn_model::text::plain;
+
+/// Prints a line, in which nothing can act on the terminal. At a terminal it breaks between words.
+pub fn say(line: impl AsRef<str>) -> anyhow::Result<()> {
+    let lines = wrap::for_terminal(&plain(line.as_ref()), std::io::stdout(), 0);
+    lines.iter().try_for_each(mousedyn_command::output::say)
+}
+
+/// The same for an error or a warning.
+pub fn complain(program: &str, text: &str) {
+    let taken = program.len() + ": ".len();
+    let wrapped = |line| wrap::for_terminal(&plain(line), std::io::stderr(), taken);
+    let lines: Vec<_> = text.lines().flat_map(wrapped).collect();
+    mousedyn_command::output::complain(program, &lines.join("\n"));
+}
 
 /// Unlike other output, this fails where the reader has gone.
 pub fn recovery_codes(user: &str, codes: &[String]) -> anyhow::Result<()> {
-    let mut text = format!(
-        "Recovery codes for {}. Each works once: press Esc at the task.\n\
-         Write them down now. They are not shown again.\n",
+    let first = format!(
+        "Recovery codes for {}. Each works once: press Esc at the task.",
         plain(user)
     );
+    let mut text = wrap::for_terminal(&first, std::io::stdout(), 0).join("\n");
+    text.push_str("\nWrite them down now. They are not shown again.\n");
     text.extend(codes.iter().map(|code| format!("    {code}\n")));
     let written = std::io::stdout().write_all(text.as_bytes());
     written.context("cannot print the recovery codes")
@@ -23,7 +39,9 @@ pub fn agrees(question: &str) -> anyhow::Result<bool> {
     if !std::io::stdin().is_terminal() {
         return Ok(true);
     }
-    eprint!("{} [y/N] ", plain(question));
+    let question = format!("{} [y/N]", plain(question));
+    let lines = wrap::for_terminal(&question, std::io::stderr(), " yes".len());
+    eprint!("{} ", lines.join("\n"));
     let mut answer = String::new();
     std::io::stdin().read_line(&mut answer)?;
     Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))

@@ -8,7 +8,8 @@ use crossterm::event::{self, KeyCode, KeyModifiers, MouseButton, MouseEvent, Mou
 use crossterm::{cursor, execute, style, terminal};
 use mousedyn_console::input::Pointers;
 use mousedyn_console::paint::{FRAME, Painter};
-use mousedyn_console::view::{Grid, SMALLEST};
+use mousedyn_console::view::{Blocks, Grid, fits};
+use mousedyn_console::vt::palette as console_colours;
 use mousedyn_console::wording;
 use mousedyn_flow::screen::{Escape, Screen};
 use mousedyn_flow::seat::{Device, Error, Event, Key, Report, Seat, Signal, cannot};
@@ -21,6 +22,8 @@ pub struct Terminal {
     pub title: String,
     painter: Painter,
     size: (u16, u16),
+    /// Linux's own console has dull colours, and its font may lack half blocks.
+    is_console: bool,
     pointers: Option<Pointers>,
     events: VecDeque<Event>,
 }
@@ -29,7 +32,7 @@ impl Terminal {
     /// `None` where there is no terminal, or one too small for the task.
     pub fn open(pointers: Option<Pointers>) -> Result<Option<Self>, Error> {
         let size = terminal::window_size().map_or((0, 0), |size| (size.columns, size.rows));
-        let is_large = size.0 >= SMALLEST.0 && size.1 >= SMALLEST.1;
+        let is_large = fits(size).is_ok();
         if !(stdin().is_terminal() && stdout().is_terminal() && is_large) {
             return Ok(None);
         }
@@ -37,11 +40,15 @@ impl Terminal {
             title: "try".to_owned(),
             painter: Painter::new(palette()),
             size,
+            is_console: std::env::var_os("TERM").is_some_and(|term| term == "linux"),
             pointers,
             events: VecDeque::new(),
         };
         let enter = || {
             terminal::enable_raw_mode()?;
+            if opened.is_console {
+                stdout().write_all(console_colours::ours().as_bytes())?;
+            }
             execute!(
                 stdout(),
                 terminal::EnterAlternateScreen,
@@ -104,7 +111,11 @@ impl Seat for Terminal {
     ) -> Result<Option<Event>, Error> {
         while self.events.is_empty() {
             let view = wording::view(&self.title, screen, escape);
-            let bytes = self.painter.paint(&view, self.size)?;
+            let blocks = match self.is_console {
+                true => Blocks::Whole,
+                false => Blocks::Halves,
+            };
+            let bytes = self.painter.paint(&view, self.size, blocks)?;
             let drawn = stdout().write_all(bytes.as_bytes());
             drawn
                 .and_then(|()| stdout().flush())
@@ -120,6 +131,9 @@ impl Seat for Terminal {
 
 impl Drop for Terminal {
     fn drop(&mut self) {
+        if self.is_console {
+            drop(stdout().write_all(console_colours::USUAL.as_bytes()));
+        }
         drop(execute!(
             stdout(),
             event::DisableMouseCapture,

@@ -31,6 +31,8 @@ pub enum Display {
     Text,
     /// 160x50.
     Framebuffer,
+    /// A framebuffer of this width and height, with the kernel's font of 8x16.
+    Pixels(u16, u16),
 }
 
 impl Guest {
@@ -121,10 +123,18 @@ impl Guest {
                 .to_owned()
         };
         let rows: Vec<_> = bytes[4..]
-            .chunks(2 * usize::from(bytes[1]))
+            // The header cannot count the columns of a large screen.
+            .chunks((bytes.len() - 4) / usize::from(bytes[0]))
             .map(row)
             .collect();
         rows.join("\n").trim_end().to_owned()
+    }
+
+    /// The columns and rows of the console that is on the screen.
+    pub fn size(&mut self) -> (u16, u16) {
+        let size = self.sh("stty -F /dev/tty0 size");
+        let (rows, columns) = size.trim().split_once(' ').unwrap();
+        (columns.parse().unwrap(), rows.parse().unwrap())
     }
 
     #[track_caller]
@@ -177,8 +187,10 @@ impl Guest {
         }
     }
 
-    pub fn screendump(&mut self, png: &Path) {
-        self.monitor("screendump", &json!({"filename": png, "format": "png"}));
+    /// The name ends in .png or .ppm.
+    pub fn screendump(&mut self, file: &Path) {
+        let format = file.extension().unwrap().to_str();
+        self.monitor("screendump", &json!({"filename": file, "format": format}));
     }
 
     fn ask_agent(&mut self, request: &str) -> (i32, Vec<u8>) {
@@ -217,21 +229,26 @@ impl Drop for Guest {
 
 fn command(rig: &Path, folder: &Path, display: Display, init: &str) -> Command {
     let log = fs::File::create(folder.join("log")).unwrap();
-    let text = if display == Display::Text {
-        " nomodeset"
-    } else {
-        ""
+    let (card, text) = match display {
+        Display::Text => ("VGA".to_owned(), " nomodeset"),
+        Display::Framebuffer => ("VGA".to_owned(), ""),
+        Display::Pixels(width, height) => (
+            format!("VGA,xres={width},yres={height},vgamem_mb=128"),
+            " fbcon=font:VGA8x16",
+        ),
     };
     let mut command = Command::new("setpriv");
     command.args(["--pdeathsig", "KILL"]).arg(rig.join("qemu"));
     // With vmport on, the PS/2 mouse would become a VMMouse. The virtio keyboard loses no keys.
     let fixed = "-nodefaults -no-user-config -no-reboot -accel tcg -cpu Nehalem -smp 1 -m 512 \
-        -nic none -machine pc,vmport=off -display none -device VGA -serial stdio \
+        -nic none -machine pc,vmport=off -display none -serial stdio \
         -device virtio-keyboard-pci -device virtio-serial-pci \
         -virtfs local,path=share,mount_tag=host,security_model=none,readonly=on \
         -chardev socket,id=agent,path=agent -device virtserialport,chardev=agent,nr=1 \
         -chardev socket,id=monitor,path=monitor -mon monitor,mode=control";
-    command.args(fixed.split_whitespace());
+    command
+        .args(["-device", &card])
+        .args(fixed.split_whitespace());
     command.arg("-kernel").arg(rig.join("kernel"));
     command.arg("-initrd").arg(rig.join("initrd"));
     let options = format!(

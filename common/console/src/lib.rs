@@ -1,5 +1,6 @@
 //! Input devices, the virtual terminal and the screens.
 
+mod display;
 pub mod input;
 pub mod local;
 pub mod messages;
@@ -7,3 +8,4 @@ pub mod paint;
 pub mod view;
 pub mod vt;
 pub mod wording;
+pub mod wrap;

@@ -12,15 +12,16 @@ use mousedyn_system::clock;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
 
+use crate::display::{Display, GLANCE};
 use crate::input::{Keyboards, Pointers, Tracker};
-use crate::paint::{FRAME, Painter, Palette};
+use crate::paint::{FRAME, Palette};
 use crate::view::Grid;
 use crate::vt::{Taken, Vt};
 use crate::wording;
 
 pub struct Local {
     // Dropped first: closing devices takes a while, and keys typed meanwhile belong to the host.
-    terminal: Taken,
+    display: Display,
     pointers: Pointers,
     keyboards: Keyboards,
     tracker: Option<Tracker>,
@@ -28,7 +29,6 @@ pub struct Local {
     switches: File,
     cancel: Option<OwnedFd>,
     title: String,
-    painter: Painter,
     events: VecDeque<Event>,
 }
 
@@ -47,30 +47,23 @@ impl Local {
         Ok(Self {
             switches: watch().map_err(cannot("watch /sys/class/tty/tty0/active"))?,
             pointers: Pointers::open()?,
-            terminal: Taken::new(vt).map_err(cannot("take over the console"))?,
+            display: Display::new(
+                Taken::new(vt).map_err(cannot("take over the console"))?,
+                palette,
+            ),
             keyboards: Keyboards::default(),
             tracker: None,
             cancel,
             title,
-            painter: Painter::new(palette),
             events: VecDeque::new(),
         })
-    }
-
-    fn draw(&mut self, screen: &Screen, escape: Escape) -> Result<(), Error> {
-        let size = self.terminal.size().map_err(cannot("size the console"))?;
-        let view = wording::view(&self.title, screen, escape);
-        let bytes = self.painter.paint(&view, size)?;
-        self.terminal
-            .write(bytes.as_bytes())
-            .map_err(cannot("draw"))
     }
 
     fn collect(&mut self, until: f64) -> Result<(), Error> {
         let next_frame = clock::now() + FRAME;
         let mut polled = vec![
             PollFd::new(&self.switches, PollFlags::PRI),
-            PollFd::new(&self.terminal, PollFlags::IN),
+            PollFd::new(&self.display.terminal, PollFlags::IN),
             PollFd::new(&self.pointers, PollFlags::IN),
         ];
         let cancel = self.cancel.as_ref().map(AsFd::as_fd);
@@ -93,14 +86,14 @@ impl Local {
         let early = (next_frame.min(until) - clock::now()).max(0.0);
         std::thread::sleep(Duration::from_secs_f64(early));
         let reports = self.pointers.take();
-        if has_news(0) || !self.terminal.is_visible() {
+        if has_news(0) || !self.display.terminal.is_visible() {
             return Err(Error::SwitchedAway);
         }
         if self.cancel.is_some() && has_news(3) {
             self.events.push_back(Event::Key(Key::Interrupt));
         }
         let mut buffer = [0; 256];
-        let typed = self.terminal.read(&mut buffer);
+        let typed = self.display.terminal.read(&mut buffer);
         let typed = typed.map_err(cannot("read the keyboard"))?;
         self.events.extend(keys(typed).into_iter().map(Event::Key));
         // Gaze comes first, so that a movement's look is whole by the time of its last click.
@@ -116,10 +109,15 @@ impl Local {
                 letter,
                 is_down,
             };
-            self.events.extend(self.terminal.letter(key).map(stroke));
+            self.events
+                .extend(self.display.terminal.letter(key).map(stroke));
         }
         if let Some(tracker) = &mut self.tracker {
-            let size = self.terminal.size().map_err(cannot("size the console"))?;
+            let size = self
+                .display
+                .terminal
+                .size()
+                .map_err(cannot("size the console"))?;
             for (time, share) in tracker.read().map_err(cannot("read the gaze tracker"))? {
                 let at = share.map(|share| Grid::point(size, share));
                 self.events.push_back(Event::Gaze { time, at });
@@ -158,8 +156,9 @@ impl Seat for Local {
         until: f64,
     ) -> Result<Option<Event>, Error> {
         while self.events.is_empty() {
-            self.draw(screen, escape)?;
-            self.collect(until)?;
+            self.display
+                .draw(&wording::view(&self.title, screen, escape))?;
+            self.collect(until.min(clock::now() + GLANCE))?;
             if clock::now() >= until {
                 break;
             }
@@ -182,9 +181,15 @@ fn keys(typed: &[u8]) -> Vec<Key> {
                 // F1 to F5 have a second bracket.
                 bytes.find(|byte| byte.is_ascii_alphabetic() || *byte == b'~');
             }
+            // The arrows and the keypad, where a program has left them in their application mode.
+            0x1b if bytes.next_if_eq(&b'O').is_some() => drop(bytes.next()),
             0x1b => keys.push(Key::Escape),
             0x03 => keys.push(Key::Interrupt),
-            b'\r' | b'\n' => keys.push(Key::Enter),
+            b'\r' | b'\n' => {
+                // In new-line mode, the one key sends both.
+                bytes.next_if(|&next| (byte, next) == (b'\r', b'\n'));
+                keys.push(Key::Enter);
+            }
             b' '..=b'~' => keys.push(Key::Character(byte.into())),
             _ => {}
         }
@@ -199,6 +204,11 @@ mod tests {
     #[test]
     fn arrows_function_keys_and_ctrl_z_are_not_escape() {
         assert_eq!(keys(b"\x1b[A\x1b[[B\x1b[15~\x1a+"), [Key::Character('+')]);
+    }
+
+    #[test]
+    fn the_keyboard_modes_that_a_program_leaves_behind_add_no_keys() {
+        assert_eq!(keys(b"\x1bOA\r\n"), [Key::Enter]);
     }
 
     #[test]

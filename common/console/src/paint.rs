@@ -9,7 +9,7 @@ use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier};
 
-use crate::view::{SMALLEST, View};
+use crate::view::{Blocks, View, fits};
 
 /// Seconds between frames.
 pub const FRAME: f64 = 1.0 / 60.0;
@@ -35,20 +35,33 @@ impl Painter {
         }
     }
 
-    pub fn paint(&mut self, view: &View<'_>, (columns, rows): (u16, u16)) -> Result<String, Error> {
-        if columns < SMALLEST.0 || rows < SMALLEST.1 {
-            return Err(Error::TooSmall { columns, rows });
-        }
+    /// Makes the next frame start from an empty screen.
+    pub fn forget(&mut self) {
+        self.shown.resize(Rect::ZERO);
+    }
+
+    /// What the screen should hold.
+    pub(crate) fn shown(&self) -> &Buffer {
+        &self.shown
+    }
+
+    pub fn paint(
+        &mut self,
+        view: &View<'_>,
+        (columns, rows): (u16, u16),
+        blocks: Blocks,
+    ) -> Result<String, Error> {
+        fits((columns, rows))?;
         let mut bytes = String::new();
         // Anyone who owns a terminal can claim any size for it.
         let area = Rect::new(0, 0, columns.min(1000), rows.min(300));
         if self.shown.area != area {
             self.shown = Buffer::empty(area);
             self.spare = Buffer::empty(area);
-            bytes.push_str("\x1b[0m\x1b[H\x1b[J");
+            bytes = self.style(&Cell::EMPTY) + "\x1b[H\x1b[J";
         }
         self.spare.reset();
-        view.render(&mut self.spare);
+        view.render(&mut self.spare, blocks);
         let (mut cursor, mut style) = (None, String::new());
         for (x, y, cell) in self.shown.diff_iter(&self.spare) {
             if cursor != Some((x, y)) {
@@ -61,7 +74,8 @@ impl Painter {
             }
             bytes.push_str(cell.symbol());
             // The terminal may differ from us on how wide other characters are.
-            cursor = cell.symbol().is_ascii().then_some((x + 1, y));
+            let is_narrow = cell.symbol().is_ascii() || "█▀▄▒░─".contains(cell.symbol());
+            cursor = is_narrow.then_some((x + 1, y));
         }
         std::mem::swap(&mut self.shown, &mut self.spare);
         Ok(bytes)
@@ -74,10 +88,10 @@ impl Painter {
                 style.push_str(code);
             }
         }
-        for (colour, layer) in [(cell.fg, 3), (cell.bg, 4)] {
-            if let (Palette::Colours, Some(number)) = (self.palette, number(colour)) {
-                let _ = write!(style, ";{layer}{number}");
-            }
+        // The terminal's own default colours could be those of a target.
+        if self.palette == Palette::Colours {
+            let (front, back) = (number(cell.fg).unwrap_or(7), number(cell.bg).unwrap_or(0));
+            let _ = write!(style, ";3{front};4{back}");
         }
         style + "m"
     }

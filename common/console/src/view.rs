@@ -1,17 +1,23 @@
-//! The drawing. It uses only what Debian's console fonts have: ASCII and `█ ░ ▒ • ■ ─ │`.
+//! The drawing. It needs only what Debian's console fonts have: ASCII and `█ ░ ▒ • ■ ─`.
 
+mod bars;
+mod canvas;
 mod field;
 mod frame;
+mod grid;
 mod layout;
 mod pad;
 mod page;
+mod pen;
 mod picture;
+mod pointer;
+mod target;
 
+pub use self::canvas::Blocks;
 pub(crate) use self::field::Field;
-pub use self::field::Grid;
 pub(crate) use self::frame::Body;
-pub use self::frame::SMALLEST;
 pub use self::frame::View;
+pub use self::grid::{Grid, SMALLEST, fits};
 pub(crate) use self::layout::{Gauge, Tone};
 pub(crate) use self::pad::Pad;
 pub(crate) use self::page::{Figure, Page};

@@ -111,7 +111,7 @@ impl Key {
 pub enum Error {
     #[error("the console was switched away")]
     SwitchedAway,
-    #[error("the screen has {columns} columns and {rows} rows, and the task needs 80 and 24")]
+    #[error("the screen has {columns} columns and {rows} rows, and the task needs 64 and 18")]
     TooSmall { columns: u16, rows: u16 },
     #[error("cannot {action}: {cause}")]
     System {

@@ -5,7 +5,8 @@ mod stacks;
 mod store;
 
 use mousedyn_console::input::Pointers;
-use mousedyn_console::vt::Vt;
+use mousedyn_console::view::fits;
+use mousedyn_console::vt::{self, Vt};
 use mousedyn_flow::seat::Device;
 use mousedyn_protocol::PROGRAM;
 
@@ -51,6 +52,12 @@ impl Findings {
         } else {
             let cure = "Run agetty on a virtual terminal: kmscon and serial consoles cannot show the task.";
             self.problem("no getty runs on a virtual terminal", cure);
+        }
+        for (number, size) in vt::sizes() {
+            if let Err(why) = fits(size) {
+                let cure = "Choose a smaller font, with setfont or in /etc/default/console-setup.";
+                self.problem(format!("tty{number} is too small: {why}"), cure);
+            }
         }
         if let Err(why) = Vt::find() {
             self.note(format!("su or sudo could not show the task here: {why}"));

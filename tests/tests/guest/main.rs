@@ -10,6 +10,7 @@ mod additions;
 mod adoption;
 mod alarm;
 mod benchmark;
+mod consoles;
 mod devices;
 mod disks;
 mod hosts;

@@ -1,93 +1,157 @@
-//! Screendumps of every screen, for a person to look at: `make pictures`.
+//! Screendumps of every screen for a person to look at, and the README's animation:
+//! `make pictures`.
 
+#[path = "../../../common/console/tests/screens/samples.rs"]
+mod samples;
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use mousedyn_console::paint::{Painter, Palette};
+use mousedyn_console::view::Blocks;
+use mousedyn_console::vt::palette;
+use mousedyn_console::wording;
+use mousedyn_flow::screen::Escape;
 use mousedyn_model::device::Kind;
-use mousedyn_tests::guest::Display;
+use mousedyn_tests::guest::{Display, Guest};
 use mousedyn_tests::order::{Hand, Order, Shape};
-use mousedyn_tests::people::{OWNER, STRANGER};
+use mousedyn_tests::people::OWNER;
 use mousedyn_tests::repository;
 
-use crate::machine::{GREETING, Machine, PROMPT};
+use crate::machine::{GREETING, Machine};
 
-#[test]
-#[ignore = "makes pictures in target/pictures"]
-fn at_80x25() {
-    tour(Display::Text, "80x25");
+const KERNEL: (&str, Blocks) = ("kernel", Blocks::Halves);
+const DEBIAN: (&str, Blocks) = ("Lat15-Fixed16", Blocks::Whole);
+const LARGE: (&str, Blocks) = ("Lat15-Terminus32x16", Blocks::Whole);
+const FRAME: Duration = Duration::from_millis(40);
+
+/// The frames of an animation. Each holds only the pixels that changed.
+#[derive(Default)]
+struct Film {
+    size: (u16, u16),
+    colours: Vec<[u8; 3]>,
+    last: Vec<u8>,
+    frames: Vec<(Instant, gif::Frame<'static>)>,
 }
 
 #[test]
 #[ignore = "makes pictures in target/pictures"]
-fn at_160x50() {
-    tour(Display::Framebuffer, "160x50");
-}
-
-fn tour(display: Display, size: &str) {
+fn every_screen() {
     let folder = repository().join("target/pictures");
-    std::fs::create_dir_all(&folder).unwrap();
-    let mut machine = Machine::bare(display).install();
-    for (font, load) in [
-        ("kernel", "true"),
-        (
-            "lat15",
-            "for n in 1 2; do chvt $n; setfont -C /dev/tty$n Lat15-Fixed16; done; chvt 1",
-        ),
+    fs::create_dir_all(&folder).unwrap();
+    let screens = samples::all();
+    for (display, fonts) in [
+        (Display::Text, &[KERNEL, DEBIAN][..]),
+        (Display::Pixels(1280, 720), &[LARGE]),
+        (Display::Pixels(1920, 1080), &[KERNEL, DEBIAN]),
+        (Display::Pixels(3840, 2160), &[KERNEL, DEBIAN]),
     ] {
-        let mut number = 0;
-        let mut shoot = |machine: &mut Machine, words: &str| {
-            machine.wait_for(words);
-            number += 1;
-            machine.screendump(&folder.join(format!("{size}-{font}-{number:02}.png")));
-        };
-        machine.sh(include_str!("reset.sh"));
-        machine.order(&Order::UnplugAll);
-        machine.import(&[Kind::Mouse]);
-        machine.guard("login", "nouserok");
-        machine.log_out();
-        machine.sh(load);
-        machine.password("alice");
-        shoot(&mut machine, "Waiting for a mouse");
-        machine.plug(Shape::Mouse);
-        shoot(&mut machine, GREETING);
-        machine.order(&Order::Nudge);
-        shoot(&mut machine, "Click to start");
-        for sign in ["Click once", "Double-click"] {
-            machine.begin(1);
-            while !machine.screen().contains(sign) {
-                machine.begin(1);
+        let mut guest = Guest::boot(display);
+        guest.sh("chvt 2");
+        for &(font, blocks) in fonts {
+            if font != KERNEL.0 {
+                guest.sh(&format!("setfont -C /dev/tty2 {font}"));
             }
-            shoot(&mut machine, sign);
+            let (size, mut painter) = (guest.size(), Painter::new(Palette::Colours));
+            for (name, screen) in &screens {
+                let view = wording::view("alice at login", screen, Escape::Code);
+                let frame = painter.paint(&view, size, blocks).unwrap();
+                let bytes = palette::ours() + "\x1b[?25l" + &frame;
+                fs::write(guest.share().join("frame"), bytes).unwrap();
+                guest.sh("cat /host/frame >/dev/tty2; sleep .2");
+                let (columns, rows) = size;
+                guest.screendump(&folder.join(format!("{columns}x{rows}-{font}-{name}.png")));
+            }
         }
-        machine.order(&Order::Flood);
-        shoot(&mut machine, "");
-        machine.key(&["esc"]);
-        let code = machine.codes[0].clone();
-        machine.answer(PROMPT, &code);
-        shoot(&mut machine, "You are in");
-        machine.type_text("2");
-        shoot(&mut machine, "Your recovery codes");
-        machine.confirm("Your recovery codes");
-        machine.wait_for("You are in");
-        machine.type_text("1");
-        shoot(&mut machine, "that you will log in with");
-        machine.play_until(Hand::of(OWNER), "Replace the template");
-        shoot(&mut machine, "Replace the template");
-        machine.confirm("Replace the template");
-        for words in ["Warm-up", "press + or -", "Ready", "Rest"] {
-            machine.play_until(Hand::of(OWNER), words);
-            shoot(&mut machine, words);
+    }
+}
+
+#[test]
+#[ignore = "makes docs/login.gif"]
+fn a_login() {
+    let mut machine = Machine::bare(Display::Pixels(1024, 576)).install();
+    machine.sh(include_str!("reset.sh"));
+    machine.import(&[Kind::Mouse]);
+    machine.guard("login", "nouserok");
+    machine.plug(Shape::Mouse);
+    let play = Order::Play {
+        hand: Hand::of(OWNER),
+        movements: None,
+        until: None,
+    };
+    machine.log_out();
+    let mut film = Film::default();
+    for (text, answer) in [("alice\n", "Password:"), ("secret\n", GREETING)] {
+        for letter in text.chars() {
+            film.shoot(&mut machine, 3);
+            machine.type_text(&letter.to_string());
         }
-        machine.key(&["esc"]);
-        shoot(&mut machine, "Paused");
-        machine.key(&["esc"]);
-        shoot(&mut machine, "@guest:~$");
-        for person in [OWNER, STRANGER] {
-            machine.sh("chvt 2; mousedyn verify alice </dev/tty2 >/dev/null 2>&1 &");
-            machine.play_until(Hand::of(person), "Speed along the way");
-            shoot(&mut machine, "Differences");
-            machine.type_text("\n");
-            machine.sh("while pgrep -x mousedyn; do sleep .2; done");
+        film.shoot_until(&mut machine, answer);
+    }
+    film.shoot(&mut machine, 40);
+    machine.put("order", &serde_json::to_string(&play).unwrap());
+    machine.sh("(cat /host/order >/run/puppet.in; cat /run/puppet.out) &");
+    film.shoot_until(&mut machine, "alice@guest:~$");
+    film.save(&repository().join("docs/login.gif"));
+}
+
+impl Film {
+    fn shoot_until(&mut self, guest: &mut Guest, words: &str) {
+        let has_come = (0..100).any(|_| {
+            self.shoot(guest, 15);
+            guest.screen().contains(words)
+        });
+        assert!(has_come, "no {words:?} in:\n{}", guest.screen());
+        self.shoot(guest, 1);
+    }
+
+    fn shoot(&mut self, guest: &mut Guest, frames: usize) {
+        for _ in 0..frames {
+            let (now, path) = (Instant::now(), guest.share().join("frame.ppm"));
+            guest.screendump(&path);
+            self.add(now, &fs::read(path).unwrap());
+            sleep(FRAME.saturating_sub(now.elapsed()));
         }
-        machine.sh("echo 'offer-enrollment = [\"*\"]' >/etc/security/mousedyn.toml");
-        machine.password("bob");
-        shoot(&mut machine, "Add a second factor");
+    }
+
+    fn add(&mut self, time: Instant, ppm: &[u8]) {
+        let parts: Vec<_> = ppm.splitn(5, u8::is_ascii_whitespace).collect();
+        let number = |part| str::from_utf8(part).unwrap().parse::<u16>().unwrap();
+        self.size = (number(parts[1]), number(parts[2]));
+        let pixels = parts[4].as_chunks().0.iter().map(|colour| {
+            let known = self.colours.iter().position(|known| known == colour);
+            self.colours.extend(known.is_none().then_some(colour));
+            known.unwrap_or(self.colours.len() - 1) as u8
+        });
+        let pixels: Vec<_> = pixels.collect();
+        let width = usize::from(self.size.0);
+        let is_new = |row: &usize| {
+            let span = row * width..(row + 1) * width;
+            self.last.get(span.clone()) != Some(&pixels[span])
+        };
+        let rows: Vec<_> = (0..self.size.1.into()).filter(is_new).collect();
+        if let (Some(&top), Some(&bottom)) = (rows.first(), rows.last()) {
+            let part = &pixels[top * width..(bottom + 1) * width];
+            let height = (bottom + 1 - top) as u16;
+            let mut frame = gif::Frame::from_indexed_pixels(self.size.0, height, part, None);
+            frame.top = top as u16;
+            self.frames.push((time, frame));
+        }
+        self.last = pixels;
+    }
+
+    fn save(mut self, path: &Path) {
+        let (file, (width, height)) = (File::create(path).unwrap(), self.size);
+        let colours = self.colours.as_flattened();
+        let mut encoder = gif::Encoder::new(file, width, height, colours).unwrap();
+        encoder.set_repeat(gif::Repeat::Infinite).unwrap();
+        let ends = self.frames.iter().skip(1).map(|(time, _)| *time);
+        let ends: Vec<_> = ends.chain([Instant::now() + 50 * FRAME]).collect();
+        for ((time, frame), end) in self.frames.iter_mut().zip(ends) {
+            frame.delay = ((end - *time).as_millis() / 10) as u16;
+            encoder.write_frame(frame).unwrap();
+        }
     }
 }

@@ -1,19 +1,20 @@
-//! A whole screen: a title, a body, and the keys that can be pressed.
+//! A whole screen: a title, a body in its frame, and the keys that can be pressed.
 
-use mousedyn_model::text::plain;
+use mousedyn_flow::screen::Progress;
 use ratatui::buffer::Buffer;
-use ratatui::style::Stylize;
-use ratatui::text::Line;
-use ratatui::widgets::Widget;
+use ratatui::layout::Rect;
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Span};
 
-use super::field::{Field, Grid};
-use super::layout::{right, row};
+use super::bars;
+use super::canvas::{Blocks, Canvas};
+use super::field::Field;
+use super::grid::Grid;
+use super::layout::{Gauge, centred, take};
 use super::pad::Pad;
 use super::page::Page;
+use super::pen::Pen;
 use super::picture::Picture;
-
-/// Columns and rows.
-pub const SMALLEST: (u16, u16) = (80, 24);
 
 pub struct View<'a> {
     pub(crate) title: &'a str,
@@ -32,36 +33,171 @@ pub enum Body<'a> {
 }
 
 impl View<'_> {
-    pub fn render(&self, buffer: &mut Buffer) {
-        let area = buffer.area;
-        let (top, bottom) = (row(area, 0), row(area, area.height - 1));
-        let title = Line::from(vec![" mousedyn  ".bold(), plain(self.title).into()]);
-        title.gray().on_blue().render(top, buffer);
-        let keys = self.keys.iter().flat_map(|(key, action)| {
-            [
-                " ".into(),
-                (*key).bold().cyan(),
-                format!(" {action} ").into(),
-            ]
-        });
-        keys.collect::<Line>().render(bottom, buffer);
-        let grid = Grid::new((area.width, area.height));
-        let stage = grid.area();
+    pub fn render(&self, buffer: &mut Buffer, blocks: Blocks) {
+        let grid = Grid::new((buffer.area.width, buffer.area.height));
+        let canvas = &mut Canvas { buffer, blocks };
+        // The body comes last, since the pointer may lie on a bar.
         match &self.body {
-            Body::Page(page) => page.render(stage, buffer),
-            Body::Picture(picture) => picture.render(stage, buffer),
+            Body::Page(page) => page.render(self.around_words(grid, canvas), grid, canvas),
+            Body::Picture(picture) => picture.render(self.around_words(grid, canvas), grid, canvas),
             Body::Pad(pad) => {
-                pad.render(grid, buffer);
-                let marks = "■".repeat(pad.clicked.unwrap_or(0));
-                right(format!("  {marks} {} ", pad.label).bold(), top, buffer);
-                right(pad.sign().bold(), bottom, buffer);
+                let done = pad.clicked.unwrap_or(0);
+                let gauge = Gauge {
+                    label: pad.label.clone(),
+                    progress: Progress { done, of: done },
+                };
+                self.around_task(&gauge, pad.sign().bold(), grid, canvas);
+                pad.render(grid, canvas);
             }
             Body::Field(field) => {
-                field.render(grid, buffer);
-                let gauge = &field.gauge;
-                let status = format!("  {} {} ", self.facts.join("  "), gauge.label);
-                right(status.bold(), top, buffer);
-                right(field.sign(), bottom, buffer);
+                self.around_task(&field.gauge, field.sign(), grid, canvas);
+                field.render(grid, canvas);
+            }
+        }
+    }
+
+    /// Gives the room that is left inside.
+    fn around_words(&self, grid: Grid, canvas: &mut Canvas<'_>) -> Rect {
+        bars::top(self.title, &self.facts, None, grid, canvas);
+        bars::keys(&self.keys, grid.keys, grid, canvas);
+        let mut stage = grid.stage();
+        if stage.bottom() <= grid.area().bottom() {
+            return stage;
+        }
+        let height = stage.height - 1;
+        let inside = take(&mut stage, height);
+        outline(inside, grid, canvas);
+        inside
+    }
+
+    /// The sign stands below the frame, in its edge, or beside the keys, as there is room.
+    fn around_task(&self, gauge: &Gauge, sign: Span<'_>, grid: Grid, canvas: &mut Canvas<'_>) {
+        bars::top(self.title, &self.facts, Some(gauge), grid, canvas);
+        let sign = Line::from(vec![" ".into(), sign, " ".into()]);
+        let (mut below, mut keys) = (grid.stage(), grid.keys);
+        let inside = take(&mut below, grid.area().height);
+        if below.is_empty() {
+            Pen::Plain.right(&sign, keys, canvas);
+            keys.width = keys.width.saturating_sub(Pen::Plain.width(&sign));
+        } else {
+            outline(inside, grid, canvas);
+            let edge = take(&mut below, 1);
+            let place = if below.is_empty() { edge } else { below };
+            let pen = grid.heading_pen(canvas.blocks);
+            let place = centred(place, pen.width(&sign), place.height);
+            canvas.fill(place, " ", Style::new());
+            pen.left(&sign, place, canvas);
+        }
+        bars::keys(&self.keys, keys, grid, canvas);
+    }
+}
+
+/// Continues the title bar around `inside`. With no room for sides, a line marks the lower edge.
+fn outline(inside: Rect, grid: Grid, canvas: &mut Canvas<'_>) {
+    let (window, style) = (grid.title, Style::new().blue());
+    let side = inside.x - window.x;
+    for x in [window.x, inside.right()] {
+        canvas.fill(Rect::new(x, inside.y, side, inside.height), "█", style);
+    }
+    let edge = Rect::new(window.x, inside.bottom(), window.width, 1);
+    canvas.fill(edge, if side > 0 { "█" } else { "─" }, style);
+}
+
+#[cfg(test)]
+mod tests {
+    use mousedyn_model::movement::Point;
+    use mousedyn_model::secret::Button;
+
+    use super::*;
+    use crate::view::SMALLEST;
+
+    const SIZES: [(u16, u16); 5] = [SMALLEST, (80, 22), (80, 25), (240, 67), (480, 135)];
+
+    fn rows(title: &str, body: Body<'_>, size: (u16, u16), blocks: Blocks) -> Vec<String> {
+        let view = View {
+            title,
+            keys: vec![
+                ("Esc", "recovery code".into()),
+                ("+ -", "pointer speed 125 %".into()),
+            ],
+            facts: vec!["2 tries left".into(), "14 s left".into()],
+            body,
+        };
+        let mut buffer = Buffer::empty(Rect::new(0, 0, size.0, size.1));
+        view.render(&mut buffer, blocks);
+        let rows = buffer.content.chunks(size.0.into());
+        rows.map(|row| row.iter().map(|cell| cell.symbol()).collect())
+            .collect()
+    }
+
+    fn field(done: usize, of: usize) -> Body<'static> {
+        Body::Field(Field {
+            target: Ok(Button::Start.target()),
+            pointer: Point::new(600.0, 300.0),
+            gauge: Gauge {
+                label: format!("{done} of at most {of}"),
+                progress: Progress { done, of },
+            },
+        })
+    }
+
+    fn pad() -> Body<'static> {
+        Body::Pad(Pad {
+            pointer: Point::new(600.0, 300.0),
+            clicked: None,
+            label: "1 of 2".into(),
+        })
+    }
+
+    #[test]
+    fn the_facts_the_service_and_the_way_out_show_beside_a_name_of_any_length() {
+        let long = format!("{}@example.org at sudo", "alice".repeat(40));
+        for (size, title) in SIZES.iter().flat_map(|&s| [(s, "al at sudo"), (s, &long)]) {
+            for blocks in [Blocks::Halves, Blocks::Whole] {
+                for body in [field(11, 48), pad()] {
+                    let text = rows(title, body, size, blocks).join("\n");
+                    for words in ["2 tries left", "14 s left", "at sudo", "Esc recovery code"] {
+                        assert!(text.contains(words), "no {words:?} in\n{text}");
+                    }
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn at_80_columns_the_speed_shows_and_a_long_gauge_shrinks_to_its_room() {
+        for size in [(80, 22), (80, 25)] {
+            let shown = |body| rows("alice at login", body, size, Blocks::Whole);
+            assert!(shown(pad()).concat().contains("pointer speed 125 %"));
+            let half = shown(field(24, 48));
+            assert!(half.concat().contains("pointer speed 125 %"));
+            assert!(
+                half[0].ends_with("24 of at most 48 ■■■■■•••••• "),
+                "{half:?}"
+            );
+            assert!(shown(field(47, 48))[0].ends_with("■• "));
+        }
+    }
+
+    #[test]
+    fn numbered_choices_line_up_on_the_left() {
+        for size in SIZES {
+            let page = Page::new("Menu").line("1  Short").line("2  A longer one");
+            let rows = rows("", Body::Page(page), size, Blocks::Whole);
+            let column = |words| rows.iter().find_map(|row| row.find(words)).unwrap();
+            assert_eq!(column("1  Short"), column("2  A longer"));
+        }
+    }
+
+    #[test]
+    fn a_page_loses_no_word_and_breaks_none() {
+        let words: Vec<_> = (0..60).map(|n| format!("long-word{n}.")).collect();
+        for size in SIZES {
+            for blocks in [Blocks::Halves, Blocks::Whole] {
+                let page = Page::new(words[..8].join(" ")).line(words[8..].join(" "));
+                let text = rows("", Body::Page(page), size, blocks).join("\n");
+                let lost = words.iter().find(|word| !text.contains(*word));
+                assert_eq!(lost, None, "{text}");
             }
         }
     }

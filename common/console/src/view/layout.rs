@@ -1,11 +1,8 @@
 //! What all kinds of screen are laid out with.
 
 use mousedyn_flow::screen::Progress;
-use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
-use ratatui::text::{Line, Span};
-use ratatui::widgets::Widget;
 
 #[derive(Clone, Debug)]
 pub struct Gauge {
@@ -22,9 +19,15 @@ pub enum Tone {
 }
 
 impl Gauge {
-    pub fn marks(&self, full: &str, empty: &str) -> String {
+    /// With at most `room` marks, so that one may stand for several steps. It is full only at
+    /// the end.
+    pub(super) fn within(&self, room: usize) -> Progress {
         let Progress { done, of } = self.progress;
-        full.repeat(done.min(of)) + &empty.repeat(of.saturating_sub(done))
+        let marks = of.min(room);
+        Progress {
+            done: done.min(of) * marks / of.max(1),
+            of: marks,
+        }
     }
 }
 
@@ -38,12 +41,12 @@ impl Tone {
     }
 }
 
-pub fn row(area: Rect, offset: u16) -> Rect {
-    Rect::new(area.x, area.y + offset, area.width, 1)
-}
-
-pub fn right(text: Span<'_>, row: Rect, buffer: &mut Buffer) {
-    Line::from(text).right_aligned().render(row, buffer);
+/// Takes rows off the top of an area, as many as there are.
+pub fn take(area: &mut Rect, rows: u16) -> Rect {
+    let height = rows.min(area.height);
+    let taken = Rect { height, ..*area };
+    (area.y, area.height) = (area.y + height, area.height - height);
+    taken
 }
 
 pub fn centred(area: Rect, width: u16, height: u16) -> Rect {

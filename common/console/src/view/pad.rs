@@ -2,9 +2,11 @@
 
 use mousedyn_model::movement::Point;
 use mousedyn_model::secret::Button;
-use ratatui::buffer::Buffer;
 
-use super::field::{Grid, Look};
+use super::canvas::Canvas;
+use super::grid::Grid;
+use super::pointer;
+use super::target::Look;
 
 #[derive(Clone, Debug)]
 pub struct Pad {
@@ -15,23 +17,25 @@ pub struct Pad {
 }
 
 impl Pad {
-    pub(super) fn render(&self, grid: Grid, buffer: &mut Buffer) {
-        grid.outline(buffer);
+    pub(super) fn render(&self, grid: Grid, canvas: &mut Canvas<'_>) {
+        let mut squares = Vec::new();
         for button in Button::all() {
             let look = match button {
                 Button::Start => Look::START,
                 Button::Digit(digit) => Look::digit(digit),
                 Button::Finish => Look::FINISH,
             };
-            look.render(grid.square(button.target().centre), false, buffer);
+            let square = grid.square(button.target().centre);
+            look.render(square, false, canvas);
+            squares.push(square);
         }
-        grid.pointer(self.pointer, buffer);
+        pointer::render(self.pointer, &squares, grid, canvas);
     }
 
     pub(super) fn sign(&self) -> &'static str {
         match self.clicked {
-            None => "Click go, then your path, then OK ",
-            Some(_) => "OK ends, and go starts again ",
+            None => "Click go, then your path, then OK",
+            Some(_) => "OK ends, and go starts again",
         }
     }
 }

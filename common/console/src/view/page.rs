@@ -1,16 +1,22 @@
 //! A screen of words: a greeting, a rest, a question.
 
+use mousedyn_flow::screen::Progress;
+use mousedyn_model::movement::Point;
+use mousedyn_model::task::TARGET_WIDTH;
 use mousedyn_model::text::plain;
-use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::Stylize;
-use ratatui::text::Line;
-use ratatui::widgets::{Paragraph, Widget, Wrap};
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::{Line, Span};
 
-use super::field::Look;
-use super::layout::{Gauge, Tone, centred, row};
+use super::canvas::Canvas;
+use super::grid::Grid;
+use super::layout::{Gauge, Tone, bright, centred, take};
+use super::pen::Pen;
+use super::target::Look;
+use crate::wrap;
 
-const WIDTH: u16 = 72;
+/// Longer lines are hard to read.
+const LONGEST: usize = 76;
 
 #[derive(Clone, Debug, Default)]
 pub struct Page {
@@ -27,6 +33,21 @@ pub enum Figure {
     Gauge(Gauge),
     /// A phrase, and how many of its letters have been typed.
     Phrase(&'static str, usize),
+}
+
+/// One of the parts that stand below each other on a page.
+enum Row<'a> {
+    /// It starts where a line of `width` columns would, if that were centred.
+    Words {
+        line: Line<'a>,
+        pen: Pen,
+        width: u16,
+    },
+    Gap(u16),
+    /// With the size of a target.
+    Legend(Rect, Pen),
+    /// With its height.
+    Gauge(&'a Gauge, u16),
 }
 
 impl Page {
@@ -54,51 +75,150 @@ impl Page {
         Self { figure, ..self }
     }
 
-    pub(super) fn render(&self, stage: Rect, buffer: &mut Buffer) {
-        let scale = stage.width / 80;
-        let heading = Line::styled(plain(&self.heading), self.tone.style());
-        let mut lines = vec![heading, Line::default()];
-        lines.extend(self.lines.iter().map(|line| Line::from(plain(line))));
-        let rows = |line: &Line| 1 + line.width().saturating_sub(1) as u16 / WIDTH;
-        let text = lines.iter().map(rows).sum::<u16>() + 2;
-        let figure = match self.figure {
-            Some(Figure::Legend) => 2 * scale + 2,
-            Some(Figure::Gauge(_)) => 3,
-            Some(Figure::Phrase(..)) => 1,
-            None => 0,
+    /// In the largest letters that fit, and at last with no empty rows.
+    pub(super) fn render(&self, stage: Rect, grid: Grid, canvas: &mut Canvas<'_>) {
+        let heading = grid.heading_pen(canvas.blocks);
+        let text = grid.text_pen(canvas.blocks);
+        let roomy = [(heading, text), (text, text), (text, Pen::Plain)];
+        let roomy = roomy.into_iter().chain([(Pen::Plain, Pen::Plain)]);
+        let fits = |rows: &Vec<Row<'_>>| {
+            let is_narrow = |row: &Row<'_>| row.width() <= stage.width;
+            height(rows) <= stage.height && rows.iter().all(is_narrow)
         };
-        let area = centred(stage, WIDTH, text + figure);
-        let paragraph = Paragraph::new(lines).wrap(Wrap { trim: false });
-        paragraph.centered().render(area, buffer);
-        let below = Rect::new(area.x, area.y + text, area.width, figure).intersection(stage);
-        match &self.figure {
-            Some(Figure::Legend) => legend(below, scale, buffer),
-            Some(Figure::Gauge(gauge)) => bar(gauge, below, buffer),
-            Some(Figure::Phrase(phrase, typed)) => {
-                let (done, left) = phrase.split_at_checked(*typed).unwrap_or((phrase, ""));
-                let line = Line::from(vec![done.green().reversed(), left.bold()]);
-                line.centered().render(below, buffer);
+        let mut layouts = roomy.map(|pens| self.rows(pens, stage.width, grid));
+        let rows = layouts.find(fits).unwrap_or_else(|| {
+            let mut rows = self.rows((Pen::Plain, Pen::Plain), stage.width, grid);
+            rows.retain(|row| !matches!(row, Row::Gap(_)));
+            rows
+        });
+        let mut area = centred(stage, stage.width, height(&rows));
+        for row in rows {
+            row.render(take(&mut area, row.height()), canvas);
+        }
+    }
+
+    fn rows(&self, (heading, text): (Pen, Pen), columns: u16, grid: Grid) -> Vec<Row<'_>> {
+        let gap = || Row::Gap(text.height().div_ceil(2).max(heading.height() / 2));
+        let mut rows = paragraph(&self.heading, self.tone.style(), heading, columns);
+        let end = self.lines.iter().rposition(|line| !line.is_empty());
+        let lines = &self.lines[..end.map_or(0, |last| last + 1)];
+        rows.extend((!lines.is_empty()).then(gap));
+        for group in lines.chunk_by(|a, b| is_choice(a) && is_choice(b)) {
+            let wrapped = |line: &String| paragraph(line, Style::new(), text, columns);
+            let mut made: Vec<_> = group.iter().flat_map(wrapped).collect();
+            let widest = made.iter().map(Row::width).max().unwrap_or(0);
+            for row in made.iter_mut().filter(|_| is_choice(&group[0])) {
+                if let Row::Words { width, .. } = row {
+                    *width = widest;
+                }
             }
-            None => {}
+            rows.extend(made);
+        }
+        if let Some(figure) = &self.figure {
+            rows.extend([gap(), gap()]);
+            rows.extend(match figure {
+                Figure::Legend => {
+                    let square = grid.square(Point::new(TARGET_WIDTH, TARGET_WIDTH));
+                    vec![Row::Legend(square, text)]
+                }
+                Figure::Gauge(gauge) => {
+                    let label = Row::words(gauge.label.as_str().into(), text);
+                    vec![Row::Gauge(gauge, grid.scale()), gap(), label]
+                }
+                Figure::Phrase(phrase, typed) => {
+                    let (done, left) = phrase.split_at_checked(*typed).unwrap_or((phrase, ""));
+                    let left = Span::styled(left, bright(Color::Yellow));
+                    let line = Line::from(vec![done.green().reversed(), left]);
+                    vec![Row::words(line, heading)]
+                }
+            });
+        }
+        rows
+    }
+}
+
+impl<'a> Row<'a> {
+    fn words(line: Line<'a>, pen: Pen) -> Self {
+        let width = pen.width(&line);
+        Self::Words { line, pen, width }
+    }
+
+    fn width(&self) -> u16 {
+        match self {
+            Self::Words { width, .. } => *width,
+            _ => 0,
+        }
+    }
+
+    fn height(&self) -> u16 {
+        match self {
+            Self::Words { pen, .. } => pen.height(),
+            Self::Legend(square, pen) => square.height + 1 + pen.height(),
+            Self::Gap(rows) | Self::Gauge(_, rows) => *rows,
+        }
+    }
+
+    fn render(&self, area: Rect, canvas: &mut Canvas<'_>) {
+        match self {
+            Self::Words { line, pen, width } => {
+                pen.left(line, centred(area, *width, area.height), canvas);
+            }
+            Self::Legend(square, pen) => legend(*square, *pen, area, canvas),
+            Self::Gauge(gauge, scale) => bar(gauge, *scale, area, canvas),
+            Self::Gap(_) => {}
         }
     }
 }
 
-fn legend(area: Rect, scale: u16, buffer: &mut Buffer) {
-    let width = 20;
+fn height(rows: &[Row<'_>]) -> u16 {
+    rows.iter().map(Row::height).fold(0, u16::saturating_add)
+}
+
+fn paragraph(text: &str, style: Style, pen: Pen, columns: u16) -> Vec<Row<'static>> {
+    if text.is_empty() {
+        return vec![Row::Gap(pen.height().div_ceil(2))];
+    }
+    let room = pen.letters(columns).min(LONGEST);
+    // Only a word that is longer than a whole line is cut, since its end would be lost.
+    let cut = |line: String| {
+        let letters: Vec<_> = line.chars().collect();
+        Vec::from_iter(letters.chunks(room.max(1)).map(String::from_iter))
+    };
+    let lines = wrap::lines(&plain(text), room).into_iter().flat_map(cut);
+    let row = |line| Row::words(Line::styled(line, style), pen);
+    lines.map(row).collect()
+}
+
+/// As "1  Enroll again".
+fn is_choice(line: &str) -> bool {
+    let number = line.split_once("  ").map(|(number, _)| number);
+    number.is_some_and(|number| number.parse::<u8>().is_ok())
+}
+
+fn legend(square: Rect, pen: Pen, area: Rect, canvas: &mut Canvas<'_>) {
+    let width = 5 * square.width;
     let both = centred(area, 2 * width, area.height);
     for (look, x) in [(Look::SINGLE, both.x), (Look::DOUBLE, both.x + width)] {
-        let place = Rect::new(x, area.y, width, 2 * scale);
-        look.render(centred(place, 4 * scale, 2 * scale), false, buffer);
-        let words = Line::from(look.words).centered();
-        words.render(row(place, place.height + 1), buffer);
+        let mut place = Rect { x, width, ..both };
+        let top = take(&mut place, square.height);
+        look.render(centred(top, square.width, square.height), false, canvas);
+        take(&mut place, 1);
+        pen.centre(&look.words.into(), place, canvas);
     }
 }
 
-fn bar(gauge: &Gauge, area: Rect, buffer: &mut Buffer) {
-    let marks = gauge.marks("███ ", "░░░ ");
-    let marks = Line::from(marks.trim_end()).cyan().centered();
-    marks.render(row(area, 0), buffer);
-    let label = Line::from(gauge.label.as_str()).centered();
-    label.render(row(area, 2), buffer);
+fn bar(gauge: &Gauge, scale: u16, area: Rect, canvas: &mut Canvas<'_>) {
+    let room = area.width * 9 / 10;
+    let Progress { done, of } = gauge.within((room / 2).into());
+    let step = (room / of.max(1) as u16).min(4 * scale);
+    let gap = (step / 4).max(1);
+    let all = centred(area, (step * of as u16).saturating_sub(gap), area.height);
+    for (mark, x) in (all.x..).step_by(step.into()).take(of).enumerate() {
+        let (fill, colour) = match mark < done {
+            true => ("█", Color::Cyan),
+            false => ("▒", Color::Blue),
+        };
+        let width = step - gap;
+        canvas.fill(Rect { x, width, ..all }, fill, colour.into());
+    }
 }

@@ -5,7 +5,7 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::thread::sleep;
 use std::time::Duration;
 
-use super::found::{Vt, open};
+use super::found::{KEYED, LAST, Vt, open};
 use super::ioctl;
 use mousedyn_flow::seat::{Error, cannot};
 
@@ -20,7 +20,7 @@ impl Borrowed {
         let find = || {
             let console = open("/dev/tty0")?;
             let before = Vt::open(ioctl::active(console.as_fd())?)?;
-            io::Result::Ok((before, Vt::open(ioctl::free(console.as_fd())?)?))
+            io::Result::Ok((before, Vt::open(free(console.as_fd())?)?))
         };
         let (before, vt) = find().map_err(cannot("open a virtual terminal"))?;
         let number = vt.number;
@@ -39,6 +39,15 @@ impl Drop for Borrowed {
         }
         drop(ioctl::deallocate(console, self.number));
     }
+}
+
+/// Not the first free one, as `VT_OPENQRY` gives: gdm leaves tty1 empty, and starts a greeter when
+/// it comes to the screen. Display managers and logind all count up from there.
+fn free(console: BorrowedFd<'_>) -> io::Result<u16> {
+    // That fails for a console that is open or on the screen, and clears any other of its modes.
+    let is_free = |&number: &u16| ioctl::deallocate(console, number).is_ok();
+    let found = (KEYED + 1..=LAST).rfind(is_free);
+    found.ok_or_else(|| io::Error::other("all are in use"))
 }
 
 /// `VT_WAITACTIVE` would wait for ever on a locked console or a hung compositor.

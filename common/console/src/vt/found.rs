@@ -3,17 +3,26 @@
 //! `PAM_TTY` and `PAM_RHOST` are only claims: gdm names tty1, and sudo inside ssh names no host.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
+use std::path::Path;
+use std::thread::sleep;
+use std::time::Duration;
 
 use rustix::fs::{Mode, OFlags};
+use rustix::termios::{self, Action};
 
 use super::ioctl;
 
 const TTY_MAJOR: u32 = 4;
-const VT_MINORS: std::ops::RangeInclusive<u32> = 1..=63;
+pub(super) const LAST: u16 = 63;
+/// The consoles that function keys reach, on which gettys and display managers start.
+pub(super) const KEYED: u16 = 12;
+/// How often, and how long, a write waits for a console that is stopped or busy.
+const STALLS: u32 = 400;
+const STALL: Duration = Duration::from_millis(5);
 
-/// A virtual terminal that was in text mode and on the screen when it was found.
+/// A virtual terminal that was on the screen, and no display server's, when it was found.
 pub struct Vt {
     pub(super) file: File,
     pub(super) number: u16,
@@ -51,12 +60,13 @@ impl Vt {
         self.number
     }
 
-    /// Whether it is still in text mode and on the screen.
+    /// Whether it is still on the screen, and no display server's.
     pub fn check(&self) -> Result<(), NotLocal> {
         if ioctl::active(self.as_fd())? != self.number {
             return Err(NotLocal::Hidden(self.number));
         }
-        if !ioctl::is_text(self.as_fd())? {
+        // Graphics that nobody has claimed were left behind by a program that has gone.
+        if !ioctl::is_text(self.as_fd())? && ioctl::is_claimed(self.as_fd())? {
             return Err(NotLocal::Graphics(self.number));
         }
         Ok(())
@@ -67,12 +77,54 @@ impl Vt {
         let file = open(&format!("/dev/tty{number}"))?;
         Ok(Self { file, number })
     }
+
+    pub(super) fn size(&self) -> io::Result<(u16, u16)> {
+        let size = termios::tcgetwinsize(self)?;
+        Ok((size.ws_col, size.ws_row))
+    }
+
+    pub(super) fn read<'a>(&self, buffer: &'a mut [u8]) -> io::Result<&'a [u8]> {
+        match (&self.file).read(buffer) {
+            Ok(0) => Err(ErrorKind::UnexpectedEof.into()),
+            Ok(length) => Ok(&buffer[..length]),
+            Err(error) if is_passing(&error) => Ok(&[]),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub(super) fn write(&self, text: &str) -> io::Result<()> {
+        let (mut bytes, mut stalls) = (text.as_bytes(), 0);
+        while !bytes.is_empty() {
+            match (&self.file).write(bytes) {
+                Ok(length) => bytes = &bytes[length..],
+                Err(error) if is_passing(&error) && stalls < STALLS => {
+                    stalls += 1;
+                    // Scroll Lock stops all output. The kernel honours "on" only after an "off"
+                    // that came the same way.
+                    termios::tcflow(self, Action::OOff)?;
+                    termios::tcflow(self, Action::OOn)?;
+                    // Another writer may be in the middle of its text.
+                    sleep(STALL);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
 }
 
 impl AsFd for Vt {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.file.as_fd()
     }
+}
+
+/// The number, columns and rows of each console in use that a function key reaches.
+pub fn sizes() -> Vec<(u16, (u16, u16))> {
+    // Opening a console that does not exist yet would make it.
+    let exists = |number: &u16| Path::new(&format!("/sys/class/vc/vcs{number}")).exists();
+    let sized = |number| Some((number, Vt::open(number).ok()?.size().ok()?));
+    (1..=KEYED).filter(exists).filter_map(sized).collect()
 }
 
 /// Takes the major and minor numbers of the process's terminals, the preferred one first.
@@ -83,13 +135,18 @@ fn choose(terminals: [Option<(u32, u32)>; 2]) -> Result<u16, NotLocal> {
         return Err(NotLocal::Pty);
     }
     terminals.peek().ok_or(NotLocal::NoTerminal)?;
-    let vt = terminals.find(|(major, minor)| *major == TTY_MAJOR && VT_MINORS.contains(minor));
+    let vt =
+        terminals.find(|(major, minor)| *major == TTY_MAJOR && (1..=LAST.into()).contains(minor));
     vt.map(|(_, minor)| minor as u16).ok_or(NotLocal::Serial)
 }
 
 pub(super) fn open(path: &str) -> io::Result<File> {
     let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC | OFlags::NONBLOCK;
     Ok(rustix::fs::open(path, flags, Mode::empty())?.into())
+}
+
+fn is_passing(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
 }
 
 #[cfg(test)]

@@ -1,37 +1,48 @@
-//! A virtual terminal in our hands. Dropping it puts the mode and the text back.
+//! A virtual terminal in our hands. Dropping it puts the modes and the text back.
 
-use std::fs::File;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::termios::{self, Action, OptionalActions, QueueSelector, Termios};
+use ratatui::buffer::Buffer;
+use rustix::termios::{self, OptionalActions, QueueSelector, Termios};
 
-use super::found::{Vt, open};
+use super::cells::{Cells, Text};
+use super::font::Font;
+use super::found::Vt;
+use super::{ioctl, modes, palette};
 
-const ENTER: &[u8] = b"\x1b[?25l";
-const LEAVE: &[u8] = b"\x1b[0m\x1b[H\x1b[J\x1b[?25h";
+const HIDE_CURSOR: &str = "\x1b[?25l";
+const CLEAR: &str = "\x1b[H\x1b[J\x1b[?25h";
+/// Starts the time until blanking afresh.
+const STAY_AWAKE: &str = "\x1b[13]";
+/// From the top, other people's lines scroll nothing until they have filled the screen.
+const PARK: &str = "\x1b[H";
 
 pub struct Taken {
     vt: Vt,
+    cells: Cells,
     mode: Termios,
-    /// Kernels before 6.7 have no alternate screen, so the text is kept through /dev/vcsaN:
-    /// rows, columns and the cursor, and then each cell.
-    text: Vec<u8>,
+    was_text: bool,
+    /// Kernels up to 6.12 have no alternate screen, so the text is kept here.
+    text: Text,
+    /// The sequences that bring back the modes that were found.
+    modes: String,
 }
 
 impl Taken {
     pub fn new(vt: Vt) -> io::Result<Self> {
-        let mode = termios::tcgetattr(&vt)?;
-        let mut text = Vec::new();
-        cells(&vt)?.read_to_end(&mut text)?;
-        // Ctrl-C and Ctrl-Z become plain bytes: no signal can leave the console like this.
-        let mut raw = mode.clone();
-        raw.make_raw();
-        termios::tcsetattr(&vt, OptionalActions::Now, &raw)?;
-        let taken = Self { vt, mode, text };
+        let cells = Cells::open(&vt)?;
+        let mut taken = Self {
+            mode: termios::tcgetattr(&vt)?,
+            was_text: ioctl::is_text(vt.as_fd())?,
+            text: cells.read(vt.size()?)?,
+            modes: String::new(),
+            cells,
+            vt,
+        };
+        taken.hold()?;
         termios::tcflush(&taken, QueueSelector::IFlush)?;
-        taken.write(ENTER)?;
+        taken.modes = modes::find(&taken.vt, &taken.cells)?;
         Ok(taken)
     }
 
@@ -40,62 +51,71 @@ impl Taken {
     }
 
     pub fn letter(&self, key: u16) -> Option<char> {
-        super::ioctl::letter(self.as_fd(), key)
+        ioctl::letter(self.as_fd(), key)
+    }
+
+    pub fn font(&self) -> Font {
+        Font::of(self.as_fd())
     }
 
     /// Columns and rows.
     pub fn size(&self) -> io::Result<(u16, u16)> {
-        let size = termios::tcgetwinsize(self)?;
-        Ok((size.ws_col, size.ws_row))
+        self.vt.size()
     }
 
     /// What has been typed, which may be nothing.
     pub fn read<'a>(&self, buffer: &'a mut [u8]) -> io::Result<&'a [u8]> {
-        match (&self.vt.file).read(buffer) {
-            Ok(0) => Err(ErrorKind::UnexpectedEof.into()),
-            Ok(length) => Ok(&buffer[..length]),
-            Err(error) if is_passing(&error) => Ok(&[]),
-            Err(error) => Err(error),
+        self.vt.read(buffer)
+    }
+
+    /// Makes it raw, awake and in text mode, whoever has changed that.
+    pub fn hold(&self) -> io::Result<()> {
+        // Ctrl-C and Ctrl-Z become plain bytes: no signal can leave the console like this.
+        let mut raw = self.mode.clone();
+        raw.make_raw();
+        termios::tcsetattr(self, OptionalActions::Now, &raw)?;
+        if self.is_visible() {
+            ioctl::set_text(self.as_fd(), true)?;
+            // Only this ends a blanking that was forced. A caller that may not do it does without.
+            drop(ioctl::unblank(self.as_fd()));
+        }
+        self.write(STAY_AWAKE)
+    }
+
+    /// Sets every mode that drawing depends on.
+    pub fn reset(&self) -> io::Result<()> {
+        self.write(&[modes::PLAIN, HIDE_CURSOR, &palette::ours()].concat())
+    }
+
+    pub fn draw(&self, frame: &str) -> io::Result<()> {
+        match frame {
+            "" => Ok(()),
+            _ => self.write(&[frame, PARK].concat()),
         }
     }
 
-    pub fn write(&self, mut bytes: &[u8]) -> io::Result<()> {
-        let mut stalls = 0;
-        while !bytes.is_empty() {
-            match (&self.vt.file).write(bytes) {
-                Ok(length) => bytes = &bytes[length..],
-                Err(error) if is_passing(&error) && stalls < 20 => {
-                    stalls += 1;
-                    self.resume()?;
-                }
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(())
+    /// Whether anyone else has, since we last did.
+    pub fn was_written_to(&self) -> bool {
+        self.cells.have_changed()
     }
 
-    /// Scroll Lock stops all output, and would otherwise hold us past the deadline.
-    fn resume(&self) -> io::Result<()> {
-        // The kernel honours "on" only after an "off" that came the same way.
-        termios::tcflow(self, Action::OOff)?;
-        termios::tcflow(self, Action::OOn)?;
-        let moment = Timespec {
-            tv_sec: 0,
-            tv_nsec: 50_000_000,
-        };
-        let _ = poll(&mut [PollFd::new(self, PollFlags::OUT)], Some(&moment));
-        Ok(())
+    pub fn shows(&self, drawn: &Buffer, font: &Font) -> io::Result<bool> {
+        Ok(self.cells.read(self.size()?)?.shows(drawn, font))
     }
 
-    fn restore_text(&self) -> io::Result<()> {
-        self.write(LEAVE)?;
-        let mut size = [0; 2];
-        cells(&self.vt)?.read_exact(&mut size)?;
-        // After a resize the old cells would land in the wrong places.
-        if self.text.starts_with(&size) {
-            cells(&self.vt)?.write_all(&self.text)?;
+    fn write(&self, text: &str) -> io::Result<()> {
+        self.vt.write(text)?;
+        // Reading takes away the notice of our own write.
+        self.cells.cursor().map(drop)
+    }
+
+    fn restore(&self) -> io::Result<()> {
+        self.write(&[modes::PLAIN, CLEAR, &self.modes].concat())?;
+        self.cells.write(&self.text, self.size()?)?;
+        match self.was_text {
+            true => Ok(()),
+            false => ioctl::set_text(self.as_fd(), false),
         }
-        Ok(())
     }
 }
 
@@ -111,17 +131,9 @@ impl Drop for Taken {
         if let Ok(fresh) = Vt::open(self.vt.number) {
             self.vt = fresh;
         }
-        drop(self.restore_text());
+        drop(self.restore());
         // Keys pressed during the task must not reach the next prompt or the shell.
         let _ = termios::tcflush(&self.vt, QueueSelector::IFlush);
         let _ = termios::tcsetattr(&self.vt, OptionalActions::Now, &self.mode);
     }
-}
-
-fn cells(vt: &Vt) -> io::Result<File> {
-    open(&format!("/dev/vcsa{}", vt.number))
-}
-
-fn is_passing(error: &io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
 }

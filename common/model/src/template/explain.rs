@@ -1,7 +1,5 @@
 //! Why an attempt scored as it did, in curves and plain words.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
@@ -10,6 +8,38 @@ use crate::pointer::{COLUMNS, FEATURES, Observation, Scorer, is_usable};
 
 /// Points on a speed curve.
 const POINTS: usize = 60;
+/// The feature that is told first, since a change of pace changes most others with it.
+const PACE: &str = "duration";
+const PACE_WORDS: [&str; 2] = ["moves faster overall", "moves more slowly overall"];
+/// A feature of each habit that anyone can see in themselves, and change.
+const PLAIN: [&str; 7] = [
+    "reaction",
+    "top_speed",
+    "overshoot",
+    "time_on_target",
+    "single_hold",
+    "click_gap",
+    "first_slip",
+];
+/// The same for those that take some attention. Nobody could act on the remaining ones.
+const SUBTLE: [&str; 12] = [
+    "gone_at_100_ms",
+    "speed_at_10_px",
+    "stir_to_onset",
+    "braking",
+    "jerk",
+    "fast_wobble",
+    "mean_log_speed",
+    "detour",
+    "left_50_ms_before",
+    "time_halted",
+    "last_speed",
+    "aim_error",
+];
+/// Mean distances, in units of one movement's usual scatter. Below the first, even the direction
+/// of a difference is in doubt.
+const SLIGHT: f64 = 0.25;
+const CLEAR: f64 = 0.75;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation {
@@ -19,7 +49,7 @@ pub struct Explanation {
     pub speed: Vec<f64>,
     /// The time that the curves span.
     pub seconds: f64,
-    /// The heaviest first.
+    /// The plainest first, and among equally plain ones the heaviest.
     pub differences: Vec<Difference>,
 }
 
@@ -27,8 +57,14 @@ pub struct Explanation {
 pub struct Difference {
     /// What the person does, such as "holds the button longer".
     pub words: String,
-    /// Its share of all that counted against the attempt, from 0 to 1.
-    pub weight: f64,
+}
+
+/// The order in which differences are told.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Plainness {
+    Pace,
+    Plain,
+    Subtle,
 }
 
 /// The owner's mean speed curve.
@@ -64,28 +100,39 @@ impl Explanation {
     }
 }
 
-/// Features that are told in the same words count together, and the way that most of them lean.
 fn differences(scorer: &Scorer, attempt: &[Movement]) -> Vec<Difference> {
     let observations = attempt.iter().filter_map(Observation::of);
     let evidence: Vec<_> = observations.map(|made| scorer.weigh(&made)).collect();
-    let mut habits = BTreeMap::<_, (f64, f64)>::new();
-    for part in scorer.parts(&evidence) {
-        let column = COLUMNS[part.column];
-        let mut words = FEATURES[column.feature].words;
-        let sign = if words.is_sorted() { 1.0 } else { -1.0 };
-        words.sort_unstable();
-        let (weight, lean) = habits.entry(words).or_default();
-        *weight += part.weight;
-        if !column.is_fold {
-            *lean += sign * part.distance;
+    let parts = scorer.parts(&evidence);
+    // Features that are told in the same words count together.
+    let habit = |name: &str, plainness| {
+        let words = FEATURES.iter().find(|feature| feature.name == name)?.words;
+        let (mut weight, mut leans) = (0.0, Vec::new());
+        for part in &parts {
+            let column = COLUMNS[part.column];
+            if FEATURES[column.feature].words == words {
+                weight += part.weight;
+                leans.extend((!column.is_fold).then_some(part.distance));
+            }
         }
-    }
-    habits.retain(|_, (weight, _)| *weight > 0.0);
-    let told = habits
-        .into_iter()
-        .map(|(words, (weight, lean))| (words[usize::from(lean > 0.0)], weight));
-    let mut told: Vec<_> = told.collect();
-    let distance: f64 = told.iter().map(|(_, weight)| weight).sum();
+        let lean = leans.iter().sum::<f64>() / leans.len().max(1) as f64;
+        let words = if name == PACE { PACE_WORDS } else { words };
+        let told = words[usize::from(lean > 0.0)];
+        match lean.abs() {
+            CLEAR.. => Some((plainness, weight, told)),
+            SLIGHT.. if weight > 0.0 => Some((Plainness::Subtle, weight, told)),
+            _ => None,
+        }
+    };
+    let plain = PLAIN.map(|name| habit(name, Plainness::Plain));
+    let subtle = SUBTLE.map(|name| habit(name, Plainness::Subtle));
+    let habits = plain.into_iter().chain(subtle);
+    let mut told: Vec<_> = habits
+        .chain([habit(PACE, Plainness::Pace)])
+        .flatten()
+        .collect();
+
+    let distance: f64 = parts.iter().map(|part| part.weight).sum();
     let (terms, scale) = (scorer.terms(&evidence), scorer.scale());
     let costs = [
         (
@@ -99,16 +146,13 @@ fn differences(scorer: &Scorer, attempt: &[Movement]) -> Vec<Difference> {
     ];
     // The distance costs ten points for each factor of `e` by which it exceeds its floor of 1.
     let worth = distance / (10.0 * distance.max(2.0).ln());
-    let added = costs.map(|(words, cost)| (words, cost * worth));
-    told.extend(added.into_iter().filter(|&(_, weight)| weight > 0.0));
-    let total: f64 = told.iter().map(|(_, weight)| weight).sum();
-    let difference = |(words, weight): (&str, f64)| Difference {
+    let added = costs.map(|(words, cost)| (Plainness::Subtle, cost * worth, words));
+    told.extend(added.into_iter().filter(|&(_, weight, _)| weight > 0.0));
+    told.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+    let difference = |(.., words): (_, _, &str)| Difference {
         words: words.into(),
-        weight: weight / total,
     };
-    let mut differences: Vec<_> = told.into_iter().map(difference).collect();
-    differences.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-    differences
+    told.into_iter().map(difference).collect()
 }
 
 fn mean_speed(movements: &[&Movement], seconds: f64) -> Vec<f64> {
@@ -127,4 +171,19 @@ fn mean_speed(movements: &[&Movement], seconds: f64) -> Vec<f64> {
         }
     }
     curve
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn each_habit_is_named_by_a_feature_and_only_once() {
+        let names = [&[PACE][..], &PLAIN, &SUBTLE].concat();
+        let features = FEATURES.iter().filter(|one| names.contains(&one.name));
+        let words: BTreeSet<_> = features.map(|feature| feature.words).collect();
+        assert_eq!(words.len(), names.len());
+    }
 }

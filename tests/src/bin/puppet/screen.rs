@@ -5,7 +5,10 @@ use std::io::Read;
 
 use mousedyn_console::view::Grid;
 use mousedyn_model::movement::{Click, Point};
-use mousedyn_model::task::{FIELD, TARGET_WIDTH, Target};
+use mousedyn_model::task::{FIELD, Target};
+
+/// The pixels between the places that a target can have.
+const STEP: Point = Point::new(16.0, 32.0);
 
 pub struct Screen {
     pub size: (u16, u16),
@@ -15,38 +18,34 @@ pub struct Screen {
 
 impl Screen {
     pub fn read() -> anyhow::Result<Self> {
-        let mut size = [0; 2];
-        fs::File::open("/dev/vcsa")?.read_exact(&mut size)?;
-        let (columns, rows) = (u16::from(size[1]), u16::from(size[0]));
+        // The next byte would be the columns, but it cannot count those of a large screen.
+        let mut rows = [0];
+        fs::File::open("/dev/vcsa")?.read_exact(&mut rows)?;
         let bytes = fs::read("/dev/vcsu")?;
         let letter = |cell: &[u8]| char::from_u32(u32::from_ne_bytes(cell.try_into().ok()?));
         let cells: Vec<_> = bytes.chunks(4).filter_map(letter).collect();
+        let size = ((cells.len() / usize::from(rows[0])) as u16, rows[0].into());
         let text: String = cells.iter().collect();
         let signs = [
             ("Click to start", '░', Click::Single, true),
             ("Click once", '█', Click::Single, false),
             ("Double-click", '▒', Click::Double, false),
         ];
-        let sign = signs
-            .into_iter()
-            .find(|(words, ..)| text.trim_end().ends_with(words));
+        let mut signs = signs.into_iter().filter(|(words, ..)| text.contains(words));
+        // A legend has two.
+        let sign = signs.next().filter(|_| signs.next().is_none());
         let target = sign.and_then(|(_, fill, click, is_start)| {
-            let centre = square(&cells, fill, columns, Grid::new((columns, rows)))?;
             Some(Target {
-                centre,
+                centre: square(&cells, fill, size)?,
                 click,
                 is_start,
             })
         });
-        Ok(Self {
-            size: (columns, rows),
-            text,
-            target,
-        })
+        Ok(Self { size, text, target })
     }
 
     pub fn is_mousedyn(&self) -> bool {
-        self.text.starts_with(" mousedyn ")
+        self.text.trim_start().starts_with("mousedyn  ")
     }
 
     pub fn has(&self, words: &str) -> bool {
@@ -54,20 +53,21 @@ impl Screen {
     }
 }
 
-/// The centre of the cells with this fill, if they make one whole target.
-fn square(cells: &[char], fill: char, columns: u16, grid: Grid) -> Option<Point> {
-    let filled = (0..).zip(cells).filter(|(_, cell)| **cell == fill);
-    let shares = filled.map(|(index, _): (u16, _)| grid.share(index % columns, index / columns));
-    let points: Vec<_> = shares
-        .map(|share| Point::new(share.x * FIELD.x, share.y * FIELD.y))
-        .collect();
-    let middle = |along: fn(&Point) -> f64, cell: f64| {
-        let low = points.iter().map(along).reduce(f64::min)?;
-        let high = points.iter().map(along).reduce(f64::max)?;
-        ((high - low + cell - TARGET_WIDTH).abs() < 1.0).then_some(((low + high) / 2.0).round())
-    };
-    Some(Point::new(
-        middle(|point| point.x, FIELD.x / f64::from(grid.area().width))?,
-        middle(|point| point.y, FIELD.y / f64::from(grid.area().height))?,
-    ))
+/// The centre of the field's cells with this fill, if they make one whole target.
+fn square(cells: &[char], fill: char, size: (u16, u16)) -> Option<Point> {
+    let (grid, columns) = (Grid::new(size), usize::from(size.0));
+    let filled = cells.iter().enumerate().filter(|(_, cell)| **cell == fill);
+    let places = filled.map(|(index, _)| ((index % columns) as u16, (index / columns) as u16));
+    let places = places.filter(|&place| grid.area().contains(place.into()));
+    let (columns, rows): (Vec<_>, Vec<_>) = places.unzip();
+    let (left, right) = (*columns.iter().min()?, *columns.iter().max()?);
+    let (top, bottom) = (*rows.first()?, *rows.last()?);
+    let (from, to) = (grid.share(left, top), grid.share(right, bottom));
+    let centre = Point::new(
+        (from.x.midpoint(to.x) * FIELD.x / STEP.x).round() * STEP.x,
+        (from.y.midpoint(to.y) * FIELD.y / STEP.y).round() * STEP.y,
+    );
+    let whole = grid.square(centre);
+    let edges = (whole.x, whole.y, whole.right() - 1, whole.bottom() - 1);
+    (edges == (left, top, right, bottom)).then_some(centre)
 }
