@@ -110,10 +110,15 @@ impl Pen {
         for (letter, style) in letters(line) {
             let shape = &SHAPES[&letter];
             let width = (shape[0].len() as u16 + 1) * across;
-            let is_reversed = style.add_modifier.contains(Modifier::REVERSED);
-            for (x, y) in (0..width).flat_map(|x| (0..TALL * down).map(move |y| (x, y))) {
-                let row = shape[usize::from(y / down)].as_bytes();
-                if (row.get(usize::from(x / across)) == Some(&b'#')) != is_reversed {
+            // Reversed, these letters would run into the black around them.
+            let is_underlined = style.add_modifier.contains(Modifier::REVERSED);
+            for (x, y) in (0..width).flat_map(|x| (0..=TALL * down).map(move |y| (x, y))) {
+                let is_inked =
+                    |row: &&str| row.as_bytes().get(usize::from(x / across)) == Some(&b'#');
+                if shape
+                    .get(usize::from(y / down))
+                    .map_or(is_underlined, is_inked)
+                {
                     let colour = style.fg.unwrap_or(Color::Gray);
                     canvas.dot(left.saturating_add(x), top + y, colour);
                 }

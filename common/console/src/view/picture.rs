@@ -16,7 +16,7 @@ const DIFFERENCES: u16 = 5;
 /// The scale, the score, the chart's key and axis, and the title of the differences.
 const LINES: u16 = 5;
 /// A chart with fewer rows than these takes the empty ones between the parts.
-const LOWEST: u16 = 5;
+const LOWEST: u16 = 4;
 
 pub struct Picture<'a> {
     pub heading: String,
@@ -37,10 +37,11 @@ impl Picture<'_> {
         let heading = wrap::lines(&self.heading, large.letters(width));
         let words = heading.len() as u16 * large.height() + (LINES + DIFFERENCES) * line;
         let spare = stage.height.saturating_sub(words);
-        let gap = (spare.saturating_sub(LOWEST) / 3).min(grid.scale());
-        let chart = (spare - 3 * gap).saturating_sub(gap / 2 * 4);
-        let chart = chart.min(10 * grid.scale());
-        let area = &mut centred(stage, width, words + 3 * gap + chart);
+        // There are three gaps between the parts, and one above them.
+        let gap = (spare.saturating_sub(LOWEST) / 4).min(grid.scale());
+        let chart = (spare - 4 * gap).min(10 * grid.scale());
+        let area = &mut centred(stage, width, words + 4 * gap + chart);
+        take(area, gap);
         for part in heading {
             let part = Line::styled(part, self.tone.style());
             large.centre(&part, take(area, large.height()), canvas);
@@ -88,8 +89,9 @@ impl Picture<'_> {
         pen.right(&" the owner".green().into(), area, canvas);
         let half = (area.width / 2).saturating_sub(pen.width(&stranger) + 1);
         let (middle, y) = (area.x + area.width / 2, area.y + area.height / 2);
+        let rule = if pen == Pen::Plain { "─" } else { "█" };
         for (x, colour) in [(middle - half, Color::Red), (middle, Color::Green)] {
-            canvas.fill(Rect::new(x, y, half, 1), "─", colour.into());
+            canvas.fill(Rect::new(x, y, half, 1), rule, colour.into());
         }
         let margin = score - self.reasons.threshold;
         let x = f64::from(middle) + f64::from(half) * margin / (margin.abs() + 4.0);

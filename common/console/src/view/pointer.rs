@@ -11,7 +11,8 @@ use super::grid::Grid;
 pub fn render(at: Point, targets: &[Rect], grid: Grid, canvas: &mut Canvas<'_>) {
     let is_dark = |x, y: u16| targets.iter().any(|one| one.contains((x, y / 2).into()));
     let (x, y) = grid.dot(at);
-    let (across, down) = match (grid.scale(), canvas.blocks) {
+    // From the middle to the end of an arm, and to its side, in columns and in half rows.
+    let (long, short) = match (grid.scale(), canvas.blocks) {
         (1, Blocks::Whole) => {
             let style = match is_dark(x, y) {
                 true => Style::new().bold(),
@@ -19,17 +20,19 @@ pub fn render(at: Point, targets: &[Rect], grid: Grid, canvas: &mut Canvas<'_>) 
             };
             return canvas.fill(Rect::new(x, y / 2, 1, 1), "+", style);
         }
-        (1, Blocks::Halves) => (0, 0),
-        (scale, Blocks::Halves) => (scale, scale),
-        (scale, Blocks::Whole) => (scale, scale / 2 * 2),
+        (1, Blocks::Halves) => ((0, 0), (0, 0)),
+        (scale, Blocks::Halves) => ((scale, scale), (scale / 4, scale / 4)),
+        (scale, Blocks::Whole) => ((scale, scale / 2 * 2), (scale / 4, scale / 8 * 2)),
     };
-    let across = (x.saturating_sub(across)..=x + across).map(|x| (x, y));
-    let down = (y.saturating_sub(down)..=y + down).map(|y| (x, y));
-    for (x, y) in across.chain(down) {
-        let colour = match is_dark(x, y) {
-            true => Color::Black,
-            false => Color::Gray,
-        };
-        canvas.dot(x, y, colour);
+    for (across, down) in [(long.0, short.1), (short.0, long.1)] {
+        for x in x.saturating_sub(across)..=x + across {
+            for y in y.saturating_sub(down)..=y + down {
+                let colour = match is_dark(x, y) {
+                    true => Color::Black,
+                    false => Color::Gray,
+                };
+                canvas.dot(x, y, colour);
+            }
+        }
     }
 }

@@ -60,33 +60,53 @@ impl Look {
     }
 
     pub fn render(self, square: Rect, is_hit: bool, canvas: &mut Canvas<'_>) {
-        // Under the pointer the label turns blue, so that the black pointer stands out from it.
-        let (colour, ink) = match is_hit {
-            true => (Color::Gray, Color::Blue),
-            false => (self.colour, Color::Black),
-        };
+        let colour = if is_hit { Color::Gray } else { self.colour };
         // Behind a pattern, black would dim the colour.
         canvas.fill(square, self.fill, Style::new().fg(colour).bg(colour));
-        let label = Line::styled(self.label, ink);
-        // Capitals are five dots high.
-        let corner = |pen: Pen| {
-            let Pen::Large { down, .. } = pen else {
-                return None;
-            };
-            let spare = (
-                square.width.checked_sub(pen.width(&label))?,
-                (2 * square.height).checked_sub(5 * down)?,
-            );
-            let top = 2 * square.y + spare.1 / 2 / down * down;
-            (spare.0 >= 1 && spare.1 >= 2 * down).then_some((pen, square.x + spare.0 / 2, top))
-        };
-        let pens = [Pen::BROAD, Pen::fine(canvas.blocks)];
-        match pens.into_iter().find_map(corner) {
-            Some((pen, left, top)) => pen.draw(&label, left, top, canvas),
-            None => {
-                let style = Style::new().fg(colour).bg(Color::Black).reversed();
-                Pen::Plain.centre(&Line::styled(self.label, style), square, canvas);
-            }
+        let mut pens = [Pen::BROAD, Pen::fine(canvas.blocks)].into_iter();
+        if !pens.any(|pen| self.large_label(pen, square, is_hit, canvas).is_some()) {
+            let style = Style::new().fg(colour).bg(Color::Black).reversed();
+            Pen::Plain.centre(&Line::styled(self.label, style), square, canvas);
         }
+    }
+
+    /// `None` where it does not fit.
+    fn large_label(
+        self,
+        pen: Pen,
+        square: Rect,
+        is_hit: bool,
+        canvas: &mut Canvas<'_>,
+    ) -> Option<()> {
+        let Pen::Large { down, .. } = pen else {
+            return None;
+        };
+        let beside = square
+            .width
+            .checked_sub(pen.width(&self.label.into()) + 2)?
+            / 2
+            + 1;
+        // Every label is five dots high, but "go" starts one lower.
+        let above = (2 * square.height).checked_sub(5 * down)? / 2 / down * down;
+        let lower = if self.label == Self::START.label {
+            down
+        } else {
+            0
+        };
+        let ink = match (is_hit, above) {
+            // The black pointer must stand out from it.
+            (true, _) => self.colour,
+            // Black would cut notches into the square.
+            (false, 0) => Color::Blue,
+            (false, _) => Color::Black,
+        };
+        let top = (2 * square.y + above).checked_sub(lower)?;
+        pen.draw(
+            &Line::styled(self.label, ink),
+            square.x + beside,
+            top,
+            canvas,
+        );
+        Some(())
     }
 }

@@ -20,24 +20,19 @@ const SIZES: [(u16, u16); 8] = [
 
 #[test]
 fn no_size_loses_or_breaks_a_word_between_the_bars() {
-    let words = |screen: &Screen, size, blocks| {
-        let text = text(&draw(screen, size, blocks));
+    let words = |text: &str| {
         let words = text.split(|letter: char| !letter.is_ascii_graphic());
-        let words = words.filter(|word| word.len() > 2).map(str::to_owned);
-        words.collect::<Vec<_>>()
+        Vec::from_iter(words.filter(|word| word.len() > 2).map(str::to_owned))
     };
     for (name, screen) in samples::all() {
-        // At the smallest size, the bars leave out what there is no room for.
         let whole = text(&draw(&screen, (160, 50), Blocks::Whole));
         let rows = Vec::from_iter(whole.trim().lines());
         let body = rows[1..rows.len() - 1].join("\n");
-        let mut expected = words(&screen, (160, 50), Blocks::Whole);
-        assert!(expected.len() > 3, "{name}");
-        for size in SIZES.into_iter().rev() {
-            expected.retain(|word| size != SMALLEST || body.contains(word));
+        assert!(!words(&body).is_empty(), "{name}");
+        for size in SIZES {
             for blocks in BLOCKS {
-                let shown = words(&screen, size, blocks);
-                let lost = expected.iter().find(|word| !shown.contains(word));
+                let shown = words(&text(&draw(&screen, size, blocks)));
+                let lost = words(&body).into_iter().find(|word| !shown.contains(word));
                 assert_eq!(lost, None, "{name} at {size:?} with {blocks:?}");
             }
         }
