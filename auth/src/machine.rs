@@ -4,6 +4,7 @@ use mousedyn_console::local::Local;
 use mousedyn_console::messages;
 use mousedyn_console::paint::Palette;
 use mousedyn_console::vt::Vt;
+use mousedyn_console::wrap;
 use mousedyn_flow::host::{Host, Level, Message};
 use mousedyn_flow::screen::{Escape, Screen};
 use mousedyn_flow::seat::{Device, Error, Event, Seat, Sense, cannot};
@@ -78,7 +79,9 @@ impl Host for Machine<'_> {
 
     fn tell(&self, message: &Message<'_>) {
         let words = plain(&messages::words(message));
-        self.channel.send(&Reply::Tell(words));
+        for line in wrap::for_conversation(&words) {
+            self.channel.send(&Reply::Tell(line));
+        }
     }
 
     fn ask_for_code(&self) -> Option<Zeroizing<String>> {
