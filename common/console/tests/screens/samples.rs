@@ -1,7 +1,7 @@
 //! One of each kind of screen. The people in the verdicts are simulated.
 
 use mousedyn_flow::screen::{
-    Judged, Note, Part, Progress, Purpose, Reasons, Screen, Shortfall, Trouble,
+    Facts, Judged, Note, Part, Progress, Purpose, Reasons, Screen, Shortfall, Trouble,
 };
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::device::Kind;
@@ -17,13 +17,19 @@ use rand::rngs::StdRng;
 const CENTRE: Point = Point::new(832.0, 256.0);
 const AWAY: Point = Point::new(500.0, 440.0);
 const PROGRESS: Progress = Progress { done: 3, of: 8 };
+const FACTS: Facts = Facts {
+    speed: 1.25,
+    tries_left: Some(2),
+    seconds_left: Some(14),
+};
 
 pub fn all() -> Vec<(&'static str, Screen)> {
-    let greeting = |trouble, note| Screen::Greeting {
+    let greeting = |trouble, note: Option<Note>| Screen::Greeting {
         enrolled: vec![Kind::Mouse, Kind::Touchpad],
         trouble,
         is_secret: false,
         note,
+        tries_left: note.map(|_| 2),
         has_menu: true,
     };
     let (pointer, clicked, part) = (AWAY, Some(3), Part::Entering(1));
@@ -33,7 +39,8 @@ pub fn all() -> Vec<(&'static str, Screen)> {
     let full = "/var/lib/mousedyn/alice/mouse.journal.toml cannot be written: the disk is full";
     let absent = Trouble::Absent(vec![Kind::Mouse]);
     vec![
-        ("greeting", greeting(None, Some(Note::Missed))),
+        ("greeting", greeting(None, None)),
+        ("missed", greeting(None, Some(Note::Missed))),
         ("waiting", greeting(Some(absent), None)),
         ("start", field(Ok(target(Click::Single, true)), AWAY)),
         ("single", field(Ok(target(Click::Single, false)), AWAY)),
@@ -46,6 +53,7 @@ pub fn all() -> Vec<(&'static str, Screen)> {
                 pointer,
                 clicked,
                 part,
+                facts: FACTS,
             },
         ),
         (
@@ -64,6 +72,16 @@ pub fn all() -> Vec<(&'static str, Screen)> {
         ("practice", Screen::Practice(Kind::Mouse)),
         ("rest", Screen::Rest(PROGRESS)),
         ("more", Screen::OneMoreRound(Shortfall::Loose)),
+        ("lesson", Screen::Lesson),
+        ("new", Screen::NewPointer(Kind::Mouse, PROGRESS)),
+        ("same", Screen::SameOrAnother(Kind::Mouse)),
+        (
+            "another",
+            Screen::AddAnother {
+                kind: Kind::Touchpad,
+                name: "SynPS/2 Synaptics TouchPad".into(),
+            },
+        ),
         ("trial", Screen::Trial),
         ("path", Screen::ChoosePath),
         ("again", Screen::ChooseAgain(None)),
@@ -90,7 +108,8 @@ pub fn field(target: Result<Target, Slip>, pointer: Point) -> Screen {
         target,
         pointer,
         part: Part::Login,
-        progress: PROGRESS,
+        progress: Progress { done: 10, of: 48 },
+        facts: FACTS,
     }
 }
 
