@@ -31,7 +31,8 @@ pub enum Display {
     Text,
     /// 160x50.
     Framebuffer,
-    /// A framebuffer of this width and height, with the kernel's font of 8x16.
+    /// A framebuffer of this width and height, with the kernel's font of 8x16. The kernel's
+    /// messages go to it.
     Pixels(u16, u16),
 }
 
@@ -234,7 +235,7 @@ fn command(rig: &Path, folder: &Path, display: Display, init: &str) -> Command {
         Display::Framebuffer => ("VGA".to_owned(), ""),
         Display::Pixels(width, height) => (
             format!("VGA,xres={width},yres={height},vgamem_mb=128"),
-            " fbcon=font:VGA8x16",
+            " fbcon=font:VGA8x16 console=tty0",
         ),
     };
     let mut command = Command::new("setpriv");
@@ -252,7 +253,7 @@ fn command(rig: &Path, folder: &Path, display: Display, init: &str) -> Command {
     command.arg("-kernel").arg(rig.join("kernel"));
     command.arg("-initrd").arg(rig.join("initrd"));
     let options = format!(
-        "console=ttyS0 quiet panic=-1 mitigations=off cryptomgr.notests rig_init={init}{text}"
+        "quiet panic=-1 mitigations=off cryptomgr.notests rig_init={init}{text} console=ttyS0"
     );
     let disk = format!(
         "file={}/root.img,format=raw,if=virtio,snapshot=on",

@@ -4,7 +4,8 @@ use std::fs;
 
 use mousedyn_model::device::Kind;
 use mousedyn_tests::guest::Display;
-use mousedyn_tests::order::Shape;
+use mousedyn_tests::order::{Hand, Shape};
+use mousedyn_tests::people::OWNER;
 
 use crate::machine::{AUTH_ERR, GREETING, Machine, PROMPT};
 
@@ -18,11 +19,10 @@ const GRAPHICS: &str = "0x4B3A, 1";
 fn the_task_is_drawn_again_whatever_else_is_done_to_the_console() {
     let mut machine = Machine::new();
     machine.start("max-tries=1 timeout=300", "auth");
-    machine.wait_for(GREETING);
-    let seen = body(&mut machine);
+    let seen = first_target(&mut machine);
     for disturbance in [
-        "for n in 1 2 3 4 5 6; do echo '<0>a message' >/dev/kmsg; done",
         "seq 99 >/dev/tty2",
+        "timeout 3 yes >/dev/tty2 || true",
         &format!(r"printf '{ODD}\016\033]P0ff00ff\033[?25h\033]P' >/dev/tty2"),
         r"printf '\033c' >/dev/tty2; stty -F /dev/tty2 sane",
         "printf scribble | dd of=/dev/vcs2 bs=1 seek=900 status=none",
@@ -32,11 +32,7 @@ fn the_task_is_drawn_again_whatever_else_is_done_to_the_console() {
         &ioctl(GRAPHICS),
     ] {
         machine.sh(disturbance);
-        let is_back = (0..50).any(|_| {
-            machine.sh("sleep .2");
-            body(&mut machine) == seen
-        });
-        assert!(is_back, "{disturbance}\n{}", machine.screen());
+        assert!(comes_back(&mut machine, &seen), "{disturbance}");
     }
     machine.key(&["ctrl", "c"]);
     assert!(machine.result().ends_with(AUTH_ERR));
@@ -113,7 +109,7 @@ fn what_is_said_at_login_breaks_between_words() {
 #[test]
 fn a_command_borrows_a_console_that_no_display_manager_counts_up_to() {
     let mut machine = Machine::new();
-    machine.sh("sleep 300 </dev/tty63 & echo $! >/run/holder");
+    machine.sh("sleep 300 </dev/tty63 & echo $! >/run/holder; (: </dev/tty62); sleep 1");
     machine.start_command("mousedyn verify alice");
     machine.wait_for(GREETING);
     assert_eq!(machine.sh("fgconsole; kill $(cat /run/holder)"), "62\n");
@@ -136,12 +132,17 @@ fn a_large_screen_stays_awake_admits_the_owner_and_gets_its_colours_back() {
         ));
         let before = (pixels(&mut machine), machine.sh("md5sum </dev/vcsa2"));
         machine.start("max-tries=3 timeout=300", "auth");
-        machine.wait_for(GREETING);
+        let seen = first_target(&mut machine);
         let has_halves = machine.sh(r"grep -caP '\x80\x25\0\0' /dev/vcsu || true") != "0\n";
         assert_eq!(has_halves, font == "true");
-        let seen = body(&mut machine);
         machine.sh("sleep 65");
         assert!(body(&mut machine) == seen);
+        // While the task is stopped, the kernel's messages can be seen to arrive.
+        machine.sh("pkill -STOP -x mousedyn-auth
+            for n in $(seq 6); do echo '<2>a message' >/dev/kmsg; done
+            grep -q 'a message' /dev/vcs; pkill -CONT -x mousedyn-auth");
+        assert!(comes_back(&mut machine, &seen));
+        machine.wait_until("no message", |screen| !screen.contains("a message"));
         machine.finish_as_owner();
         machine.sh("sleep 1");
         assert!((pixels(&mut machine), machine.sh("md5sum </dev/vcsa2")) == before);
@@ -152,10 +153,25 @@ fn a_large_screen_stays_awake_admits_the_owner_and_gets_its_colours_back() {
 fn greeting(machine: &mut Machine) -> Vec<u8> {
     machine.start("", "auth");
     machine.wait_for("Esc recovery code");
+    machine.sh("sleep .5");
     let seen = body(machine);
     machine.key(&["ctrl", "c"]);
     assert!(machine.result().ends_with(AUTH_ERR));
     seen
+}
+
+/// Goes past the greeting, and gives what the field looks like once the pointer is at rest.
+fn first_target(machine: &mut Machine) -> Vec<u8> {
+    machine.play_until(Hand::of(OWNER), "Click to start");
+    machine.sh("sleep 2");
+    body(machine)
+}
+
+fn comes_back(machine: &mut Machine, seen: &[u8]) -> bool {
+    (0..50).any(|_| {
+        machine.sh("sleep .2");
+        body(machine) == seen
+    })
 }
 
 /// The pixels without the top of the screen, where the time that is left may show.

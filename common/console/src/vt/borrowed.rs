@@ -5,7 +5,7 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::thread::sleep;
 use std::time::Duration;
 
-use super::found::{KEYED, LAST, Vt, open};
+use super::found::{KEYED, LAST, Vt, exists, open};
 use super::ioctl;
 use mousedyn_flow::seat::{Error, cannot};
 
@@ -44,8 +44,8 @@ impl Drop for Borrowed {
 /// Not the first free one, as `VT_OPENQRY` gives: gdm leaves tty1 empty, and starts a greeter when
 /// it comes to the screen. Display managers and logind all count up from there.
 fn free(console: BorrowedFd<'_>) -> io::Result<u16> {
-    // That fails for a console that is open or on the screen, and clears any other of its modes.
-    let is_free = |&number: &u16| ioctl::deallocate(console, number).is_ok();
+    // One that a killed command left behind is freed. That fails for any that is open.
+    let is_free = |&number: &u16| !exists(number) || ioctl::deallocate(console, number).is_ok();
     let found = (KEYED + 1..=LAST).rfind(is_free);
     found.ok_or_else(|| io::Error::other("all are in use"))
 }

@@ -121,10 +121,16 @@ impl AsFd for Vt {
 
 /// The number, columns and rows of each console in use that a function key reaches.
 pub fn sizes() -> Vec<(u16, (u16, u16))> {
-    // Opening a console that does not exist yet would make it.
-    let exists = |number: &u16| Path::new(&format!("/sys/class/vc/vcs{number}")).exists();
     let sized = |number| Some((number, Vt::open(number).ok()?.size().ok()?));
-    (1..=KEYED).filter(exists).filter_map(sized).collect()
+    (1..=KEYED)
+        .filter(|&number| exists(number))
+        .filter_map(sized)
+        .collect()
+}
+
+/// The kernel makes a console when it is first opened.
+pub(super) fn exists(number: u16) -> bool {
+    Path::new(&format!("/sys/class/vc/vcs{number}")).exists()
 }
 
 /// Takes the major and minor numbers of the process's terminals, the preferred one first.
