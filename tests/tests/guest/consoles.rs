@@ -128,7 +128,7 @@ fn a_large_screen_stays_awake_admits_the_owner_and_gets_its_colours_back() {
         machine.plug(Shape::Mouse);
         // It goes blank after a minute. The cursor has the colour behind it, so that it cannot blink.
         machine.sh(&format!(
-            r"chvt 2; {font}; printf '\033]P1123456\033[41m\033[J\033[9;1]\033[31m\033[9;260H' >/dev/tty2"
+            r"chvt 2; {font}; printf '\033]P1123456\033[31;41m\033[J\033[9;1]\033[9;260H' >/dev/tty2; sleep 2"
         ));
         let before = (pixels(&mut machine), machine.sh("md5sum </dev/vcsa2"));
         machine.start("max-tries=3 timeout=300", "auth");
@@ -144,8 +144,14 @@ fn a_large_screen_stays_awake_admits_the_owner_and_gets_its_colours_back() {
         assert!(comes_back(&mut machine, &seen));
         machine.wait_until("no message", |screen| !screen.contains("a message"));
         machine.finish_as_owner();
-        machine.sh("sleep 1");
-        assert!((pixels(&mut machine), machine.sh("md5sum </dev/vcsa2")) == before);
+        assert_eq!(machine.sh("sleep 2; md5sum </dev/vcsa2"), before.1);
+        assert!(pixels(&mut machine) == before.0, "at {width}x{height}");
+        let columns = machine.size().0;
+        let cursor = machine.sh("printf x >/dev/tty2; grep -abo x /dev/vcs2");
+        assert_eq!(
+            cursor,
+            format!("{}:x\n", 8 * columns + columns.min(260) - 1)
+        );
     }
 }
 
