@@ -26,6 +26,8 @@ const KERNEL: (&str, Blocks) = ("kernel", Blocks::Halves);
 const DEBIAN: (&str, Blocks) = ("Lat15-Fixed16", Blocks::Whole);
 const LARGE: (&str, Blocks) = ("Lat15-Terminus32x16", Blocks::Whole);
 const FRAME: Duration = Duration::from_millis(40);
+/// A still picture is cut to this, since the emulated processor makes every wait long.
+const LONGEST: Duration = Duration::from_millis(1500);
 
 /// The frames of an animation. Each holds only the pixels that changed.
 #[derive(Default)]
@@ -81,6 +83,7 @@ fn a_login() {
         movements: None,
         until: None,
     };
+    machine.sh("echo 0 >/sys/class/graphics/fbcon/cursor_blink; touch /home/alice/.hushlogin");
     machine.log_out();
     let mut film = Film::default();
     for (text, answer) in [("alice\n", "Password:"), ("secret\n", GREETING)] {
@@ -148,9 +151,9 @@ impl Film {
         let mut encoder = gif::Encoder::new(file, width, height, colours).unwrap();
         encoder.set_repeat(gif::Repeat::Infinite).unwrap();
         let ends = self.frames.iter().skip(1).map(|(time, _)| *time);
-        let ends: Vec<_> = ends.chain([Instant::now() + 50 * FRAME]).collect();
+        let ends: Vec<_> = ends.chain([Instant::now() + LONGEST]).collect();
         for ((time, frame), end) in self.frames.iter_mut().zip(ends) {
-            frame.delay = ((end - *time).as_millis() / 10) as u16;
+            frame.delay = ((end - *time).min(LONGEST).as_millis() / 10) as u16;
             encoder.write_frame(frame).unwrap();
         }
     }

@@ -117,6 +117,11 @@ impl Grid {
         Rect::new(left, top / 2, right + 1 - left, bottom / 2 + 1 - top / 2)
     }
 
+    /// The cells of some target, for their size.
+    pub(super) fn target(self) -> Rect {
+        self.square(Point::new(TARGET_WIDTH, TARGET_WIDTH))
+    }
+
     /// How many whole times larger the field is than at 80x25.
     pub(super) fn scale(self) -> u16 {
         (self.field.width / STEPS.0).max(1)

@@ -1,8 +1,6 @@
 //! A screen of words: a greeting, a rest, a question.
 
 use mousedyn_flow::screen::Progress;
-use mousedyn_model::movement::Point;
-use mousedyn_model::task::TARGET_WIDTH;
 use mousedyn_model::text::plain;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style, Stylize};
@@ -117,10 +115,7 @@ impl Page {
         if let Some(figure) = &self.figure {
             rows.extend([gap(), gap()]);
             rows.extend(match figure {
-                Figure::Legend => {
-                    let square = grid.square(Point::new(TARGET_WIDTH, TARGET_WIDTH));
-                    vec![Row::Legend(square, text)]
-                }
+                Figure::Legend => vec![Row::Legend(grid.target(), text)],
                 Figure::Gauge(gauge) => {
                     let label = Row::words(gauge.label.as_str().into(), text);
                     vec![Row::Gauge(gauge, grid.scale()), gap(), label]
@@ -184,7 +179,14 @@ fn paragraph(text: &str, style: Style, pen: Pen, columns: u16) -> Vec<Row<'stati
         let letters: Vec<_> = line.chars().collect();
         Vec::from_iter(letters.chunks(room.max(1)).map(String::from_iter))
     };
-    let lines = wrap::lines(&plain(text), room).into_iter().flat_map(cut);
+    let text = plain(text);
+    let mut lines = wrap::lines(&text, room);
+    // Lines of like length, so that no last word stands alone.
+    if lines.len() > 1 {
+        let mut even = (text.len() / lines.len()..room).map(|room| wrap::lines(&text, room));
+        lines = even.find(|even| even.len() == lines.len()).unwrap_or(lines);
+    }
+    let lines = lines.into_iter().flat_map(cut);
     let row = |line| Row::words(Line::styled(line, style), pen);
     lines.map(row).collect()
 }

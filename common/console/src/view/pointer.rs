@@ -20,7 +20,7 @@ pub fn render(at: Point, targets: &[Rect], grid: Grid, canvas: &mut Canvas<'_>) 
             };
             return canvas.fill(Rect::new(x, y / 2, 1, 1), "+", style);
         }
-        (1, Blocks::Halves) => ((0, 0), (0, 0)),
+        (_, Blocks::Halves) if grid.target().height <= 2 => ((0, 0), (0, 0)),
         (scale, Blocks::Halves) => ((scale, scale), (scale / 4, scale / 4)),
         (scale, Blocks::Whole) => ((scale, scale / 2 * 2), (scale / 4, scale / 8 * 2)),
     };

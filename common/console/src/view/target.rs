@@ -81,32 +81,24 @@ impl Look {
         let Pen::Large { down, .. } = pen else {
             return None;
         };
-        let beside = square
-            .width
-            .checked_sub(pen.width(&self.label.into()) + 2)?
-            / 2
-            + 1;
-        // Every label is five dots high, but "go" starts one lower.
+        // So small, a lower-case g looks like a 9.
+        let label = self.label.replace("go", "GO");
+        // All labels have one size, which is that at which the widest fits.
+        square.width.checked_sub(pen.width(&"GO".into()) + 2)?;
+        let beside = (square.width - pen.width(&label.as_str().into())) / 2;
+        // Every label is five dots high.
         let above = (2 * square.height).checked_sub(5 * down)? / 2 / down * down;
-        let lower = if self.label == Self::START.label {
-            down
-        } else {
-            0
-        };
-        let ink = match (is_hit, above) {
-            // The black pointer must stand out from it.
-            (true, _) => self.colour,
+        let ink = match (above, is_hit) {
+            // Two letters from edge to edge would hide the target's colour.
+            (0, _) if label.len() > 1 => return None,
             // Black would cut notches into the square.
-            (false, 0) => Color::Blue,
-            (false, _) => Color::Black,
+            (0, _) => Color::Blue,
+            // The black pointer must stand out from it.
+            (_, true) => self.colour,
+            (_, false) => Color::Black,
         };
-        let top = (2 * square.y + above).checked_sub(lower)?;
-        pen.draw(
-            &Line::styled(self.label, ink),
-            square.x + beside,
-            top,
-            canvas,
-        );
+        let (left, top) = (square.x + beside, 2 * square.y + above);
+        pen.draw(&Line::styled(label, ink), left, top, canvas);
         Some(())
     }
 }
