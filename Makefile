@@ -23,13 +23,13 @@ COMPLETIONS := bash:bash-completion/completions/mousedyn zsh:zsh/site-functions/
 TESTED := mousedyn mousedyn-auth mousedyn-watch mousedyn-watchd
 # The guests mostly wait for a hand that moves in real time, so more can run than there are cores.
 GUEST := $(CARGO) test --locked --workspace --test guest -- --test-threads 5
-MEASURES := benchmark:: pictures:: study::
+MEASURES := benchmark:: desktop:: pictures:: study::
 # The slow tests are marked as ignored, so that a clean `make test` stays short on two cores.
 SLOW := $(if $(filter --ignored,$(ONLY)),,--include-ignored $(addprefix --skip ,$(MEASURES)))
 # The README's path, and the logins that depend on whose `login` it is.
 SHADOW := the_readme_leads a_user_who_is_not_enrolled alarm::
 
-.PHONY: all module install uninstall deb tested test lint deny lint-debs guest guest-12 pictures bench
+.PHONY: all module install uninstall deb tested test lint deny lint-debs guest guest-12 guest-desktop pictures bench
 .PHONY: watch deb-watch install-watch uninstall-watch guest-watch bench-watch
 
 all: module
@@ -49,6 +49,7 @@ install:
 	install -Dm644 $(BUILD)/libpam_mousedyn.so '$(MODULE)'
 	test -e '$(SETTINGS)' || install -Dm644 etc/mousedyn.toml '$(SETTINGS)'
 	install -dm700 '$(DESTDIR)/var/lib/mousedyn'
+	install -Dm644 -t '$(UNITS)' etc/systemd/*
 	set -e; for page in $(PAGES); do install -Dm644 etc/man/$${page#*/} '$(SHARE)'/man/$$page; done
 	set -e; for pair in $(COMPLETIONS); do \
 		$(BUILD)/mousedyn completions $${pair%:*} | install -Dm644 /dev/stdin '$(SHARE)'/$${pair#*:}; \
@@ -58,7 +59,7 @@ install:
 # A line in pam.d that names a missing module locks everyone out, so the lines go first.
 uninstall:
 	test -n '$(DESTDIR)' || '$(BIN)' setup --undo --yes
-	rm -f '$(BIN)' '$(MODULE)' '$(AUTH)'
+	rm -f '$(BIN)' '$(MODULE)' '$(AUTH)' '$(UNITS)'/mousedyn-auth*
 	for page in $(PAGES); do rm -f '$(SHARE)'/man/$$page; done
 	for pair in $(COMPLETIONS); do rm -f '$(SHARE)'/$${pair#*:}; done
 	@echo 'Kept: /etc/security/mousedyn.toml, and the templates in /var/lib/mousedyn.'
@@ -90,6 +91,13 @@ guest: tested
 guest-12: tested
 	tests/rig/build.sh target/rig-12 12
 	MOUSEDYN_RIG=target/rig-12 $(MAKE) -o tested guest ONLY='$(SHADOW)'
+
+# Greeters, lockers and terminal windows, in a larger guest with systemd and Xorg.
+guest-desktop: tested
+	tests/rig/build.sh target/rig-desktop desktop
+	BUILD=target/tested etc/debian/build.sh target/tested/deb mousedyn
+	MOUSEDYN_RIG=target/rig-desktop $(CARGO) test --locked --workspace --test guest -- \
+		--test-threads 2 --ignored desktop::$(ONLY)
 
 pictures: tested
 	tests/rig/build.sh target/rig

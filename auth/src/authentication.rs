@@ -2,16 +2,18 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
+use mousedyn_console::vt::Borrowed;
 use mousedyn_flow::host::Level;
-use mousedyn_flow::login::{Duty, Login, Matched, MustEnroll, Outcome};
-use mousedyn_flow::store;
+use mousedyn_flow::login::{Asker, Duty, Login, Matched, MustEnroll, Outcome};
+use mousedyn_flow::overview::Overview;
+use mousedyn_flow::store::{self, Found, Store as _};
 use mousedyn_protocol::{Arguments, Decision, Order, Parties, Reply};
-use mousedyn_store::{PATH, Store, settings};
+use mousedyn_store::{PATH, Store, format, settings};
 use mousedyn_system::account::{self, Account};
 
 use crate::channel::Channel;
 use crate::machine::Machine;
-use crate::overdue;
+use crate::{caller, overdue};
 
 /// Why there is no login to decide on.
 struct Refusal {
@@ -35,31 +37,78 @@ fn decide(channel: &Channel) -> Result<Decision, Refusal> {
     let order = channel.receive();
     match order.map_err(|fault| broken(format!("the module {fault}")))? {
         Order::Authenticate { parties, arguments } => {
-            with_login(channel, &parties, &parties.user, &arguments, |login| {
-                authenticate(channel, login)
+            let (asker, arguments) = match channel.is_root() {
+                true => (Asker::Root, arguments),
+                false => (Asker::Locker, caller::arguments(&parties, arguments)),
+            };
+            let request = (asker, &*parties.user, &arguments[..]);
+            with_login(channel, &parties, request, |login, machine| {
+                authenticate(channel, login, machine)
             })
         }
-        Order::Resume(parties) => match overdue::recall(&parties) {
-            Ok(Some((user, arguments))) => {
-                with_login(channel, &parties, &user, &arguments, |login| {
-                    Ok(session(login.resume()))
-                })
-            }
-            Ok(None) => Ok(Decision::Admitted),
-            // A caller that is not root has no session to give that it did not have.
-            Err(error) if error.is_denied() => Ok(Decision::Admitted),
-            Err(error) => Err(broken(error)),
-        },
-        Order::Finish(_) | Order::Answer(_) => Err(broken("the module spoke out of turn")),
+        Order::Verify => {
+            let account = Account::of(channel.uid()).map_err(broken)?;
+            let parties = Parties {
+                service: "verify".to_owned(),
+                ..Parties::default()
+            };
+            let request = (Asker::Rehearsal, account.name(), &[][..]);
+            with_login(channel, &parties, request, |login, _| {
+                Ok(decision(&login.authenticate()))
+            })
+        }
+        Order::Status => status(channel),
+        Order::GiveBack => Borrowed::give_back()
+            .map(|()| Decision::Refused)
+            .map_err(broken),
+        Order::Resume(parties) if channel.is_root() => {
+            let Some((user, arguments)) = overdue::recall(&parties).map_err(broken)? else {
+                return Ok(Decision::Admitted);
+            };
+            let request = (Asker::Root, &*user, &arguments[..]);
+            with_login(channel, &parties, request, |login, _| {
+                Ok(session(login.resume()))
+            })
+        }
+        Order::Resume(_) | Order::Finish(_) | Order::Answer(_) => {
+            Err(broken("the module spoke out of turn"))
+        }
     }
 }
 
-fn authenticate(channel: &Channel, login: &Login<'_>) -> Result<Decision, Refusal> {
+/// The decision only ends the exchange, and admits nobody.
+fn status(channel: &Channel) -> Result<Decision, Refusal> {
+    let account = Account::of(channel.uid()).map_err(broken)?;
+    let (name, uid) = (account.name(), account.uid());
+    let store = Store::at(PATH.as_ref());
+    let overview = match store.find(store::Account { name, uid }).map_err(broken)? {
+        Found::Nobody => return Ok(Decision::NotEnrolled),
+        Found::Enrolled(user) => Overview::of(&*user.lock().map_err(broken)?),
+        Found::Renamed(_, misfit) | Found::Namesake(_, misfit) => Overview {
+            problems: vec![misfit.to_string()],
+            ..Overview::default()
+        },
+    };
+    channel.send(&Reply::Status(format::encode(&overview).to_string()));
+    Ok(Decision::Refused)
+}
+
+fn authenticate(
+    channel: &Channel,
+    login: &Login<'_>,
+    machine: &Machine<'_>,
+) -> Result<Decision, Refusal> {
     let outcome = login.authenticate();
     let decision = decision(&outcome);
     if !decision.awaits_finish() {
         return Ok(decision);
     }
+    if login.asker != Asker::Root {
+        return Ok(login
+            .finish(outcome)
+            .map_or(Decision::Refused, |()| decision));
+    }
+    machine.leave();
     channel.send(&Reply::Done(decision));
     // The stack may yet fail, and some hosts never say that it has not.
     let Ok(Order::Finish(parties)) = channel.receive() else {
@@ -81,9 +130,8 @@ fn authenticate(channel: &Channel, login: &Login<'_>) -> Result<Decision, Refusa
 fn with_login(
     channel: &Channel,
     parties: &Parties,
-    user: &str,
-    arguments: &[String],
-    act: impl FnOnce(&Login<'_>) -> Result<Decision, Refusal>,
+    (asker, user, arguments): (Asker, &str, &[String]),
+    act: impl FnOnce(&Login<'_>, &Machine<'_>) -> Result<Decision, Refusal>,
 ) -> Result<Decision, Refusal> {
     let bad_argument = |why: String| Refusal {
         decision: Decision::BadArgument,
@@ -106,13 +154,15 @@ fn with_login(
         },
         ..broken(error)
     })?;
-    act(&Login {
-        host: &Machine {
-            channel,
-            account,
-            parties,
-            arguments,
-        },
+    if asker != Asker::Root && account.uid() != channel.uid() {
+        return Err(broken(format!(
+            "uid {} asked about another user",
+            channel.uid()
+        )));
+    }
+    let machine = Machine::new(channel, account, parties, arguments, asker);
+    let login = Login {
+        host: &machine,
         store: &Store::at(PATH.as_ref()),
         account: store::Account {
             name: account.name(),
@@ -121,7 +171,11 @@ fn with_login(
         settings: &settings,
         settings_fault: fault.as_ref(),
         is_audit: parsed.is_audit,
-    })
+        asker,
+    };
+    let decided = act(&login, &machine);
+    machine.leave();
+    decided
 }
 
 fn decision(outcome: &Outcome) -> Decision {

@@ -9,24 +9,48 @@ use std::time::Duration;
 use mousedyn_flow::host::Level;
 use mousedyn_model::text::plain;
 use mousedyn_protocol::{Error, Order, PROMPT_SECONDS, Reply};
+use mousedyn_system::peer::{Identity, Peer};
 use zeroize::Zeroizing;
 
 use crate::process;
 
+/// For each part of the one message that a caller who is not root may send.
+const PROMPTLY: Duration = Duration::from_secs(2);
+
 pub struct Channel {
     socket: UnixStream,
+    peer: Peer,
     /// After a fault, what the module sends may answer an earlier question.
     is_lost: Cell<bool>,
 }
 
 impl Channel {
-    pub fn new(socket: UnixStream) -> Self {
-        // A little longer than `login` may take, so that it is the one to end its prompt.
-        let patience = Some(Duration::from_secs(u64::from(PROMPT_SECONDS) + 10));
-        drop(socket.set_read_timeout(patience));
-        drop(socket.set_write_timeout(patience));
-        let is_lost = Cell::new(false);
-        Self { socket, is_lost }
+    pub fn new(socket: UnixStream) -> io::Result<Self> {
+        let peer = Peer::of(&socket)?;
+        let patience = match peer.uid {
+            // A little longer than `login` may take, so that it is the one to end its prompt.
+            0 => Duration::from_secs(u64::from(PROMPT_SECONDS) + 10),
+            _ => PROMPTLY,
+        };
+        socket.set_read_timeout(Some(patience))?;
+        socket.set_write_timeout(Some(patience))?;
+        Ok(Self {
+            socket,
+            peer,
+            is_lost: Cell::new(false),
+        })
+    }
+
+    pub fn uid(&self) -> u32 {
+        self.peer.uid
+    }
+
+    pub fn is_root(&self) -> bool {
+        self.peer.uid == 0
+    }
+
+    pub fn identity(&self) -> io::Result<Identity> {
+        self.peer.identity(&self.socket)
     }
 
     /// False if the module has gone.
@@ -55,7 +79,10 @@ impl Channel {
             Level::Info => libc::LOG_INFO,
             Level::Debug => libc::LOG_DEBUG,
         } as u8;
-        if !self.send(&Reply::Log(priority, plain(line))) {
+        // Another caller could drop the line, or read a score from it.
+        if !self.is_root() {
+            process::syslog(priority, &plain(line));
+        } else if !self.send(&Reply::Log(priority, plain(line))) {
             process::syslog(priority, &format!("{} (the login has gone)", plain(line)));
         }
     }

@@ -1,11 +1,15 @@
-//! `mousedyn-auth`: one root process for each authentication, which the PAM module starts.
+//! `mousedyn-auth`: one root process for each authentication, which the PAM module starts, or
+//! systemd for a caller that is not root.
 //!
 //! It joins the flow to the real store and console, and speaks through the module.
 
+mod announced;
 mod authentication;
+mod caller;
 mod channel;
 mod machine;
 mod overdue;
+mod place;
 mod process;
 
 use std::alloc::System;
@@ -18,10 +22,10 @@ use zeroizing_alloc::ZeroAlloc;
 static ALLOCATOR: ZeroAlloc<System> = ZeroAlloc(System);
 
 fn main() -> ExitCode {
-    let Ok(socket) = process::isolate() else {
+    let Ok(channel) = process::isolate().and_then(channel::Channel::new) else {
         eprintln!("mousedyn-auth is only for pam_mousedyn(8) to start.");
         return ExitCode::from(2);
     };
-    authentication::serve(&channel::Channel::new(socket));
+    authentication::serve(&channel);
     ExitCode::SUCCESS
 }

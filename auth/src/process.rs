@@ -5,13 +5,14 @@
 use std::fs::File;
 use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::net::UnixStream;
-use std::sync::atomic::{AtomicI32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
 use std::{io, mem, ptr};
 
 use libc::{RLIM_INFINITY, c_int};
 
 /// For the signal handler.
 static SOCKET: AtomicI32 = AtomicI32::new(-1);
+static SIGNALLED: AtomicBool = AtomicBool::new(false);
 
 /// Gives the socket to the module, which came as standard output.
 pub fn isolate() -> io::Result<UnixStream> {
@@ -78,11 +79,16 @@ fn take_signals() {
 
 /// Makes it seem that the module has gone, which ends any task or prompt in good order.
 extern "C" fn hang_up(_: c_int) {
+    SIGNALLED.store(true, Ordering::Relaxed);
     // SAFETY: `shutdown` is safe in a signal handler, and takes no pointer.
     unsafe { libc::shutdown(SOCKET.load(Ordering::Relaxed), libc::SHUT_RD) };
 }
 
-/// For when the module cannot log a line.
+pub fn was_signalled() -> bool {
+    SIGNALLED.load(Ordering::Relaxed)
+}
+
+/// For when the module cannot log a line, or cannot be trusted to.
 pub fn syslog(priority: u8, line: &str) {
     let line = std::ffi::CString::new(line).unwrap_or_default();
     let priority = libc::LOG_AUTHPRIV | c_int::from(priority);

@@ -1,15 +1,18 @@
-//! A real virtual terminal for the task, so that the view and the pointer's feel are login's.
+//! This machine's own screen for the task, so that the view and the pointer's feel are login's.
 
 use std::os::unix::net::UnixStream;
 
 use anyhow::Context;
 use mousedyn_console::local::Local;
 use mousedyn_console::paint::Palette;
-use mousedyn_console::vt::{Borrowed, Vt};
+use mousedyn_console::surface::Site;
+use mousedyn_console::vt::{self, Borrowed, Vt};
+use mousedyn_console::window::Window;
 use mousedyn_flow::task::stage::Stage;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 /// Uses our own console if we are on one. Under sudo or ssh, borrows a free one meanwhile.
+/// Where the kernel shows no console, it uses our terminal once that has proved to be local.
 pub fn on_stage<T, E>(
     title: String,
     act: impl FnOnce(&mut Stage<'_>) -> Result<T, E>,
@@ -22,19 +25,26 @@ where
     for signal in [SIGHUP, SIGINT, SIGTERM] {
         signal_hook::low_level::pipe::register(signal, raise.try_clone()?)?;
     }
-    let (_borrowed, vt) = match Vt::find() {
-        Ok(vt) => (None, vt),
-        Err(_) => {
-            let needs = "the task needs this machine's own screen (`mousedyn try` does not)";
-            let (borrowed, vt) = Borrowed::new().context(needs)?;
-            eprintln!(
-                "The task is on this machine's own screen, on tty{}.",
-                vt.number()
-            );
-            (Some(borrowed), vt)
-        }
+    let (mut _borrowed, needs) = (
+        None,
+        "the task needs this machine's own screen (`mousedyn try` does not)",
+    );
+    let site = if let Ok(vt) = Vt::find() {
+        Site::Console(vt)
+    } else if vt::are_shown() {
+        let vt = _borrowed.insert(Borrowed::new().context(needs)?).vt()?;
+        eprintln!(
+            "The task is on this machine's own screen, on tty{}.",
+            vt.number()
+        );
+        Site::Console(vt)
+    } else {
+        Window::check().context(needs)?;
+        let window = Window::open()?;
+        let proof = window.prove()?;
+        Site::Window(window, proof)
     };
-    let mut seat = Local::open(vt, title, palette(), Some(cancel.into()))?;
+    let mut seat = Local::open(site, title, palette(), Some(cancel.into()))?;
     Ok(act(&mut Stage::new(&mut seat, rand::make_rng()))?)
 }
 

@@ -8,6 +8,7 @@ mod files;
 mod machine;
 mod output;
 pub mod pam;
+mod service;
 mod simulated;
 mod terminal;
 mod users;

@@ -3,29 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use mousedyn_console::vt;
+use mousedyn_system::doors::{DOORS, Door, Way};
+
 use crate::pam::files::{Files, entries};
 use crate::pam::{MODULE, Stack};
+use crate::service;
 
 const LIBRARIES: [&str; 4] = ["/usr/lib", "/usr/lib64", "/lib", "/lib64"];
-
-/// Services that take a password, and what each is.
-const DOORS: [(&str, &str); 15] = [
-    ("sshd", "ssh"),
-    ("su", "su"),
-    ("sudo", "sudo"),
-    ("sudo-i", "sudo -i"),
-    ("su-l", "su -l"),
-    ("polkit-1", "polkit"),
-    ("gdm-password", "the display manager gdm"),
-    ("sddm", "the display manager sddm"),
-    ("lightdm", "the display manager lightdm"),
-    ("lxdm", "the display manager lxdm"),
-    ("xdm", "the display manager xdm"),
-    ("greetd", "the display manager greetd"),
-    ("ly", "the display manager ly"),
-    ("physlock", "physlock"),
-    ("cockpit", "Cockpit"),
-];
+const PROGRAMS: [&str; 3] = ["/usr/bin", "/usr/sbin", "/usr/local/bin"];
 
 /// Where libpam will find the module: beside its own.
 pub fn module() -> Option<PathBuf> {
@@ -41,7 +27,7 @@ pub fn module() -> Option<PathBuf> {
         .find(|module| module.exists())
 }
 
-/// Whether `login` runs on a virtual terminal, now or when systemd is asked for one.
+/// Whether `login` runs on a virtual terminal or under kmscon, now or when systemd is asked for one.
 pub fn has_getty() -> bool {
     let units = [
         "/etc/systemd/system",
@@ -54,25 +40,54 @@ pub fn has_getty() -> bool {
             .canonicalize()
             .ok()
     });
-    let starts_one = on_demand.is_some_and(|unit| unit.ends_with("getty@.service"))
-        && ["/run/systemd/system", "/sys/class/tty/tty0"]
-            .into_iter()
-            .all(|path| Path::new(path).exists());
+    let starts_one = on_demand.is_some_and(|unit| {
+        unit.ends_with("getty@.service") || unit.ends_with("kmsconvt@.service")
+    }) && service::has_systemd()
+        && Path::new("/sys/class/tty/tty0").exists();
     starts_one || entries("/proc").any(|process| is_login_on_vt(&process) == Some(true))
 }
 
-/// The installed services that do not run the module.
-pub fn open_doors(files: &Files) -> Vec<&'static str> {
-    let installed = files.services();
-    let is_open = |service: &str| {
-        let stack = Stack::auth(files, service);
-        installed.contains(service) && stack.is_ok_and(|stack| !stack.simulate().reaches_task)
-    };
-    DOORS
-        .into_iter()
-        .filter(|(service, _)| is_open(service))
-        .map(|(_, door)| door)
-        .collect()
+/// Those that are installed. Debian's physlock has no file, and takes libpam's fallback.
+pub fn doors(files: &Files) -> impl Iterator<Item = &'static Door> {
+    let services = files.services();
+    DOORS.iter().filter(move |door| {
+        let has_program = |folder: &&str| Path::new(folder).join(door.service).exists();
+        services.contains(door.service)
+            || (door.way != Way::Terminal && PROGRAMS.iter().any(has_program))
+    })
+}
+
+/// Whether `setup` guards it without `--force`.
+pub fn is_served(way: Option<Way>) -> bool {
+    matches!(
+        way,
+        Some(Way::Login | Way::Terminal | Way::Greeter | Way::Locker)
+    )
+}
+
+/// What this machine lacks for such a door.
+pub fn obstacle(way: Way) -> Option<&'static str> {
+    let is_away = matches!(way, Way::Greeter | Way::Locker | Way::Gdm);
+    if way == Way::Locker && !service::has_systemd() {
+        Some("systemd is not running")
+    } else if is_away && !Path::new("/run/systemd/seats/seat0").exists() {
+        Some("logind is not running")
+    } else if is_away && !vt::are_shown() {
+        Some("this kernel shows no console to switch to")
+    } else {
+        None
+    }
+}
+
+pub fn is_guarded(files: &Files, door: &Door) -> bool {
+    Stack::auth(files, door.service).is_ok_and(|stack| stack.simulate().reaches_task)
+}
+
+/// Names the installed doors that do not run the module, if there are any.
+pub fn open_doors(files: &Files) -> Option<String> {
+    let open = doors(files).filter(|door| !is_guarded(files, door));
+    let names: Vec<_> = open.map(|door| door.name).collect();
+    (!names.is_empty()).then(|| format!("The password alone still opens: {}.", names.join(", ")))
 }
 
 /// `None` where SELinux is off.
@@ -98,5 +113,5 @@ fn is_login_on_vt(process: &Path) -> Option<bool> {
     };
     let parent = fs::read_to_string(format!("/proc/{parent}/comm")).unwrap_or_default();
     let is_login = name.ends_with("getty") || name == "login" || parent == "login\n";
-    Some(is_login && (0x401..=0x43f).contains(&terminal.parse::<u32>().ok()?))
+    Some(name == "kmscon" || is_login && (0x401..=0x43f).contains(&terminal.parse::<u32>().ok()?))
 }

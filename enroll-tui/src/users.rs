@@ -16,11 +16,24 @@ pub fn store() -> anyhow::Result<Store> {
 }
 
 pub fn require_root() -> anyhow::Result<()> {
-    ensure!(
-        rustix::process::geteuid().is_root(),
-        "this needs root; run it with sudo"
-    );
+    ensure!(is_root(), "this needs root; run it with sudo");
     Ok(())
+}
+
+pub fn is_root() -> bool {
+    rustix::process::geteuid().is_root()
+}
+
+/// The name of whoever runs this without root, who may name nobody else.
+pub fn own_name(named: &[String]) -> anyhow::Result<String> {
+    let own = Account::of(rustix::process::geteuid().as_raw())?;
+    if named
+        .iter()
+        .any(|name| !Account::find(name).is_ok_and(|account| account == own))
+    {
+        require_root()?;
+    }
+    Ok(own.name().to_owned())
 }
 
 /// The account named, or else that of whoever ran sudo.

@@ -118,7 +118,10 @@ fn finish(handle: &mut PamHandle) -> PamResultCode {
             let (after, _) = relay::relay(handle, process, &Order::Finish(parties));
             after == Decision::Admitted || before != Decision::MustEnroll
         }
-        Carried::Nothing if !parties.caller.is_empty() && Path::new(OVERDUE).exists() => {
+        // A host that is not root has no session to give that it did not have.
+        Carried::Nothing
+            if process::is_root() && !parties.caller.is_empty() && Path::new(OVERDUE).exists() =>
+        {
             relay::start(handle, &Order::Resume(parties)).0 == Decision::Admitted
         }
         Carried::Nothing | Carried::Failure(_) | Carried::Finished => true,

@@ -1,4 +1,4 @@
-//! `mousedyn-auth` as a child of the host, with the socket to it.
+//! `mousedyn-auth`, with the socket to it: a child of a host that is root, and else systemd's.
 
 #![allow(unsafe_code)]
 
@@ -9,7 +9,7 @@ use std::os::unix::net::UnixStream;
 use std::process::{self, Child, Command, Stdio};
 use std::time::Duration;
 
-use mousedyn_protocol::{Error, Order, PROGRAM, Reply};
+use mousedyn_protocol::{Error, Order, PROGRAM, Reply, SOCKET};
 
 /// Longer than a slow user database takes. At the task, a reply comes every few seconds.
 const SILENCE: Duration = Duration::from_secs(60);
@@ -19,24 +19,38 @@ const GRACE: Duration = Duration::from_secs(2);
 /// Ends the process when it is dropped, since `login` takes any child's exit for its shell's.
 pub struct Process {
     socket: UnixStream,
-    child: Child,
+    child: Option<Child>,
     parent: u32,
 }
 
 /// Writes without raising SIGPIPE, which would end the host.
 struct Quietly<'a>(&'a UnixStream);
 
+pub fn is_root() -> bool {
+    // SAFETY: it takes no argument and cannot fail.
+    unsafe { libc::geteuid() == 0 }
+}
+
 impl Process {
     /// It keeps the host's standard input and terminal, which show where the host runs.
     pub fn start() -> io::Result<Self> {
-        let (socket, theirs) = UnixStream::pair()?;
+        let (socket, child) = if is_root() {
+            let (socket, theirs) = UnixStream::pair()?;
+            let child = Command::new(PROGRAM)
+                .env_clear()
+                .stdout(OwnedFd::from(theirs))
+                .stderr(Stdio::null())
+                .spawn()?;
+            (socket, Some(child))
+        } else {
+            let socket = UnixStream::connect(SOCKET).map_err(|cause| {
+                let cure = "root must run `systemctl enable --now mousedyn-auth.socket`";
+                io::Error::other(format!("this program is not root, and {cure} ({cause})"))
+            });
+            (socket?, None)
+        };
         socket.set_read_timeout(Some(SILENCE))?;
         socket.set_write_timeout(Some(SILENCE))?;
-        let child = Command::new(PROGRAM)
-            .env_clear()
-            .stdout(OwnedFd::from(theirs))
-            .stderr(Stdio::null())
-            .spawn()?;
         Ok(Self {
             socket,
             child,
@@ -67,10 +81,11 @@ impl Drop for Process {
         drop(self.socket.set_read_timeout(Some(GRACE)));
         drop((&self.socket).take(1 << 16).read_to_end(&mut Vec::new()));
         // After an error the host has reaped it, and the number may be another process's by now.
-        if let Ok(None) = self.child.try_wait()
-            && self.child.kill().is_ok()
+        if let Some(child) = &mut self.child
+            && let Ok(None) = child.try_wait()
+            && child.kill().is_ok()
         {
-            drop(self.child.wait());
+            drop(child.wait());
         }
     }
 }

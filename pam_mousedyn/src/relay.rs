@@ -6,7 +6,7 @@ use pam::module::PamHandle;
 use crate::alarm::Held;
 use crate::console::Lent;
 use crate::handle;
-use crate::process::Process;
+use crate::process::{Process, is_root};
 
 /// Gives the process back only if it waits for [`Order::Finish`].
 pub fn start(handle: &PamHandle, order: &Order) -> (Decision, Option<Process>) {
@@ -19,7 +19,11 @@ pub fn start(handle: &PamHandle, order: &Order) -> (Decision, Option<Process>) {
 pub fn relay(handle: &PamHandle, process: Process, order: &Order) -> (Decision, Option<Process>) {
     let (alarm, mut lent) = (Held::new(), None);
     match follow(handle, &process, order, &alarm, &mut lent) {
-        Ok(decision) => (decision, decision.awaits_finish().then_some(process)),
+        // Nobody but root is believed that the whole stack has succeeded.
+        Ok(decision) => {
+            let is_waiting = decision.awaits_finish() && is_root();
+            (decision, is_waiting.then_some(process))
+        }
         Err(fault) => {
             // It must be gone first, or it could draw again.
             drop(process);
@@ -49,8 +53,9 @@ fn follow(
                 *lent = Lent::new(number);
                 process.send(&Order::Answer(Default::default()))?;
             }
+            Reply::Borrowing => *lent = Some(Lent::Screen),
             Reply::Returned => *lent = None,
-            Reply::Alive => {}
+            Reply::Alive | Reply::Status(_) => {}
             Reply::Done(decision) => return Ok(decision),
         }
     }

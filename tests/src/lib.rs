@@ -1,6 +1,7 @@
 //! What the tests from outside share.
 
 pub mod guest;
+pub mod mirror;
 pub mod order;
 pub mod people;
 

@@ -6,6 +6,7 @@ mod burst;
 mod contact;
 mod decoder;
 mod desk;
+pub(crate) mod keys;
 mod kin;
 mod pointers;
 mod quirks;
@@ -17,5 +18,5 @@ mod touch;
 pub use mousedyn_flow::seat::{Report, Signal};
 
 pub use self::desk::{Desk, Socket};
-pub use self::pointers::Pointers;
+pub use self::pointers::{Pointers, Receivers};
 pub(crate) use self::senses::{Keyboards, Tracker};

@@ -1,11 +1,15 @@
 //! Input devices, the virtual terminal and the screens.
 
+mod challenge;
 mod display;
 pub mod input;
 pub mod local;
 pub mod messages;
 pub mod paint;
+pub mod surface;
+mod tty;
 pub mod view;
 pub mod vt;
+pub mod window;
 pub mod wording;
 pub mod wrap;

@@ -7,6 +7,10 @@ use mousedyn_model::text::{count, duration};
 
 pub const CODE_PROMPT: &str = "Recovery code (Enter to cancel): ";
 
+pub(crate) fn challenge(digits: &str) -> String {
+    format!("mousedyn: type {digits} on this machine's own keyboard, or press Esc: ")
+}
+
 pub fn words(message: &Message<'_>) -> String {
     match *message {
         Message::Missed { is_trial: true } => {
@@ -28,7 +32,7 @@ pub fn words(message: &Message<'_>) -> String {
         Message::CodeAccepted { left } => format!("Recovery code accepted; {left} are left."),
         Message::WrongCode => "That recovery code is wrong, or has been used.".to_owned(),
         Message::Fault(fault) if fault.cause == Cause::Denied => {
-            "This program cannot use mousedyn: it does not run as root, or SELinux bars it.".into()
+            "This program cannot use mousedyn: SELinux or a sandbox bars it from the store.".into()
         }
         Message::Fault(fault) => format!(
             "{fault}. An administrator must mend this, from a boot prompt if need be: \

@@ -11,5 +11,7 @@ mod taken;
 
 pub use self::borrowed::Borrowed;
 pub(crate) use self::font::Font;
-pub use self::found::{NotLocal, Vt, sizes};
+pub(crate) use self::found::is_pty;
+pub use self::found::{NotLocal, Vt, are_shown, sizes};
+pub(crate) use self::ioctl::letter;
 pub(crate) use self::taken::Taken;

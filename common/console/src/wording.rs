@@ -27,6 +27,9 @@ pub fn view<'a>(title: &'a str, screen: &'a Screen, escape: Escape) -> View<'a> 
     let mut keys = match screen {
         Screen::Greeting { has_menu: true, .. } => vec![escape, ("M", "menu, once you are in")],
         Screen::Checking => Vec::new(),
+        Screen::Consent => vec![("Click or Enter", "begin"), escape, ("Ctrl-C", "go back")],
+        Screen::Said(_) => vec![GO_ON],
+        Screen::CodePrompt(..) => vec![("Enter", "use it"), ("Esc", "go back")],
         Screen::Menu { .. } => vec![("Enter", "go on to your session")],
         Screen::Offer { .. } => vec![("Enter", "enroll"), escape],
         Screen::Sweeps(..) => vec![("Enter", "keep the usual speed"), escape],
@@ -60,7 +63,7 @@ pub fn view<'a>(title: &'a str, screen: &'a Screen, escape: Escape) -> View<'a> 
         title,
         keys,
         facts: shown,
-        body: body(screen),
+        body: body(title, screen),
     }
 }
 
@@ -73,7 +76,7 @@ pub fn verdict(judged: &Judged) -> String {
     }
 }
 
-fn body(screen: &Screen) -> Body<'_> {
+fn body<'a>(title: &str, screen: &'a Screen) -> Body<'a> {
     let bad = |heading: String| Page::new(heading).tone(Tone::Bad);
     Body::Page(match screen {
         &Screen::Field {
@@ -166,6 +169,14 @@ fn body(screen: &Screen) -> Body<'_> {
                 .figure(Figure::Phrase(PHRASE, *typed))
         }
         Screen::Checking => Page::new("Checking"),
+        Screen::Consent => Page::new("Show that it is you")
+            .line(format!("This is for {title}."))
+            .line("If you did not just ask for that yourself, press Ctrl-C."),
+        Screen::Said(lines) => lines.iter().fold(Page::new("Please note"), Page::line),
+        Screen::CodePrompt(lines, typed) => (lines.iter())
+            .fold(Page::new("Type a recovery code"), Page::line)
+            .line("")
+            .line(format!("{}_", "*".repeat(*typed))),
         Screen::Welcome(Purpose::Enroll { rounds }) => {
             Page::new("Move the mouse or touchpad that you will log in with")
                 .line(format!(

@@ -8,11 +8,14 @@ use crate::seat::{self, Seat};
 use crate::store::{Fault, Misfit};
 
 pub trait Host {
-    /// Proves that the caller is on the visible local console, or says where it is.
-    fn check_local(&self) -> Result<(), String>;
+    /// Where the task would be shown, or else where the caller is.
+    fn place(&self) -> Result<Place, String>;
 
-    /// Takes over that console until the seat is dropped.
+    /// Takes over that place until the seat is dropped. A terminal must first prove to be local.
     fn seat(&self) -> Result<Box<dyn Seat + '_>, seat::Error>;
+
+    /// Says when a try has been counted, and when it is over.
+    fn note_try(&self, _is_open: bool) {}
 
     /// Seconds since 1970.
     fn date(&self) -> u64;
@@ -32,6 +35,16 @@ pub trait Host {
     fn ask_for_code(&self) -> Option<Zeroizing<String>>;
 
     fn log(&self, level: Level, line: &str);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// The caller's own screen.
+    Console,
+    /// A terminal within a session, which must prove to be local each time.
+    Window,
+    /// A console that the screen switches to, perhaps while the person is doing something else.
+    Spare,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,6 +9,8 @@ pub mod enroll;
 pub mod host;
 pub mod keeping;
 pub mod login;
+pub mod overview;
+pub mod prompt;
 pub mod records;
 pub mod screen;
 pub mod seat;

@@ -8,4 +8,4 @@ mod request;
 mod tries;
 
 pub use self::outcome::{Matched, Outcome};
-pub use self::request::{Duty, Login, MustEnroll};
+pub use self::request::{Asker, Duty, Login, MustEnroll};

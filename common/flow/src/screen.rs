@@ -39,6 +39,12 @@ pub enum Screen {
         note: Option<Note>,
     },
     Checking,
+    /// The screen has switched, and the person must say that they meant it to.
+    Consent,
+    /// What a host with no way to show it would have been told, in the console's own words.
+    Said(Vec<String>),
+    /// The same above the prompt for a recovery code, of which so many characters are typed.
+    CodePrompt(Vec<String>, usize),
     /// It holds a score, so no login shows it.
     Verdict(Box<Judged>),
     /// Asks for the device that will be used.

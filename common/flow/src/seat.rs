@@ -97,6 +97,7 @@ pub enum Sense<'a> {
 pub enum Key {
     Escape,
     Enter,
+    Backspace,
     /// Ctrl-C.
     Interrupt,
     Character(char),
@@ -113,6 +114,8 @@ pub enum Error {
     SwitchedAway,
     #[error("the screen has {columns} columns and {rows} rows, and the task needs 64 and 18")]
     TooSmall { columns: u16, rows: u16 },
+    #[error("this terminal is not known to be at this machine: {0}")]
+    Unproven(&'static str),
     #[error("cannot {action}: {cause}")]
     System {
         action: &'static str,

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use crate::records::codes::Codes;
-use crate::records::enrollment::{Cache, Enrollment};
+use crate::records::enrollment::{Cache, Enrollment, Summary};
 use crate::records::history::History;
 use crate::records::seen::Seen;
 use crate::records::slot::Slot;
@@ -55,6 +55,8 @@ pub trait Records {
 
     /// `None` if there is none that this release can use, for whichever reason.
     fn cache(&self, slot: Slot) -> Option<Cache>;
+    /// That of the cache, without the work of loading the rest.
+    fn summary(&self, slot: Slot) -> Option<Summary>;
     /// After a fault there is no cache, rather than one of an earlier enrollment.
     fn set_cache(&self, cache: &Cache) -> Result<(), Fault>;
 }

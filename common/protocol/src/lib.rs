@@ -1,7 +1,7 @@
 //! What the PAM module and `mousedyn-auth` say to each other, over a socket.
 //!
-//! The module opens with [`Order::Authenticate`] or [`Order::Resume`], and then follows each
-//! [`Reply`] until [`Reply::Done`]. All of this is loaded into `login`, so it has no serializer.
+//! The caller opens with an [`Order`], and then follows each [`Reply`] until [`Reply::Done`].
+//! All of this is loaded into `login`, so it has no serializer.
 
 #![forbid(unsafe_code)]
 
@@ -17,6 +17,8 @@ pub use self::frame::Error;
 
 /// The same whatever the prefix, because the module is built before the prefix is known.
 pub const PROGRAM: &str = "/usr/libexec/mousedyn-auth";
+/// Where a caller that is not root reaches the same program, started by systemd.
+pub const SOCKET: &str = "/run/mousedyn-auth.socket";
 /// Exists once someone who must enroll has given their password.
 pub const OVERDUE: &str = "/run/mousedyn";
 /// Seconds for finding the paper with the recovery codes, and typing one.
@@ -33,16 +35,23 @@ pub enum Order {
     Finish(Parties),
     /// A session is opening with no authentication before it, as when sudo remembers one.
     Resume(Parties),
+    /// An earlier process has died after [`Reply::Borrowing`], and the screen must switch back.
+    GiveBack,
+    /// From the command: one counted try at the caller's own account, which opens nothing.
+    Verify,
+    /// From the command: what is kept about the caller's own account.
+    Status,
     /// To [`Reply::Ask`], where it is empty if the host gave none, and to [`Reply::Taking`].
     Answer(Zeroizing<String>),
 }
 
-/// PAM's service, user and remote user. Each is empty where it is not set.
+/// PAM's service, user, remote user and remote host. Each is empty where it is not set.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Parties {
     pub service: String,
     pub user: String,
     pub caller: String,
+    pub host: String,
 }
 
 /// From `mousedyn-auth`.
@@ -53,10 +62,15 @@ pub enum Reply {
     Tell(String),
     /// A prompt for a secret.
     Ask(String),
-    /// The console of this number is about to change, and the module should note how it was.
+    /// The console of this number, or with 0 the caller's own terminal, is about to change, and
+    /// the module should note how it was.
     Taking(u8),
-    /// The console is as it was.
+    /// The screen is about to switch to a spare console.
+    Borrowing,
+    /// All is as it was.
     Returned,
+    /// To [`Order::Status`], in TOML.
+    Status(String),
     /// Sent every few seconds while someone is at the task.
     Alive,
     Done(Decision),
@@ -81,26 +95,35 @@ impl Order {
             Self::Authenticate { parties, arguments } => ("authenticate", parties, &arguments[..]),
             Self::Finish(parties) => ("finish", parties, &[][..]),
             Self::Resume(parties) => ("resume", parties, &[][..]),
+            Self::GiveBack => return frame::send(to, &["give back"]),
+            Self::Verify => return frame::send(to, &["verify"]),
+            Self::Status => return frame::send(to, &["status"]),
             Self::Answer(text) => return frame::send(to, &["answer", text]),
         };
-        let mut fields = vec![name, &parties.service, &parties.user, &parties.caller];
+        let mut fields = vec![name, &parties.service, &parties.user];
+        fields.extend([&*parties.caller, &parties.host]);
         fields.extend(rest.iter().map(String::as_str));
         frame::send(to, &fields)
     }
 
     pub fn receive(from: impl Read) -> Result<Self, Error> {
         frame::receive(from, |fields| {
-            let [name, service, user, caller, rest @ ..] = fields else {
-                let ["answer", text] = *fields else {
-                    return None;
+            let [name, service, user, caller, host, rest @ ..] = fields else {
+                return match *fields {
+                    ["give back"] => Some(Self::GiveBack),
+                    ["verify"] => Some(Self::Verify),
+                    ["status"] => Some(Self::Status),
+                    ["answer", text] => Some(Self::Answer(text.to_owned().into())),
+                    _ => None,
                 };
-                return Some(Self::Answer(text.to_owned().into()));
             };
-            let [service, user, caller] = [service, user, caller].map(ToString::to_string);
+            let [service, user, caller, host] =
+                [service, user, caller, host].map(ToString::to_string);
             let parties = Parties {
                 service,
                 user,
                 caller,
+                host,
             };
             let arguments: Vec<_> = rest.iter().map(ToString::to_string).collect();
             match (*name, rest) {
@@ -120,6 +143,8 @@ impl Reply {
             Self::Tell(text) => frame::send(to, &["tell", text]),
             Self::Ask(prompt) => frame::send(to, &["ask", prompt]),
             Self::Taking(console) => frame::send(to, &["taking", &console.to_string()]),
+            Self::Borrowing => frame::send(to, &["borrowing"]),
+            Self::Status(text) => frame::send(to, &["status", text]),
             Self::Returned => frame::send(to, &["returned"]),
             Self::Alive => frame::send(to, &["alive"]),
             Self::Done(decision) => frame::send(to, &["done", decision.name()]),
@@ -135,6 +160,8 @@ impl Reply {
                 ["tell", text] => Self::Tell(text.to_owned()),
                 ["ask", prompt] => Self::Ask(prompt.to_owned()),
                 ["taking", console] => Self::Taking(console.parse().ok()?),
+                ["borrowing"] => Self::Borrowing,
+                ["status", text] => Self::Status(text.to_owned()),
                 ["returned"] => Self::Returned,
                 ["alive"] => Self::Alive,
                 ["done", name] => Self::Done(Decision::ALL.into_iter().find(|d| d.name() == name)?),
@@ -179,6 +206,16 @@ mod tests {
 
     use super::*;
 
+    const WORDS: &[&str] = &[
+        "authenticate",
+        "finish",
+        "resume",
+        "answer",
+        "status",
+        "",
+        "ë",
+    ];
+
     fn bytes(reply: &Reply) -> Vec<u8> {
         let mut bytes = Vec::new();
         reply.send(&mut bytes).unwrap();
@@ -191,6 +228,7 @@ mod tests {
             service: "login".into(),
             user: "zoë".into(),
             caller: String::new(),
+            host: "far".into(),
         };
         for order in [
             Order::Authenticate {
@@ -199,6 +237,9 @@ mod tests {
             },
             Order::Finish(parties.clone()),
             Order::Resume(parties),
+            Order::GiveBack,
+            Order::Verify,
+            Order::Status,
             Order::Answer(String::new().into()),
         ] {
             let mut bytes = Vec::new();
@@ -210,6 +251,8 @@ mod tests {
             Reply::Tell("text".into()),
             Reply::Ask("Code: ".into()),
             Reply::Taking(2),
+            Reply::Borrowing,
+            Reply::Status("a = 1".into()),
             Reply::Returned,
             Reply::Alive,
         ];
@@ -239,6 +282,17 @@ mod tests {
     }
 
     proptest! {
+        #[test]
+        fn any_fields_are_refused_or_are_an_order_that_is_sent_alike(
+            fields in prop::collection::vec(prop::sample::select(WORDS), 1..8)
+        ) {
+            let (mut sent, mut again) = (Vec::new(), Vec::new());
+            if frame::send(&mut sent, &fields).is_ok() && let Ok(order) = Order::receive(&sent[..]) {
+                order.send(&mut again).unwrap();
+                prop_assert_eq!(sent, again);
+            }
+        }
+
         #[test]
         fn no_change_to_a_refusal_makes_it_an_admission(place in 0..17usize, byte: u8) {
             let mut sent = bytes(&Reply::Done(Decision::Refused));

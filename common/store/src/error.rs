@@ -34,7 +34,7 @@ pub enum Rule {
 }
 
 impl Error {
-    pub fn is_denied(&self) -> bool {
+    fn is_denied(&self) -> bool {
         matches!(self, Self::System { cause, .. } if cause.kind() == io::ErrorKind::PermissionDenied)
     }
 

@@ -85,15 +85,6 @@ impl store::User for User {
 }
 
 impl<'a> Files<'a> {
-    /// Reads only the start of a template. `None` where that may not be up to date.
-    pub fn summary(&self, slot: Slot) -> Option<Summary> {
-        let file = self.0.entry(&template_name(slot), Class::Secret).ok()?;
-        let mut start = Vec::new();
-        file.take(HEAD_BYTES).read_to_end(&mut start).ok()?;
-        let (Head { bytes, summary }, _) = split(&String::from_utf8_lossy(&start))?;
-        (self.bytes(slot) == Some(bytes) && summary.slot() == slot).then_some(summary)
-    }
-
     /// The template goes first: without it the device is still whole, and can be removed again.
     pub fn remove_enrollment(&self, slot: Slot) -> Result<(), Error> {
         self.0.remove(&template_name(slot))?;
@@ -219,6 +210,15 @@ impl Records for Files<'_> {
         }
         let template = Sealable::Open(Template::from_toml(template).ok()?.into());
         (summary.slot() == slot).then_some(Cache { summary, template })
+    }
+
+    /// Reads only the start of a template. `None` where that may not be up to date.
+    fn summary(&self, slot: Slot) -> Option<Summary> {
+        let file = self.0.entry(&template_name(slot), Class::Secret).ok()?;
+        let mut start = Vec::new();
+        file.take(HEAD_BYTES).read_to_end(&mut start).ok()?;
+        let (Head { bytes, summary }, _) = split(&String::from_utf8_lossy(&start))?;
+        (self.bytes(slot) == Some(bytes) && summary.slot() == slot).then_some(summary)
     }
 
     fn set_cache(&self, Cache { summary, template }: &Cache) -> Result<(), Fault> {

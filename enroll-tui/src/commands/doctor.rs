@@ -1,12 +1,13 @@
 //! `mousedyn doctor`
 
+mod doors;
 mod findings;
 mod stacks;
 mod store;
 
-use mousedyn_console::input::Pointers;
+use mousedyn_console::input::{Pointers, Receivers};
 use mousedyn_console::view::fits;
-use mousedyn_console::vt::{self, Vt};
+use mousedyn_console::vt;
 use mousedyn_flow::seat::Device;
 use mousedyn_protocol::PROGRAM;
 
@@ -20,6 +21,7 @@ pub fn run() -> anyhow::Result<Answer> {
     let mut findings = Findings::default();
     findings.module();
     findings.stacks();
+    findings.doors();
     findings.console();
     let devices = findings.pointers();
     findings.store(&devices);
@@ -50,7 +52,7 @@ impl Findings {
         if machine::has_getty() {
             self.fine("login runs on a virtual terminal");
         } else {
-            let cure = "Run agetty on a virtual terminal: kmscon and serial consoles cannot show the task.";
+            let cure = "Run agetty on a virtual terminal, or kmscon: a serial console cannot show the task.";
             self.problem("no getty runs on a virtual terminal", cure);
         }
         for (number, size) in vt::sizes() {
@@ -59,14 +61,11 @@ impl Findings {
                 self.problem(format!("tty{number} is too small: {why}"), cure);
             }
         }
-        if let Err(why) = Vt::find() {
-            self.note(format!("su or sudo could not show the task here: {why}"));
-        }
     }
 
     /// Gives those that can be read.
     fn pointers(&mut self) -> Vec<Device> {
-        let devices = Pointers::open().map(|pointers| pointers.devices());
+        let devices = Pointers::open(Receivers::Shared).map(|pointers| pointers.devices());
         let devices = devices
             .inspect_err(|error| self.note(error))
             .unwrap_or_default();

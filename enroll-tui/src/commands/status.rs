@@ -1,24 +1,26 @@
 //! `mousedyn status`
 
+use anyhow::Context;
 use mousedyn_console::messages::happened;
-use mousedyn_flow::keeping;
+use mousedyn_flow::overview::Overview;
+use mousedyn_flow::records::enrollment::Summary;
 use mousedyn_flow::records::history::{Happening, Notice};
-use mousedyn_flow::store::Records;
 use mousedyn_model::device::Kind;
 use mousedyn_model::text::{count, duration};
-use mousedyn_store::Files;
+use mousedyn_protocol::{Order, SOCKET};
+use mousedyn_store::{User, format};
 use mousedyn_system::clock;
 use serde::Serialize;
 
 use crate::output::{self, day, say};
-use crate::users;
+use crate::{service, users};
 
 /// The JSON has them all.
 const DAYS_SHOWN: usize = 14;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// By default, everyone who is enrolled
+    /// By default, everyone who is enrolled; without root, yourself
     #[arg(value_name = "USER")]
     users: Vec<String>,
     /// Print a JSON array, with an object for each user
@@ -26,7 +28,7 @@ pub struct Arguments {
     json: bool,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 struct Status {
     user: String,
     devices: Vec<Device>,
@@ -72,27 +74,10 @@ struct Day {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let store = users::store()?;
-    let mut statuses = Vec::new();
-    for user in users::chosen(&store, &arguments.users)? {
-        let mut status = Status {
-            user,
-            ..Status::default()
-        };
-        match store.user(&status.user) {
-            Ok(Some(user)) => {
-                status
-                    .problems
-                    .extend(users::stray(&store, &status.user, &user));
-                if let Some(files) = status.note(user.files()) {
-                    status.fill(&files);
-                }
-            }
-            Ok(None) => drop(users::stored(&store, &status.user)?),
-            Err(error) => status.problems.push(error.to_string()),
-        }
-        statuses.push(status);
-    }
+    let statuses = match users::is_root() {
+        true => stored(&arguments.users)?,
+        false => vec![own(&arguments.users)?],
+    };
     if arguments.json {
         return output::print(&(serde_json::to_string_pretty(&statuses)? + "\n"));
     }
@@ -102,53 +87,77 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     statuses.iter().try_for_each(Status::say)
 }
 
+fn stored(names: &[String]) -> anyhow::Result<Vec<Status>> {
+    let store = users::store()?;
+    let one = |name: String| {
+        let read = |user: User| {
+            let stray = users::stray(&store, &name, &user);
+            let mut overview = Overview::of(&user.files()?);
+            overview.problems.splice(..0, stray);
+            Ok(overview)
+        };
+        let user = match store.user(&name) {
+            Ok(None) => Ok(Some(users::stored(&store, &name)?)),
+            other => other,
+        };
+        let overview = user.and_then(|user| user.map_or(Ok(Overview::default()), read));
+        let overview = overview.unwrap_or_else(|error| Overview {
+            problems: vec![error.to_string()],
+            ..Overview::default()
+        });
+        Ok(Status::new(name, overview))
+    };
+    users::chosen(&store, names)?.into_iter().map(one).collect()
+}
+
+fn own(names: &[String]) -> anyhow::Result<Status> {
+    let name = users::own_name(names)?;
+    let (_, text) = service::ask(&Order::Status)?;
+    let text = text.with_context(|| format!("{name} is not enrolled"))?;
+    let overview = format::decode(&text, SOCKET.as_ref(), "try again")?;
+    Ok(Status::new(name, overview))
+}
+
 impl Status {
-    fn fill(&mut self, files: &Files<'_>) {
-        let now = clock::date();
-        for slot in self.note(files.slots()).unwrap_or_default() {
-            let retrained = || keeping::retrain(files, slot).map(|cache| cache.summary);
-            let summary = files.summary(slot).or_else(|| self.note(retrained()));
-            self.devices.extend(summary.map(|summary| {
-                Device {
-                    kind: slot.kind,
-                    id: slot.to_string(),
-                    also_used: (summary.used.into_iter().map(|used| used.name))
-                        .filter(|name| Some(name) != summary.name.as_ref())
-                        .collect(),
-                    name: summary.name,
-                    additions: summary.additions.names(),
-                    enrolled: day(summary.enrolled),
-                    age_days: now.saturating_sub(summary.enrolled) / 86_400,
-                    quality: summary.grade,
-                    logins_learned: summary.learned,
-                }
-            }));
-        }
-        self.recovery_codes_left = self.note(files.codes()).map(|codes| codes.left());
-        let tries = self.note(files.tries());
-        self.failed_tries = tries.map(|tries| tries.counted());
-        self.wait_seconds = tries.map(|tries| tries.wait(now));
-        let mut history = self.note(files.history()).unwrap_or_default();
+    fn new(user: String, overview: Overview) -> Self {
+        let (now, tries, mut history) = (clock::date(), overview.tries, overview.history);
         if let Some((failures @ 1.., latest)) = tries.map(|tries| tries.unreported()) {
             history.note(Happening::FailedTries, failures, latest);
         }
-        self.notices
-            .extend(history.notices.iter().map(|notice| Noticed {
-                date: day(notice.date),
-                what: notice.what,
-                count: notice.count,
-                notice: *notice,
-            }));
-        self.days.extend(history.days.iter().map(|stored| Day {
+        let device = |summary: Summary| Device {
+            kind: summary.device,
+            id: summary.slot().to_string(),
+            also_used: (summary.used.into_iter().map(|used| used.name))
+                .filter(|name| Some(name) != summary.name.as_ref())
+                .collect(),
+            name: summary.name,
+            additions: summary.additions.names(),
+            enrolled: day(summary.enrolled),
+            age_days: now.saturating_sub(summary.enrolled) / 86_400,
+            quality: summary.grade,
+            logins_learned: summary.learned,
+        };
+        let days = history.days.iter().map(|stored| Day {
             date: day(stored.start),
             passed: stored.passed,
             failed: stored.failed,
-        }));
-    }
-
-    fn note<T>(&mut self, read: Result<T, impl ToString>) -> Option<T> {
-        read.map_err(|error| self.problems.push(error.to_string()))
-            .ok()
+        });
+        let notices = history.notices.iter().map(|notice| Noticed {
+            date: day(notice.date),
+            what: notice.what,
+            count: notice.count,
+            notice: *notice,
+        });
+        Self {
+            user,
+            devices: overview.enrollments.into_iter().map(device).collect(),
+            recovery_codes_left: overview.codes_left,
+            failed_tries: tries.map(|tries| tries.counted()),
+            wait_seconds: tries.map(|tries| tries.wait(now)),
+            days: days.collect(),
+            notices: notices.collect(),
+            problems: overview.problems,
+        }
     }
 
     fn say(&self) -> anyhow::Result<()> {

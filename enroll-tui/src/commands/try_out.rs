@@ -1,6 +1,6 @@
 //! `mousedyn try`
 
-use mousedyn_console::input::Pointers;
+use mousedyn_console::input::{Pointers, Receivers};
 use mousedyn_flow::enroll::rounds::Rounds;
 use mousedyn_flow::enroll::{Error, ROUNDS, warm_up};
 use mousedyn_flow::records::enrollment::{Cache, Enrollment, Sealable};
@@ -38,7 +38,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     };
     let ended = match arguments.simulate {
         true => simulate(&mut lines),
-        false => match Terminal::open(Pointers::open().ok())?.map(|t| play(t, &mut lines)) {
+        false => match Terminal::open(Pointers::open(Receivers::Shared).ok())?
+            .map(|t| play(t, &mut lines))
+        {
             None => instead(&mut lines, "no terminal of 80x24 or more"),
             Some(Err(Error::Stopped(Stop::Missing(_)))) => {
                 instead(&mut lines, "no mouse that answers")

@@ -1,15 +1,17 @@
 //! `mousedyn verify`
 
+use anyhow::ensure;
 use mousedyn_flow::keeping;
 use mousedyn_flow::screen::Screen;
 use mousedyn_flow::store::Records;
 use mousedyn_flow::task::greeting::Greeting;
 use mousedyn_flow::task::stage::Stop;
 use mousedyn_flow::task::verdict::Go;
+use mousedyn_protocol::{Decision, Order};
 use mousedyn_store::settings;
 
 use crate::output::{Answer, say};
-use crate::{console, users, verdict};
+use crate::{console, service, users, verdict};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,6 +20,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
+    if !users::is_root() {
+        return rehearse(arguments);
+    }
     let store = users::store()?;
     let account = users::account(arguments.user.as_deref())?;
     let user = users::enrolled(&store, account.name())?;
@@ -41,4 +46,19 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
         }
     }
     Ok(judged.verdict.map_or(Answer::No, |()| Answer::Yes))
+}
+
+/// A counted try with no reasons, since whoever finds the desk unlocked can run it too.
+fn rehearse(arguments: &Arguments) -> anyhow::Result<Answer> {
+    let name = users::own_name(arguments.user.as_slice())?;
+    let (decision, _) = service::ask(&Order::Verify)?;
+    ensure!(decision != Decision::NotEnrolled, "{name} is not enrolled");
+    if decision == Decision::Admitted {
+        say("Accepted.")?;
+        return Ok(Answer::Yes);
+    }
+    say(
+        "Not accepted. A miss counts as a failed try; with sudo, none does, and the reasons are shown.",
+    )?;
+    Ok(Answer::No)
 }

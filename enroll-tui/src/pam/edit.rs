@@ -60,6 +60,11 @@ pub fn has_block(files: &Files, service: &str) -> bool {
     Parts::new(&text).map_or(true, |parts| parts.block.is_some())
 }
 
+/// A service's own block decides, since it may include another's, whose task it skips.
+pub fn is_on_trial(files: &Files, service: &str, stack: &Stack) -> bool {
+    block_of(files, service).map_or(stack.is_on_trial(), |block| block.is_on_trial())
+}
+
 /// Whether its block is in the form that depends on what the included files hold.
 pub fn needs_upgrade(files: &Files, service: &str) -> bool {
     block_of(files, service).is_some_and(|block| block != block.renewed())

@@ -9,6 +9,7 @@ use evdev::uinput::VirtualDevice;
 use evdev::{AttributeSet, InputEvent, KeyCode, RelativeAxisCode as Rel};
 use mousedyn_console::local::Local;
 use mousedyn_console::paint::Palette;
+use mousedyn_console::surface::Site;
 use mousedyn_console::vt::Vt;
 use mousedyn_flow::screen::{Escape, Facts, Part, Progress, Screen};
 use mousedyn_flow::seat::{Event, Seat, Signal};
@@ -28,7 +29,12 @@ fn main() -> anyhow::Result<()> {
         .with_keys(&AttributeSet::from_iter([KeyCode::BTN_LEFT]))?
         .with_relative_axes(&AttributeSet::from_iter([Rel::REL_X, Rel::REL_Y]))?
         .build()?;
-    let mut seat = Local::open(Vt::find()?, "benchmark".to_owned(), Palette::Colours, None)?;
+    let mut seat = Local::open(
+        Site::Console(Vt::find()?),
+        "benchmark".to_owned(),
+        Palette::Colours,
+        None,
+    )?;
     let began = now();
     let feeder = thread::spawn(move || feed(mouse, began));
     let (mut received, mut overruns, mut frames, mut drawn) = (0, 0, 0, began);

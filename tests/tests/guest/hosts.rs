@@ -4,12 +4,12 @@ use mousedyn_model::device::Kind;
 use mousedyn_tests::order::Hand;
 use mousedyn_tests::people::{OWNER, STRANGER};
 
-use crate::machine::{AS_ALICE, AUTH_ERR, GREETING, Machine, PROMPT, SHELL};
+use crate::machine::{AS_ALICE, AUTH_ERR, GREETING, Machine, SHELL};
 
-const SSH: &str = "sshpass -p secret ssh -o StrictHostKeyChecking=no -o NumberOfPasswordPrompts=1 alice@localhost";
+pub const SSH: &str = "sshpass -p secret ssh -o StrictHostKeyChecking=no -o NumberOfPasswordPrompts=1 alice@localhost";
 
 /// Alice is logged in on tty1, and only the service has our line.
-fn logged_in(service: &str) -> Machine {
+pub fn logged_in(service: &str) -> Machine {
     let mut machine = Machine::new();
     machine.sh("cp /root/pam.d/login /etc/pam.d");
     machine.guard(service, "max-tries=3");
@@ -48,25 +48,6 @@ fn sudo_over_ssh_or_a_serial_line_takes_a_code_and_never_the_mouse_of_whoever_si
     assert_ne!(machine.run(&format!("{SSH} true")).0, 0);
     machine.assert_logged("(sshd:auth): user alice: refused: not on the local console");
     assert_eq!(machine.failed_tries(), 0);
-}
-
-#[test]
-fn sudo_in_tmux_takes_a_code_so_that_setup_can_be_undone() {
-    let mut machine = logged_in("sudo");
-    let code = machine.codes[0].clone();
-    machine.sh("cp /root/pam.d/sudo /etc/pam.d; mousedyn setup --yes --force --service sudo");
-    machine.type_text("tmux\n");
-    machine.wait_until("tmux", |screen| {
-        screen.starts_with(SHELL) && screen.contains("[0]")
-    });
-    machine.type_text("sudo mousedyn setup --undo\n");
-    machine.answer("password for alice", "secret");
-    machine.wait_for(PROMPT);
-    assert!(machine.is_device_free());
-    machine.answer(PROMPT, &code);
-    machine.answer("Make this change?", "y");
-    machine.wait_for(&format!("[y/N] y\n{SHELL}"));
-    machine.sh("diff -r -x '*.before-mousedyn' /root/pam.d /etc/pam.d");
 }
 
 #[test]
@@ -173,7 +154,7 @@ fn a_hidden_console_and_an_unprivileged_locker_are_told_why() {
     }
     let output = machine.sh(&format!("setpriv --reuid alice {client} </dev/tty1"));
     assert!(
-        output.contains("does not run as root") && output.ends_with("auth=4\n"),
+        output.contains("this program is not root") && output.ends_with("auth=4\n"),
         "{output}"
     );
 }

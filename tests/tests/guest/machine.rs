@@ -15,6 +15,7 @@ use mousedyn_tests::{built, repository};
 
 pub const SUCCESS: &str = "auth=0\n";
 pub const AUTH_ERR: &str = "auth=7\n";
+pub const CHALLENGE: &str = "on this machine's own keyboard";
 pub const GREETING: &str = "to begin";
 pub const PROMPT: &str = "Recovery code (Enter";
 pub const SHELL: &str = "alice@guest:~$";
@@ -71,7 +72,10 @@ impl Machine {
 
     /// A guest of the test's own, with only the puppet in it. QEMU's mouse is taken out.
     pub fn bare(display: Display) -> Self {
-        let mut guest = Guest::boot(display);
+        Self::with_puppet(Guest::boot(display))
+    }
+
+    pub fn with_puppet(mut guest: Guest) -> Self {
         for (name, path) in [
             ("puppet", env!("CARGO_BIN_EXE_puppet")),
             ("pam-client", env!("CARGO_BIN_EXE_pam-client")),
@@ -329,7 +333,8 @@ impl Machine {
 
     /// The module's lines in the system log.
     pub fn log(&mut self) -> String {
-        self.run("grep -a pam_mousedyn /var/log/messages").1
+        self.run("(cat /var/log/messages || journalctl -o cat) 2>&1 | grep -a pam_mousedyn")
+            .1
     }
 
     #[track_caller]
@@ -362,6 +367,13 @@ impl Machine {
             codes: Vec::new(),
         }
     }
+}
+
+/// The digits of the last challenge on a screen.
+#[track_caller]
+pub fn challenge(screen: &str) -> &str {
+    let (before, _) = screen.rsplit_once(CHALLENGE).expect(screen);
+    before.split_whitespace().last().expect(screen)
 }
 
 impl Deref for Machine {

@@ -93,7 +93,7 @@ fn setup_refuses_what_would_lock_someone_out() {
     machine.import(&[Kind::Mouse]);
     for (command, reason) in [
         ("mousedyn setup", "add --yes"),
-        ("mousedyn setup --yes --service sudo", "--force"),
+        ("mousedyn setup --yes --service chsh", "--force"),
         ("mousedyn setup --yes --service sshd", "over ssh"),
         (
             "mousedyn setup --yes --force --service common-auth",
@@ -118,7 +118,7 @@ fn setup_refuses_what_would_lock_someone_out() {
     ] {
         refuses(&mut machine, command, reason);
     }
-    machine.sh("mousedyn setup --yes --force --service sudo; grep pam_mousedyn /etc/pam.d/sudo");
+    machine.sh("mousedyn setup --yes --service sudo; grep pam_mousedyn /etc/pam.d/sudo");
 }
 
 #[test]

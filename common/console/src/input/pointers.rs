@@ -8,6 +8,7 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
+use evdev::KeyCode;
 use mousedyn_flow::seat::{Device, Error, Report, Signal, cannot};
 use mousedyn_system::clock;
 use mousedyn_system::input::{Description, News, Node, Reader};
@@ -16,6 +17,7 @@ use rustix::io::Errno;
 use rustix::time::ClockId;
 
 use super::desk::{Desk, Socket};
+use super::keys::Edge;
 
 /// Eight seconds at 8 kHz. More than that is dropped, and reported as lost.
 const MOST_WAITING: usize = 1 << 16;
@@ -24,6 +26,15 @@ const MOST_WAITING: usize = 1 << 16;
 pub struct Pointers {
     shared: Arc<Shared>,
     thread: Option<JoinHandle<()>>,
+}
+
+/// What becomes of a node that is a pointer and a keyboard in one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Receivers {
+    /// It goes on typing on the console.
+    Shared,
+    /// Its clicks would reach a desktop, so it is grabbed, and its keys come with the reports.
+    Grabbed,
 }
 
 /// Between the thread that reads and the one that draws.
@@ -37,19 +48,23 @@ struct Shared {
 struct State {
     reports: Vec<Report>,
     devices: Vec<Device>,
+    keys: Vec<Edge>,
 }
 
 /// An open node.
 struct Opened {
     description: Description,
     is_held: bool,
+    /// Whether nobody else hears its keys.
+    has_keys: bool,
     /// Once it is on the desk.
     socket: Option<Socket>,
 }
 
 impl Pointers {
-    pub fn open() -> Result<Self, Error> {
-        let (reader, desk, shared) = open().map_err(cannot("open the devices in /dev/input"))?;
+    pub fn open(receivers: Receivers) -> Result<Self, Error> {
+        let (reader, desk, shared) =
+            open(receivers).map_err(cannot("open the devices in /dev/input"))?;
         let (shared, theirs) = (Arc::clone(&shared), shared);
         let thread = thread::Builder::new()
             .spawn(move || run(reader, desk, &theirs))
@@ -74,6 +89,11 @@ impl Pointers {
         reports.sort_by(|a, b| a.time.total_cmp(&b.time));
         reports
     }
+
+    /// The keys of grabbed receivers since the last call.
+    pub(crate) fn take_keys(&self) -> Vec<Edge> {
+        mem::take(&mut self.shared.state().keys)
+    }
 }
 
 impl AsFd for Pointers {
@@ -89,8 +109,8 @@ impl Drop for Pointers {
     }
 }
 
-fn open() -> io::Result<(Reader<Opened>, Desk, Arc<Shared>)> {
-    let mut reader = Reader::open(ClockId::Monotonic, Opened::new)?;
+fn open(receivers: Receivers) -> io::Result<(Reader<Opened>, Desk, Arc<Shared>)> {
+    let mut reader = Reader::open(ClockId::Monotonic, move |node| Opened::new(node, receivers))?;
     // A pointer may yet be plugged in, unless the devices are closed to us or there are none.
     if reader.devices().next().is_none()
         && let Some(fault) = reader.take_fault()
@@ -131,7 +151,14 @@ fn run(mut reader: Reader<Opened>, mut desk: Desk, shared: &Shared) {
             _ => return,
         }
         let now = clock::now();
-        reader.read(|opened, news| opened.tell(&mut desk, news, now));
+        reader.read(|opened, news| {
+            if let News::Event(event) = news
+                && let Some(edge) = Edge::of(event).filter(|_| opened.has_keys)
+            {
+                shared.offer_key(edge);
+            }
+            opened.tell(&mut desk, news, now);
+        });
         desk.settle(now, &mut reports);
         let is_change = |r: &Report| matches!(r.signal, Signal::Plugged | Signal::Unplugged);
         if reports.iter().any(is_change) {
@@ -142,15 +169,21 @@ fn run(mut reader: Reader<Opened>, mut desk: Desk, shared: &Shared) {
 }
 
 impl Opened {
-    fn new(node: &mut Node) -> io::Result<Option<Self>> {
+    fn new(node: &mut Node, receivers: Receivers) -> io::Result<Option<Self>> {
         let description = node.describe()?;
         if !Desk::wants(&description) {
             return Ok(None);
         }
+        // The grab keeps the clicks from a desktop, and from gpm, which would paste into the console.
+        let is_ours = node.grab();
+        let is_shared = receivers == Receivers::Shared && node.has_key(KeyCode::KEY_ESC);
+        if is_shared {
+            node.release()?;
+        }
         Ok(Some(Self {
             description,
-            // The grab keeps the clicks from gpm, which would paste into the console.
-            is_held: !node.grab()?,
+            is_held: !is_ours,
+            has_keys: is_ours && !is_shared,
             socket: None,
         }))
     }
@@ -180,6 +213,14 @@ impl Shared {
                 let signal = Signal::Lost;
                 waiting[MOST_WAITING - 1] = Report { signal, ..report };
             }
+        }
+    }
+
+    fn offer_key(&self, edge: Edge) {
+        let waiting = &mut self.state().keys;
+        if waiting.len() < MOST_WAITING {
+            waiting.push(edge);
+            raise(&self.ready);
         }
     }
 

@@ -1,4 +1,4 @@
-//! Keyboards and a gaze tracker, which are opened only for those who enrolled them.
+//! Keyboards and a gaze tracker, which are opened only for as long as they are needed.
 //!
 //! They report slowly enough to be read between frames.
 
@@ -9,6 +9,8 @@ use evdev::{AbsoluteAxisCode as Abs, EventSummary, KeyCode, SynchronizationCode}
 use mousedyn_model::movement::Point;
 use mousedyn_system::input::{Axis, News, Reader, time};
 use rustix::time::ClockId;
+
+use super::keys::Edge;
 
 #[derive(Default)]
 pub struct Keyboards(Option<Reader<()>>);
@@ -31,15 +33,12 @@ impl Keyboards {
         Ok(Self(Some(reader)))
     }
 
-    /// Each key's time, code and whether it went down. Repeats are left out.
-    pub fn read(&mut self) -> Vec<(f64, u16, bool)> {
+    pub fn read(&mut self) -> Vec<Edge> {
         let mut edges = Vec::new();
         if let Some(reader) = &mut self.0 {
             reader.read(|(), news| {
-                if let News::Event(event) = news
-                    && let EventSummary::Key(_, key, value @ (0 | 1)) = event.destructure()
-                {
-                    edges.push((time(event), key.0, value == 1));
+                if let News::Event(event) = news {
+                    edges.extend(Edge::of(event));
                 }
             });
         }

@@ -1,44 +1,105 @@
 //! A free virtual terminal, brought to the screen for a while, as `openvt` does.
 
+use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::fs::{FileExt, OpenOptionsExt};
+use std::path::Path;
 use std::thread::sleep;
 use std::time::Duration;
 
-use super::found::{KEYED, LAST, Vt, exists, open};
-use super::ioctl;
 use mousedyn_flow::seat::{Error, cannot};
+
+use super::found::{KEYED, LAST, Vt, are_shown, exists};
+use super::ioctl;
+use crate::tty::Tty;
+
+/// Locked while a console is borrowed. It holds that console's number and the one to go back to,
+/// for whoever comes after a process that was killed.
+const NOTE: &str = "/run/mousedyn-auth/borrowed";
+/// How often, and how far apart, a switch or the lock is looked for.
+const LOOKS: u32 = 250;
+const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
 
 /// Switches back when dropped. Drop the terminal itself first, so that it can be freed.
 pub struct Borrowed {
-    number: u16,
-    before: Vt,
+    number: u8,
+    note: File,
 }
 
 impl Borrowed {
-    pub fn new() -> Result<(Self, Vt), Error> {
-        let find = || {
-            let console = open("/dev/tty0")?;
-            let before = Vt::open(ioctl::active(console.as_fd())?)?;
-            io::Result::Ok((before, Vt::open(free(console.as_fd())?)?))
+    pub fn new() -> Result<Self, Error> {
+        let borrow = || {
+            if !are_shown() {
+                return Err(io::Error::other("this kernel shows none"));
+            }
+            let note = lock(1)?;
+            restore(&note)?;
+            let console = Tty::open("/dev/tty0")?;
+            let (before, number) = (ioctl::active(console.as_fd())?, free(console.as_fd())?);
+            note.write_all_at(&[number as u8, before as u8], 0)?;
+            let borrowed = Self {
+                number: number as u8,
+                note,
+            };
+            switch(console.as_fd(), number).map(|()| borrowed)
         };
-        let (before, vt) = find().map_err(cannot("open a virtual terminal"))?;
-        let number = vt.number;
-        let borrowed = Self { number, before };
-        switch(vt.as_fd(), number).map_err(cannot("switch to a virtual terminal"))?;
-        Ok((borrowed, vt))
+        borrow().map_err(cannot("switch to a spare console"))
+    }
+
+    /// Fails once someone has switched away from it.
+    pub fn vt(&self) -> Result<Vt, Error> {
+        let vt = Vt::open(self.number.into()).map_err(cannot("open the spare console"))?;
+        vt.check().map(|()| vt).map_err(|_| Error::SwitchedAway)
+    }
+
+    /// Switches back for a process that was killed. A live one's console is left alone.
+    pub fn give_back() -> io::Result<()> {
+        restore(&lock(LOOKS)?)
     }
 }
 
 impl Drop for Borrowed {
     fn drop(&mut self) {
-        let console = self.before.as_fd();
-        // Someone who has switched away by hand stays where they went.
-        if ioctl::active(console).is_ok_and(|active| active == self.number) {
-            drop(switch(console, self.before.number));
-        }
-        drop(ioctl::deallocate(console, self.number));
+        drop(restore(&self.note));
     }
+}
+
+fn lock(looks: u32) -> io::Result<File> {
+    Path::new(NOTE)
+        .parent()
+        .map(fs::create_dir_all)
+        .transpose()?;
+    let mut options = File::options();
+    let note = options
+        .read(true)
+        .write(true)
+        .create(true)
+        .mode(0o600)
+        .open(NOTE)?;
+    for _ in 0..looks {
+        if note.try_lock().is_ok() {
+            return Ok(note);
+        }
+        sleep(BETWEEN_LOOKS);
+    }
+    Err(io::Error::other("another task has one"))
+}
+
+fn restore(note: &File) -> io::Result<()> {
+    let mut numbers = [0; 2];
+    if note.read_exact_at(&mut numbers, 0).is_err() {
+        return Ok(());
+    }
+    let [number, before] = numbers.map(u16::from);
+    // This opens whichever console is on the screen, so it is opened again after the switch.
+    let console = || Tty::open("/dev/tty0");
+    // Someone who has switched away by hand stays where they went.
+    if ioctl::active(console()?.as_fd())? == number {
+        switch(console()?.as_fd(), before)?;
+    }
+    drop(ioctl::deallocate(console()?.as_fd(), number));
+    note.set_len(0)
 }
 
 /// Not the first free one, as `VT_OPENQRY` gives: gdm leaves tty1 empty, and starts a greeter when
@@ -53,11 +114,11 @@ fn free(console: BorrowedFd<'_>) -> io::Result<u16> {
 /// `VT_WAITACTIVE` would wait for ever on a locked console or a hung compositor.
 fn switch(console: BorrowedFd<'_>, number: u16) -> io::Result<()> {
     ioctl::activate(console, number)?;
-    for _ in 0..250 {
+    for _ in 0..LOOKS {
         if ioctl::active(console)? == number {
             return Ok(());
         }
-        sleep(Duration::from_millis(20));
+        sleep(BETWEEN_LOOKS);
     }
     Err(ErrorKind::TimedOut.into())
 }

@@ -8,7 +8,8 @@ use ratatui::buffer::Buffer;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::font::Font;
-use super::found::{Vt, open};
+use super::found::Vt;
+use crate::tty::open;
 
 /// Rows, columns and the cursor's column and row come first, each held to a byte.
 const HEADER: usize = 4;

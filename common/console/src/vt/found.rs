@@ -2,29 +2,21 @@
 //!
 //! `PAM_TTY` and `PAM_RHOST` are only claims: gdm names tty1, and sudo inside ssh names no host.
 
-use std::fs::File;
-use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
-use std::thread::sleep;
-use std::time::Duration;
-
-use rustix::fs::{Mode, OFlags};
-use rustix::termios::{self, Action};
+use std::{fs, io};
 
 use super::ioctl;
+use crate::tty::Tty;
 
 const TTY_MAJOR: u32 = 4;
 pub(super) const LAST: u16 = 63;
 /// The consoles that function keys reach, on which gettys and display managers start.
 pub(super) const KEYED: u16 = 12;
-/// How often, and how long, a write waits for a console that is stopped or busy.
-const STALLS: u32 = 400;
-const STALL: Duration = Duration::from_millis(5);
 
 /// A virtual terminal that was on the screen, and no display server's, when it was found.
 pub struct Vt {
-    pub(super) file: File,
+    pub(super) tty: Tty,
     pub(super) number: u16,
 }
 
@@ -32,8 +24,10 @@ pub struct Vt {
 pub enum NotLocal {
     #[error("there is no terminal")]
     NoTerminal,
-    #[error("this is a remote session or a terminal window")]
+    #[error("this is a terminal window")]
     Pty,
+    #[error("this is a remote session")]
+    Remote,
     #[error("this is a serial console")]
     Serial,
     #[error("tty{0} is showing graphics")]
@@ -48,8 +42,8 @@ impl Vt {
     /// Standard input if it is a virtual terminal, as physlock's is, or else the controlling one.
     pub fn find() -> Result<Self, NotLocal> {
         let input = ioctl::device(rustix::stdio::stdin()).ok();
-        let controlling = open("/dev/tty").ok();
-        let controlling = controlling.and_then(|file| ioctl::device(file.as_fd()).ok());
+        let controlling = Tty::open("/dev/tty").ok();
+        let controlling = controlling.and_then(|tty| ioctl::device(tty.as_fd()).ok());
         let number = choose([input, controlling])?;
         let vt = Self::open(number)?;
         vt.check()?;
@@ -72,56 +66,21 @@ impl Vt {
         Ok(())
     }
 
-    /// Opened afresh, so that our flags never reach the host's descriptors.
     pub(super) fn open(number: u16) -> io::Result<Self> {
-        let file = open(&format!("/dev/tty{number}"))?;
-        Ok(Self { file, number })
-    }
-
-    pub(super) fn size(&self) -> io::Result<(u16, u16)> {
-        let size = termios::tcgetwinsize(self)?;
-        Ok((size.ws_col, size.ws_row))
-    }
-
-    pub(super) fn read<'a>(&self, buffer: &'a mut [u8]) -> io::Result<&'a [u8]> {
-        match (&self.file).read(buffer) {
-            Ok(0) => Err(ErrorKind::UnexpectedEof.into()),
-            Ok(length) => Ok(&buffer[..length]),
-            Err(error) if is_passing(&error) => Ok(&[]),
-            Err(error) => Err(error),
-        }
-    }
-
-    pub(super) fn write(&self, text: &str) -> io::Result<()> {
-        let (mut bytes, mut stalls) = (text.as_bytes(), 0);
-        while !bytes.is_empty() {
-            match (&self.file).write(bytes) {
-                Ok(length) => bytes = &bytes[length..],
-                Err(error) if is_passing(&error) && stalls < STALLS => {
-                    stalls += 1;
-                    // Scroll Lock stops all output. The kernel honours "on" only after an "off"
-                    // that came the same way.
-                    termios::tcflow(self, Action::OOff)?;
-                    termios::tcflow(self, Action::OOn)?;
-                    // Another writer may be in the middle of its text.
-                    sleep(STALL);
-                }
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(())
+        let tty = Tty::open(&format!("/dev/tty{number}"))?;
+        Ok(Self { tty, number })
     }
 }
 
 impl AsFd for Vt {
     fn as_fd(&self) -> BorrowedFd<'_> {
-        self.file.as_fd()
+        self.tty.as_fd()
     }
 }
 
 /// The number, columns and rows of each console in use that a function key reaches.
 pub fn sizes() -> Vec<(u16, (u16, u16))> {
-    let sized = |number| Some((number, Vt::open(number).ok()?.size().ok()?));
+    let sized = |number| Some((number, Vt::open(number).ok()?.tty.size().ok()?));
     (1..=KEYED)
         .filter(|&number| exists(number))
         .filter_map(sized)
@@ -133,26 +92,39 @@ pub(super) fn exists(number: u16) -> bool {
     Path::new(&format!("/sys/class/vc/vcs{number}")).exists()
 }
 
+pub(crate) fn is_pty(terminal: BorrowedFd<'_>) -> bool {
+    ioctl::device(terminal).is_ok_and(is_pty_number)
+}
+
+/// Whether the kernel's consoles reach a screen. With only its dummy driver, they show nothing.
+pub fn are_shown() -> bool {
+    let is_real = |driver: fs::DirEntry| {
+        let read = |name| fs::read_to_string(driver.path().join(name)).unwrap_or_default();
+        read("bind").trim() == "1" && !read("name").contains("dummy")
+    };
+    let mut drivers = fs::read_dir("/sys/class/vtconsole")
+        .into_iter()
+        .flatten()
+        .flatten();
+    // Some kernels keep the dummy until the first text is written.
+    let has = |name| Path::new("/sys/class/graphics").join(name).exists();
+    drivers.any(is_real) || (has("fbcon") && has("fb0"))
+}
+
+fn is_pty_number((major, _): (u32, u32)) -> bool {
+    matches!(major, 2 | 3 | 128..=143)
+}
+
 /// Takes the major and minor numbers of the process's terminals, the preferred one first.
 fn choose(terminals: [Option<(u32, u32)>; 2]) -> Result<u16, NotLocal> {
     let mut terminals = terminals.into_iter().flatten().peekable();
-    let is_pty = |(major, _)| matches!(major, 2 | 3 | 128..=143);
-    if terminals.clone().any(is_pty) {
+    if terminals.clone().any(is_pty_number) {
         return Err(NotLocal::Pty);
     }
     terminals.peek().ok_or(NotLocal::NoTerminal)?;
     let vt =
         terminals.find(|(major, minor)| *major == TTY_MAJOR && (1..=LAST.into()).contains(minor));
     vt.map(|(_, minor)| minor as u16).ok_or(NotLocal::Serial)
-}
-
-pub(super) fn open(path: &str) -> io::Result<File> {
-    let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC | OFlags::NONBLOCK;
-    Ok(rustix::fs::open(path, flags, Mode::empty())?.into())
-}
-
-fn is_passing(error: &io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
 }
 
 #[cfg(test)]

@@ -4,8 +4,9 @@ use std::fmt::Write;
 use std::io::{self, Read};
 
 use super::cells::Cells;
-use super::found::{Vt, open};
+use super::found::Vt;
 use super::palette;
+use crate::tty::open;
 
 /// UTF-8, the ordinary character set, no reverse video, no insertion, and the whole screen to
 /// address and to scroll.
@@ -14,12 +15,12 @@ pub const PLAIN: &str = "\x1b%G\x0f\x1b(B\x1b[0;10m\x1b[?5l\x1b[4l\x1b[?6l\x1b[r
 /// What brings the present modes back after [`PLAIN`]. The console answers no question about
 /// them, so this tries what each one does. That spoils the first row.
 pub fn find(vt: &Vt, cells: &Cells) -> io::Result<String> {
-    let size = vt.size()?;
+    let size = vt.tty.size()?;
     let mut again = palette::present(vt.number);
-    let row = |after: &str| vt.write(after).and_then(|()| Ok(cells.cursor()?.1));
+    let row = |after: &str| vt.tty.write(after).and_then(|()| Ok(cells.cursor()?.1));
     let reach = |mode: &str| io::Result::Ok((row(&format!("{mode}\x1b[H"))?, row("\x1b[999H")?));
     let first = |after: &str| {
-        vt.write(after)?;
+        vt.tty.write(after)?;
         let text = cells.read(size)?;
         io::Result::Ok([0, 1].map(|column| text.cells.get(column).copied()))
     };

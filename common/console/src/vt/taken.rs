@@ -10,6 +10,7 @@ use super::cells::{Cells, Text};
 use super::font::Font;
 use super::found::Vt;
 use super::{ioctl, modes, palette};
+use crate::tty::Tty;
 
 const HIDE_CURSOR: &str = "\x1b[?25l";
 const CLEAR: &str = "\x1b[H\x1b[J\x1b[?25h";
@@ -35,7 +36,7 @@ impl Taken {
         let mut taken = Self {
             mode: termios::tcgetattr(&vt)?,
             was_text: ioctl::is_text(vt.as_fd())?,
-            text: cells.read(vt.size()?)?,
+            text: cells.read(vt.tty.size()?)?,
             modes: String::new(),
             cells,
             vt,
@@ -50,8 +51,8 @@ impl Taken {
         self.vt.check().is_ok()
     }
 
-    pub fn letter(&self, key: u16) -> Option<char> {
-        ioctl::letter(self.as_fd(), key)
+    pub fn tty(&self) -> &Tty {
+        &self.vt.tty
     }
 
     pub fn font(&self) -> Font {
@@ -60,12 +61,7 @@ impl Taken {
 
     /// Columns and rows.
     pub fn size(&self) -> io::Result<(u16, u16)> {
-        self.vt.size()
-    }
-
-    /// What has been typed, which may be nothing.
-    pub fn read<'a>(&self, buffer: &'a mut [u8]) -> io::Result<&'a [u8]> {
-        self.vt.read(buffer)
+        self.vt.tty.size()
     }
 
     /// Makes it raw, awake and in text mode, whoever has changed that.
@@ -104,7 +100,7 @@ impl Taken {
     }
 
     fn write(&self, text: &str) -> io::Result<()> {
-        self.vt.write(text)?;
+        self.vt.tty.write(text)?;
         // Reading takes away the notice of our own write.
         self.cells.cursor().map(drop)
     }

@@ -3,9 +3,9 @@
 use mousedyn_model::journal::Voucher;
 
 use super::outcome::{Matched, Outcome};
-use super::request::{Duty, Login, MustEnroll};
+use super::request::{Asker, Duty, Login, MustEnroll};
 use crate::enroll::{Error, Plan, enroll};
-use crate::host::{Level, Message};
+use crate::host::{Level, Message, Place};
 use crate::keeping;
 use crate::records::history::Happening;
 use crate::records::tries::Tries;
@@ -42,6 +42,9 @@ impl Login<'_> {
             return Ok(());
         };
         self.unless_failed(|| self.tell_notices(&*user, matched.is_none()));
+        if self.asker != Asker::Root {
+            return Ok(());
+        }
         let Some(matched) = matched else {
             return self.menu(&*user, true);
         };
@@ -105,7 +108,9 @@ impl Login<'_> {
 
     fn first_enrollment(&self, duty: Duty) -> Result<(), MustEnroll> {
         let is_required = duty == Duty::Required;
-        if duty == Duty::Nothing || (!is_required && self.host.check_local().is_err()) {
+        // An offer at each sudo in a window would come with a challenge each time.
+        let is_fitting = || self.host.place().is_ok_and(|place| place != Place::Window);
+        if duty == Duty::Nothing || (!is_required && !is_fitting()) {
             return Ok(());
         }
         let enrolled = self.offer(is_required);

@@ -1,7 +1,7 @@
 //! From the user's name to one outcome.
 
 use super::outcome::{End, Matched, Obstacle, Outcome};
-use super::request::{Duty, Login};
+use super::request::{Asker, Duty, Login};
 use crate::host::{Level, Message};
 use crate::keeping;
 use crate::records::codes::Spent;
@@ -24,7 +24,9 @@ impl Login<'_> {
         };
         let mode = if self.is_audit { " (audit only)" } else { "" };
         self.host.log(outcome.level(), &format!("{outcome}{mode}"));
-        if let Some(message) = outcome.message(self.is_audit) {
+        // The usual word on a miss is about recovery codes.
+        let is_moot = self.asker == Asker::Rehearsal && matches!(outcome, Outcome::Mismatched(_));
+        if let Some(message) = outcome.message(self.is_audit).filter(|_| !is_moot) {
             self.host.tell(&message);
         }
         outcome
@@ -55,20 +57,21 @@ impl Login<'_> {
     fn tasks(&self, user: &dyn User) -> Result<Matched, End> {
         let writable = user.lock().and_then(|records| records.check_writable());
         writable.map_err(|fault| End::Final(Outcome::refusal(fault)))?;
-        let local = self.host.check_local();
-        local.map_err(|place| End::Blocked(Obstacle::NotLocal(place)))?;
+        let place = self.host.place();
+        let place = place.map_err(|place| End::Blocked(Obstacle::NotLocal(place)))?;
         if let Some(fault) = self.settings_fault {
             return Err(End::Blocked(Obstacle::File(fault.clone())));
         }
         let caches = keeping::usable(&*user.lock()?)?;
-        self.tries(user, &caches)
+        self.tries(user, &caches, place)
     }
 
     fn recover(&self, user: &dyn User, why: Obstacle) -> Outcome {
         if !matches!(why, Obstacle::Escaped) {
             self.host.tell(&Message::NoTask(&why));
         }
-        let Some(typed) = self.host.ask_for_code() else {
+        let is_asked = self.asker != Asker::Rehearsal;
+        let Some(typed) = is_asked.then(|| self.host.ask_for_code()).flatten() else {
             return Outcome::NoCode(why);
         };
         match self.spend(user, &typed) {

@@ -21,7 +21,7 @@ const TEACH: Key = Key::Character('3');
 
 impl Login<'_> {
     pub(super) fn menu(&self, user: &dyn User, mut has_given_code: bool) -> Result<(), Error> {
-        if self.host.check_local().is_err() {
+        if self.host.place().is_err() {
             return Ok(());
         }
         loop {

@@ -108,9 +108,11 @@ impl From<Stop> for End {
             Stop::Escaped => Self::Blocked(Obstacle::Escaped),
             Stop::Missing(_)
             | Stop::Unplugged
-            | Stop::Seat(seat::Error::TooSmall { .. } | seat::Error::System { .. }) => {
-                Self::Blocked(Obstacle::Seat(stop))
-            }
+            | Stop::Seat(
+                seat::Error::TooSmall { .. }
+                | seat::Error::Unproven(_)
+                | seat::Error::System { .. },
+            ) => Self::Blocked(Obstacle::Seat(stop)),
             Stop::Interrupted
             | Stop::TimedOut
             | Stop::OtherPointer

@@ -14,6 +14,18 @@ pub struct Login<'a> {
     pub settings_fault: Option<&'a Fault>,
     /// A trial period: the task runs, but counts no try and takes no code.
     pub is_audit: bool,
+    pub asker: Asker,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Asker {
+    /// It is believed that the password was right, and that the whole stack has succeeded.
+    Root,
+    /// One of the user's own programs, such as a screen locker. Any other of theirs could ask just
+    /// as well, so nothing is learned, enrolled or changed for it.
+    Locker,
+    /// The user, to see whether they would match. It is one counted try, with no code.
+    Rehearsal,
 }
 
 /// What is asked of someone who is not enrolled.
@@ -30,6 +42,9 @@ pub struct MustEnroll;
 
 impl Login<'_> {
     pub(super) fn duty(&self) -> Duty {
+        if self.asker != Asker::Root {
+            return Duty::Nothing;
+        }
         let is_named = self.host.is_among(&self.settings.require_enrollment);
         // With no mouse at hand, root would otherwise have no way in at all.
         if is_named && !self.is_audit && self.account.uid != 0 {

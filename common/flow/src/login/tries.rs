@@ -4,30 +4,48 @@ use mousedyn_model::replay::Fingerprint;
 use mousedyn_model::verifier::Verdict;
 
 use super::outcome::{End, Matched, Obstacle, Outcome};
-use super::request::Login;
-use crate::host::Message;
+use super::request::{Asker, Login};
+use crate::host::{Message, Place};
 use crate::keeping::{self, Lesson};
 use crate::records::enrollment::Cache;
 use crate::records::fit::{Fit, best_fit};
 use crate::records::tries::{Tries, Try};
-use crate::screen::{Escape, Note};
+use crate::screen::{Escape, Note, Screen};
 use crate::store::{Fault, User};
 use crate::task::greeting::Greeting;
 use crate::task::stage::{SETTLE, Stage};
 use crate::task::verdict::Go;
 
+/// Seconds that a spare console waits for its first key or click.
+const CONSENT: f64 = 30.0;
+
 impl Login<'_> {
-    pub(super) fn tries(&self, user: &dyn User, caches: &[Cache]) -> Result<Matched, End> {
+    pub(super) fn tries(
+        &self,
+        user: &dyn User,
+        caches: &[Cache],
+        place: Place,
+    ) -> Result<Matched, End> {
         let mut tries = self.check_wait(user)?;
         // A trial period turns nobody away, so it has no reason to ask again.
-        let (mut left, escape) = match self.is_audit {
-            true => (1, Escape::Skip),
-            false => (self.settings.max_tries.get(), Escape::Code),
+        let (mut left, escape) = match self.asker {
+            _ if self.is_audit => (1, Escape::Skip),
+            Asker::Rehearsal => (1, Escape::Stop),
+            Asker::Root | Asker::Locker => (self.settings.max_tries.get(), Escape::Code),
         };
-        let mut greeting = Greeting::default();
+        let mut greeting = Greeting {
+            has_menu: self.asker == Asker::Root && !self.is_audit,
+            ..Greeting::default()
+        };
         let ended = self.on_stage(|stage| {
             self.debug(&format!("pointers: {:?}", stage.seat.devices()));
             stage.escape = escape;
+            if place == Place::Spare {
+                stage.allow(CONSENT);
+                stage.settle(&Screen::Consent)?;
+                stage.pause(&Screen::Consent)?;
+                stage.pick_afresh(0.0);
+            }
             loop {
                 stage.tries_left = (tries.counted() > 0).then(|| left.min(tries.left()));
                 let one = |stage: &mut Stage<'_>| self.one_try(stage, user, caches, &mut greeting);
@@ -87,8 +105,14 @@ impl Login<'_> {
         let mut go = Go::new(cache, self.settings.strictness, &seen);
         let mut own_try = None::<Try>;
         // On disk before any match is possible, so that killing the login does not undo it.
-        let count = || self.with_tries(user, Tries::begin).map(|own| own_try = own);
-        let ended = go.make(stage, &mut hand, count).inspect_err(|_| {
+        let count = || {
+            own_try = self.with_tries(user, Tries::begin)?;
+            self.host.note_try(own_try.is_some());
+            Ok::<_, End>(())
+        };
+        let ended = go.make(stage, &mut hand, count);
+        self.host.note_try(false);
+        let ended = ended.inspect_err(|_| {
             self.unless_failed(|| remember(user, &go.made, own_try.is_some()));
         })?;
         if let Some(score) = ended.score {

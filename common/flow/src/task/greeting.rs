@@ -7,7 +7,7 @@ use super::stage::{IDLE, Stage, Stop};
 use super::sweeps;
 use crate::records::enrollment::{Cache, additions};
 use crate::records::fit::{Fit, best_fit};
-use crate::screen::{Escape, Note, Screen, Trouble};
+use crate::screen::{Note, Screen, Trouble};
 use crate::seat::{Device, Event, Key};
 use crate::settings::Settings;
 
@@ -20,6 +20,7 @@ const QUICK_SWEEPS: usize = 4;
 #[derive(Default)]
 pub struct Greeting {
     pub(crate) note: Option<Note>,
+    pub(crate) has_menu: bool,
     pub(crate) wants_menu: bool,
     /// The hand of the try before, whose speed holds for the next.
     pub(crate) last: Option<Hand>,
@@ -71,7 +72,7 @@ impl Greeting {
         stage: &mut Stage<'_>,
         caches: &'c [Cache],
     ) -> Result<(Device, &'c Cache, Fit), Stop> {
-        let (has_menu, began) = (stage.escape == Escape::Code, stage.seat.now());
+        let (has_menu, began) = (self.has_menu, stage.seat.now());
         loop {
             if let Some(device) = stage.picked() {
                 match best_fit(caches, &device) {

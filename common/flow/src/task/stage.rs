@@ -197,11 +197,17 @@ impl<'a> Stage<'a> {
 
     /// The same for a weighty question, which nothing typed for the screen before can answer.
     pub(crate) fn ask_with_care(&mut self, screen: &Screen, answers: &[Key]) -> Result<Key, Stop> {
+        self.settle(screen)?;
+        self.ask(screen, answers)
+    }
+
+    /// Shows a screen for a moment in which no answer counts.
+    pub(crate) fn settle(&mut self, screen: &Screen) -> Result<(), Stop> {
         let settled = self.seat.now() + SETTLE;
         while self.seat.now() < settled {
             self.next(screen, Some(settled))?;
         }
-        self.ask(screen, answers)
+        Ok(())
     }
 
     pub(crate) fn confirm(&mut self, screen: &Screen) -> Result<(), Stop> {

@@ -3,6 +3,7 @@
 mod after;
 mod authentication;
 mod desks;
+mod doors;
 mod enrolling;
 mod fake;
 mod learning;

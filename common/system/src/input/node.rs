@@ -59,13 +59,12 @@ impl Node {
     }
 
     /// Keeps its events from other programs. False if one of them has grabbed it first.
-    pub fn grab(&mut self) -> io::Result<bool> {
-        let is_ours = self.device.grab().is_ok();
-        if self.has_key(KeyCode::KEY_ESC) {
-            // A receiver that is also the keyboard must go on typing.
-            self.device.ungrab()?;
-        }
-        Ok(is_ours)
+    pub fn grab(&mut self) -> bool {
+        self.device.grab().is_ok()
+    }
+
+    pub fn release(&mut self) -> io::Result<()> {
+        self.device.ungrab()
     }
 
     pub(super) fn open(path: &Path, origin: Origin, clock: ClockId) -> io::Result<Self> {

@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 
 use mousedyn_flow::settings::Settings;
 use mousedyn_protocol::Arguments;
+use mousedyn_system::doors::{self, Way};
 
 use super::findings::Findings;
+use crate::machine;
 use crate::pam::files::Files;
 use crate::pam::simulate::Report;
 use crate::pam::{self, FOLDER, MODULE, Stack, edit};
-
-/// The programs that can show the task.
-const HOSTS: [&str; 6] = ["login", "physlock", "su", "su-l", "sudo", "sudo-i"];
 
 impl Findings {
     pub(super) fn stacks(&mut self) {
@@ -20,7 +19,7 @@ impl Findings {
         for service in files.services() {
             match Stack::auth(&files, &service) {
                 Ok(stack) => drop(stacks.insert(service, stack)),
-                Err(error) if HOSTS.contains(&&*service) || names_module(&files, &service) => {
+                Err(error) if has_terminal(&service) || names_module(&files, &service) => {
                     is_used = true;
                     self.problem(
                         format!("{FOLDER}/{service}: {error:#}"),
@@ -36,7 +35,7 @@ impl Findings {
             }
             is_used = true;
             let is_part = |other: &Stack| other.included.contains(service);
-            if HOSTS.contains(&service.as_str()) {
+            if has_terminal(service) {
                 self.stack(&files, service, stack);
                 self.twin(&files, service, stack);
             } else if !names_module(&files, service) {
@@ -64,7 +63,7 @@ impl Findings {
         for fault in &report.faults {
             self.problem(format!("in {path}, {fault}"), cure(files, service));
         }
-        if stack.is_on_trial() {
+        if edit::is_on_trial(files, service, stack) {
             self.note(format!(
                 "{path} is in its trial period, and turns nobody away"
             ));
@@ -126,11 +125,16 @@ impl Findings {
         let Report { reaches_task, .. } = stack.simulate();
         if reaches_task && !stack.is_on_trial() {
             self.problem(
-                format!("{FOLDER}/{service} includes the task, which only a text console can show"),
+                format!("{FOLDER}/{service} gets the task from a file that it includes, and may not be able to show it"),
                 "Run `sudo mousedyn setup --undo`, and then `sudo mousedyn setup`.",
             );
         }
     }
+}
+
+/// Greeters and lockers are not among these, since they include login's file and skip its task.
+fn has_terminal(service: &str) -> bool {
+    matches!(doors::way(service), Some(Way::Login | Way::Terminal))
 }
 
 fn names_module(files: &Files, service: &str) -> bool {
@@ -141,7 +145,8 @@ fn names_module(files: &Files, service: &str) -> bool {
 fn cure(files: &Files, service: &str) -> String {
     let (named, force) = match service {
         "login" => (String::new(), ""),
-        service => (format!(" --service {service}"), " --force"),
+        _ if machine::is_served(doors::way(service)) => (format!(" --service {service}"), ""),
+        _ => (format!(" --service {service}"), " --force"),
     };
     let setup = format!("`sudo mousedyn setup{named}{force}`");
     match edit::has_block(files, service) {

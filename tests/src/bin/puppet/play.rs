@@ -29,9 +29,9 @@ pub fn play(
     let (mut made, mut acted) = (0, clock::now());
     let (mut last_target, mut last_text) = (None, String::new());
     // When the target on screen appeared, if our own last click brought it.
-    let mut shown = None;
+    let (mut shown, mut mirror) = (None, None);
     loop {
-        let screen = Screen::read()?;
+        let screen = Screen::read(&mut mirror)?;
         let has_ended = !screen.is_mousedyn() && !last_text.is_empty();
         if has_ended || until.is_some_and(|words| screen.has(words)) {
             return Ok(made);
@@ -93,7 +93,7 @@ pub fn play(
 
 pub fn wait_for(words: &str) -> anyhow::Result<()> {
     let began = clock::now();
-    while !Screen::read()?.has(words) {
+    while !Screen::read(&mut None)?.has(words) {
         ensure!(clock::now() - began < STUCK, "{words:?} did not come");
         sleep(POLL);
     }

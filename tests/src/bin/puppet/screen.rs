@@ -6,6 +6,7 @@ use std::io::Read;
 use mousedyn_console::view::Grid;
 use mousedyn_model::movement::{Click, Point};
 use mousedyn_model::task::{FIELD, Target};
+use mousedyn_tests::mirror::{self, Mirror};
 
 /// The pixels between the places that a target can have.
 const STEP: Point = Point::new(16.0, 32.0);
@@ -17,7 +18,15 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn read() -> anyhow::Result<Self> {
+    /// The console, unless only a terminal window has mousedyn on it.
+    pub fn read(mirror: &mut Option<Mirror>) -> anyhow::Result<Self> {
+        let console = Self::console()?;
+        let copy = fs::read(mirror::PATH).unwrap_or_default();
+        let window = Mirror::follow(mirror, &copy).map(|m| Self::new(&m.cells(), m.size()));
+        Ok(window.filter(Self::is_mousedyn).unwrap_or(console))
+    }
+
+    fn console() -> anyhow::Result<Self> {
         // The next byte would be the columns, but it cannot count those of a large screen.
         let mut rows = [0];
         fs::File::open("/dev/vcsa")?.read_exact(&mut rows)?;
@@ -25,6 +34,10 @@ impl Screen {
         let letter = |cell: &[u8]| char::from_u32(u32::from_ne_bytes(cell.try_into().ok()?));
         let cells: Vec<_> = bytes.chunks(4).filter_map(letter).collect();
         let size = ((cells.len() / usize::from(rows[0])) as u16, rows[0].into());
+        Ok(Self::new(&cells, size))
+    }
+
+    fn new(cells: &[char], size: (u16, u16)) -> Self {
         let text: String = cells.iter().collect();
         let signs = [
             ("Click to start", '░', Click::Single, true),
@@ -36,12 +49,12 @@ impl Screen {
         let sign = signs.next().filter(|_| signs.next().is_none());
         let target = sign.and_then(|(_, fill, click, is_start)| {
             Some(Target {
-                centre: square(&cells, fill, size)?,
+                centre: square(cells, fill, size)?,
                 click,
                 is_start,
             })
         });
-        Ok(Self { size, text, target })
+        Self { size, text, target }
     }
 
     pub fn is_mousedyn(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use mousedyn_flow::host::{Host, Level, Message};
+use mousedyn_flow::host::{Host, Level, Message, Place};
 use mousedyn_flow::seat::{self, Seat, cannot};
 use mousedyn_flow::store::Fault;
 use rand::SeedableRng;
@@ -18,6 +18,7 @@ pub struct Program<'a> {
     pub visitor: RefCell<Visitor>,
     pub name: &'a str,
     pub is_local: bool,
+    pub place: Place,
     pub date: u64,
     pub seed: Cell<u64>,
     /// Messages, prompts and lines of the log, in order.
@@ -35,12 +36,14 @@ impl Program<'_> {
 }
 
 impl Host for Program<'_> {
-    fn check_local(&self) -> Result<(), String> {
-        self.is_local.then_some(()).ok_or("this is ssh".to_owned())
+    fn place(&self) -> Result<Place, String> {
+        self.is_local
+            .then_some(self.place)
+            .ok_or("this is ssh".to_owned())
     }
 
     fn seat(&self) -> Result<Box<dyn Seat + '_>, seat::Error> {
-        let local = self.check_local().map_err(std::io::Error::other);
+        let local = self.place().map_err(std::io::Error::other);
         local.map_err(cannot("use the console"))?;
         Ok(Box::new(Desk::new(
             &self.visitor,

@@ -304,6 +304,7 @@ fn name(screen: &Screen) -> String {
         } => return format!("pad {time}"),
         Screen::Welcome(_) => "welcome",
         Screen::Trial => "trial",
+        Screen::Consent => "consent",
         Screen::NewPointer(..) => "sweeps",
         Screen::Lesson => "lesson",
         Screen::OtherPath => "other path",

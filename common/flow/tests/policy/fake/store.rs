@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use mousedyn_flow::records::codes::Codes;
-use mousedyn_flow::records::enrollment::{Cache, Enrollment};
+use mousedyn_flow::records::enrollment::{Cache, Enrollment, Summary};
 use mousedyn_flow::records::history::History;
 use mousedyn_flow::records::seen::Seen;
 use mousedyn_flow::records::slot::Slot;
@@ -194,6 +194,10 @@ impl Records for Lock<'_> {
         self.0
             .call("cache", |kept| kept.caches.get(&slot).cloned())
             .ok()?
+    }
+
+    fn summary(&self, slot: Slot) -> Option<Summary> {
+        self.cache(slot).map(|cache| cache.summary)
     }
 
     fn set_cache(&self, cache: &Cache) -> Result<(), Fault> {

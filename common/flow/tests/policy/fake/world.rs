@@ -3,7 +3,8 @@
 use std::cell::{Ref, RefCell};
 use std::sync::LazyLock;
 
-use mousedyn_flow::login::{Login, Outcome};
+use mousedyn_flow::host::Place;
+use mousedyn_flow::login::{Asker, Login, Outcome};
 use mousedyn_flow::records::codes::Codes;
 use mousedyn_flow::records::enrollment::{Cache, Enrollment, Sealable};
 use mousedyn_flow::settings::Settings;
@@ -33,6 +34,8 @@ pub struct World {
     pub settings_fault: Option<Fault>,
     pub is_audit: bool,
     pub is_local: bool,
+    pub place: Place,
+    pub asker: Asker,
     /// Whether the host says that the whole stack has succeeded.
     pub does_finish: bool,
     pub date: u64,
@@ -76,6 +79,8 @@ impl World {
             settings_fault: None,
             is_audit: false,
             is_local: true,
+            place: Place::Console,
+            asker: Asker::Root,
             does_finish: true,
             date: 1_800_000_000,
             logins: 0,
@@ -156,6 +161,7 @@ impl World {
             visitor: RefCell::new(visitor),
             name: self.account.name,
             is_local: self.is_local,
+            place: self.place,
             date: self.date,
             said: RefCell::default(),
         };
@@ -166,6 +172,7 @@ impl World {
             settings: &self.settings,
             settings_fault: self.settings_fault.as_ref(),
             is_audit: self.is_audit,
+            asker: self.asker,
         };
         let (outcome, is_admitted, ended) = begin(&login);
         let finish = || ended.map_or_else(|| login.resume(), |ended| login.finish(ended));

@@ -1,0 +1,99 @@
+//! Where a caller's task can be shown.
+
+use mousedyn_console::vt::{self, NotLocal, Vt};
+use mousedyn_console::window::Window;
+use mousedyn_protocol::Parties;
+use mousedyn_system::doors::{self, Way};
+use mousedyn_system::logind::{Logind, Session};
+use mousedyn_system::peer::Home;
+
+use crate::channel::Channel;
+
+const OTHERS: &str = "another session is on the screen";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ground {
+    Console,
+    Window,
+    Spare,
+}
+
+/// Whether the task would be on a spare console, if anywhere. It asks nobody.
+pub fn may_be_spare(channel: &Channel, parties: &Parties) -> bool {
+    let way = doors::way(&parties.service);
+    !channel.is_root() || matches!(way, Some(Way::Greeter | Way::Gdm | Way::Polkit))
+}
+
+/// `uid` is that of whoever is to be authenticated.
+pub fn find(channel: &Channel, parties: &Parties, uid: u32) -> Result<Ground, String> {
+    let way = doors::way(&parties.service);
+    if !channel.is_root() {
+        let home = channel.identity().map_err(|error| error.to_string())?.home;
+        return spare(|front| check_locker(front, &home, uid));
+    }
+    if matches!(way, Some(Way::Greeter | Way::Gdm)) {
+        if !matches!(&*parties.host, "" | "localhost") {
+            return Err("this is a remote display".to_owned());
+        }
+        return spare(|front| match front {
+            Some(session) if session.uid != uid => Err(OTHERS),
+            None if way == Some(Way::Gdm) => Err("gdm's greeter cannot leave the screen"),
+            _ => Ok(()),
+        });
+    }
+    let found = match Vt::find() {
+        Err(NotLocal::Pty) => Window::check().map(|()| Ground::Window),
+        Err(NotLocal::NoTerminal) if way == Some(Way::Polkit) => {
+            return spare(|front| front.map(drop).ok_or("no session is on the screen"));
+        }
+        other => other.map(|_| Ground::Console),
+    };
+    found.map_err(|why| why.to_string())
+}
+
+/// `check` gets the user's session that is on the screen, which is none at a greeter.
+fn spare(
+    check: impl FnOnce(Option<&Session>) -> Result<(), &'static str>,
+) -> Result<Ground, String> {
+    if !vt::are_shown() {
+        return Err("this kernel shows no console to switch to".to_owned());
+    }
+    let front = Logind::default().in_front().map_err(|e| e.to_string())?;
+    check(front.as_ref())?;
+    Ok(Ground::Spare)
+}
+
+/// Desktops start their lockers from the user's service manager, where an ssh session can start
+/// programs too. That is why the screen says who is asking, and waits for a yes.
+fn check_locker(front: Option<&Session>, home: &Home, uid: u32) -> Result<(), &'static str> {
+    let front = front.filter(|session| session.uid == uid).ok_or(OTHERS)?;
+    match home {
+        Home::Session(id) if *id == front.id => Ok(()),
+        Home::Manager(owner) if *owner == uid => Ok(()),
+        _ => Err("the program is not part of the session on the screen"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_locker_must_belong_to_the_users_session_on_the_screen() {
+        let front = Session {
+            id: "2".to_owned(),
+            uid: 1000,
+            began: 0.0,
+            is_desktop: true,
+            is_locked: true,
+        };
+        let may = |front, home, uid| check_locker(front, &home, uid).is_ok();
+        let session = |id: &str| Home::Session(id.to_owned());
+        assert!(may(Some(&front), session("2"), 1000));
+        assert!(may(Some(&front), Home::Manager(1000), 1000));
+        assert!(!may(Some(&front), session("7"), 1000));
+        assert!(!may(Some(&front), Home::Elsewhere, 1000));
+        assert!(!may(Some(&front), Home::Manager(1001), 1001));
+        assert!(!may(None, Home::Manager(1000), 1000));
+    }
+}

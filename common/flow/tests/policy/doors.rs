@@ -1,0 +1,70 @@
+//! Askers that are not root, and places other than the caller's own console.
+
+use mousedyn_flow::host::Place;
+use mousedyn_flow::login::Asker;
+use mousedyn_flow::records::codes::Codes;
+use mousedyn_flow::seat::Key;
+use mousedyn_flow::settings::Settings;
+
+use crate::fake::{Act, OWNER, STRANGER, Visitor, World};
+
+fn asked_by(asker: Asker, mut world: World) -> World {
+    (world.asker, world.place) = (asker, Place::Spare);
+    world
+}
+
+#[test]
+fn a_spare_console_does_nothing_until_the_person_agrees() {
+    let mut world = asked_by(Asker::Locker, World::new());
+    let held_down = Visitor::new(OWNER).at("consent", Act::Press(Key::Enter));
+    for _ in 0..4 {
+        let visit = world.visit(held_down.clone().at("consent", Act::WalkAway));
+        assert_eq!(visit.visitor.screens, ["consent"]);
+    }
+    assert_eq!(world.kept().tries.unreported().0, 0);
+    assert!(world.visit(Visitor::new(OWNER)).is_admitted);
+}
+
+#[test]
+fn a_locker_counts_and_reports_but_learns_and_changes_nothing() {
+    let mut world = asked_by(Asker::Locker, World::new());
+    world.visit(Visitor::new(STRANGER));
+    let matched = world.visit(Visitor::new(OWNER).pressing("greeting", 'm'));
+    assert!(matched.is_admitted && matched.heard("told of 1 FailedTries"));
+    let by_code = Visitor::new(STRANGER).escaping("consent");
+    let by_code = world.visit(by_code.typing(&world.codes[0]));
+    assert!(by_code.is_admitted && !by_code.saw("menu") && !matched.saw("menu"));
+    world.store.kept.borrow_mut().codes = Codes::default();
+    assert!(!world.visit(Visitor::new(OWNER)).saw("codes"));
+    assert_eq!(world.learned(), Some(0));
+}
+
+#[test]
+fn a_locker_enrolls_nobody_and_a_window_only_those_who_must() {
+    let sees_offer = |asker, place, is_required| {
+        let mut world = World::empty();
+        (world.asker, world.place) = (asker, place);
+        world.settings.offer_enrollment = vec!["alice".to_owned()];
+        if is_required {
+            world.settings.require_enrollment = vec!["alice".to_owned()];
+        }
+        let visit = world.visit(Visitor::new(OWNER).escaping("offer"));
+        visit.saw("offer")
+    };
+    assert!(!sees_offer(Asker::Locker, Place::Spare, true));
+    assert!(!sees_offer(Asker::Root, Place::Window, false));
+    assert!(sees_offer(Asker::Root, Place::Window, true));
+    assert!(sees_offer(Asker::Root, Place::Spare, false));
+}
+
+#[test]
+fn a_rehearsal_is_one_counted_try_and_waits_like_any_other() {
+    let mut world = asked_by(Asker::Rehearsal, World::new());
+    world.settings = Settings::default();
+    for counted in 1..=3 {
+        assert!(!world.visit(Visitor::new(STRANGER)).heard("asked"));
+        assert_eq!(world.counted(), counted);
+    }
+    let waiting = world.visit(Visitor::new(OWNER).typing(&world.codes[0]));
+    assert!(waiting.heard("told no task") && !waiting.is_admitted && !waiting.saw("consent"));
+}

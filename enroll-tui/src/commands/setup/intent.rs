@@ -1,0 +1,185 @@
+//! Which services `setup` changes, whether it may, and what the administrator should know.
+
+use std::path::Path;
+
+use anyhow::{Context, bail, ensure};
+use mousedyn_flow::keeping;
+use mousedyn_protocol::PROGRAM;
+use mousedyn_store::settings;
+use mousedyn_system::account;
+use mousedyn_system::doors::{self, Way};
+
+use crate::output::{complain, say};
+use crate::pam::edit::{self, Mode};
+use crate::pam::files::Files;
+use crate::pam::{self, MODULE, Stack};
+use crate::{machine, users};
+
+pub struct Request<'a> {
+    /// `None` for every door that is served.
+    pub service: Option<&'a str>,
+    pub mode: Mode,
+    pub is_forced: bool,
+}
+
+/// What goes with the changes that have been planned in the files.
+pub struct Intent {
+    pub notes: Vec<String>,
+    /// Whether the socket should be on, if that matters.
+    pub socket: Option<bool>,
+}
+
+pub fn undo(files: &mut Files, service: Option<&str>) -> anyhow::Result<Intent> {
+    edit::undo(files, service)?;
+    Ok(Intent {
+        notes: vec!["The password alone will be enough again. Templates are kept.".to_owned()],
+        socket: service.is_none().then_some(false),
+    })
+}
+
+pub fn guard(files: &mut Files, request: &Request<'_>) -> anyhow::Result<Intent> {
+    let served = machine::doors(files).filter(|door| machine::is_served(Some(door.way)));
+    let all: Vec<_> = served.map(|door| door.service).collect();
+    let wanted = request.service.map_or(all, |service| vec![service]);
+    for service in &wanted {
+        check_service(service, request.is_forced)?;
+    }
+    ensure!(
+        machine::module().is_some() && Path::new(PROGRAM).exists(),
+        "{MODULE} or {PROGRAM} is not installed; install the package, or run `sudo make install`"
+    );
+    let (enrolled, mut guarded) = (enrolled()?, Vec::new());
+    for service in wanted {
+        let mut draft = files.clone();
+        let planned = check_machine(service)
+            .and_then(|()| edit::guard_with_twin(&mut draft, service, request.mode));
+        match planned {
+            Ok(()) => {
+                *files = draft;
+                guarded.push(service);
+            }
+            Err(why) if request.service.is_none() => {
+                say(format!("{service} is left out: {why:#}."))?
+            }
+            Err(why) => return Err(why),
+        }
+    }
+    ensure!(!guarded.is_empty(), "no door could be guarded");
+    guarded.extend(request.service.and_then(pam::twin));
+    // A program that is not known may well be a screen locker.
+    let may_need_socket =
+        |service| matches!(doors::way(service), None | Some(Way::Locker | Way::None));
+    let socket = request
+        .service
+        .is_none_or(|service| may_need_socket(service) && service != "sshd");
+    Ok(Intent {
+        notes: notes(files, &guarded, &enrolled, request.mode)?,
+        socket: socket.then_some(true),
+    })
+}
+
+fn check_service(service: &str, is_forced: bool) -> anyhow::Result<()> {
+    if service.starts_with("common-")
+        || service.starts_with("system-")
+        || service.ends_with("-auth")
+        || service == "other"
+    {
+        bail!(
+            "{service} is shared with services that have no console, such as ssh; name one service"
+        );
+    }
+    let harm = match doors::way(service) {
+        way if machine::is_served(way) => return Ok(()),
+        Some(Way::Polkit) => {
+            "systemd gives up on polkit after 25 seconds, which a task can outlast, and polkit 127 may open no device at all"
+        }
+        Some(Way::Gdm) => {
+            "the greeter cancels a login whenever the screen has been away, so each login would cost an enrolled user a recovery code. GNOME's locker has the same service"
+        }
+        _ if service == "sshd" => {
+            "the task cannot be shown over ssh, so each login with a password would cost an enrolled user a recovery code"
+        }
+        _ => {
+            "nobody has checked that it can wait for the task. It may ask for a recovery code each time, or lock out every enrolled user"
+        }
+    };
+    ensure!(
+        is_forced,
+        "for {service}, {harm}.\nTo do it anyway, add --force."
+    );
+    Ok(())
+}
+
+/// Refuses whatever would lock everyone out.
+fn check_machine(service: &str) -> anyhow::Result<()> {
+    ensure!(
+        service != "login" || machine::has_getty(),
+        "no getty runs on a virtual terminal, nor kmscon, so the task could not be shown; on a serial console, each login would cost a recovery code"
+    );
+    match doors::way(service).and_then(machine::obstacle) {
+        Some(why) => bail!("the task could not be shown, because {why}"),
+        None => Ok(()),
+    }
+}
+
+/// The users who are enrolled. Refuses if one of them would be locked out, or there are none.
+fn enrolled() -> anyhow::Result<Vec<String>> {
+    let store = users::store()?;
+    for name in account::unknown(&settings::load(None)?.require_enrollment) {
+        let warning = format!("\"{name}\" in require-enrollment is no user or group");
+        complain("mousedyn", &warning);
+    }
+    let names = store.names()?;
+    for name in &names {
+        let templates = keeping::usable(&users::stored(&store, name)?.files()?);
+        templates.with_context(|| format!("{name} would be locked out"))?;
+    }
+    ensure!(
+        !names.is_empty(),
+        "nobody has enrolled and passed a trial login yet; run `sudo mousedyn enroll USER`"
+    );
+    Ok(names)
+}
+
+fn notes(
+    files: &Files,
+    services: &[&str],
+    enrolled: &[String],
+    mode: Mode,
+) -> anyhow::Result<Vec<String>> {
+    let mut notes = vec![
+        format!(
+            "After the password, {} will show the task to: {}.",
+            services.join(", "),
+            enrolled.join(", ")
+        ),
+        "Users who are not enrolled still log in with the password alone.".to_owned(),
+    ];
+    for service in services {
+        let stack = Stack::auth(files, service)?;
+        let is_on_trial = edit::is_on_trial(files, service, &stack);
+        if mode != Mode::Enforce && !is_on_trial {
+            say(format!(
+                "{service} enforces the task, and goes on doing so. To put it back on trial, add --weaken."
+            ))?;
+        }
+        let state = match is_on_trial {
+            true => "This is a trial period: outcomes are logged, and nobody is turned away.",
+            false if doors::way(service) == Some(Way::Terminal) => {
+                "Over ssh the task cannot be shown, so each su or sudo there takes a recovery code."
+            }
+            false => {
+                "Where the task cannot be shown, as on a serial console, enrolled users need a recovery code."
+            }
+        };
+        let ways_around = stack.simulate().ways_around.into_iter();
+        let ways_around = ways_around.map(|name| format!("{name} can take the place of the task."));
+        for note in [state.to_owned()].into_iter().chain(ways_around) {
+            if !notes.contains(&note) {
+                notes.push(note);
+            }
+        }
+    }
+    notes.extend(machine::open_doors(files));
+    Ok(notes)
+}

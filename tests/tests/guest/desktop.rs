@@ -1,0 +1,309 @@
+//! Doors of a desktop, with systemd: lightdm, i3lock, xterm and kmscon. `make guest-desktop` runs it.
+
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use mousedyn_model::device::Kind;
+use mousedyn_tests::guest::{Display, Guest};
+use mousedyn_tests::mirror::{self, Mirror};
+use mousedyn_tests::order::{Hand, Shape};
+use mousedyn_tests::people::{OWNER, STRANGER};
+
+use crate::hosts::SSH;
+use crate::machine::{AS_ALICE, CHALLENGE, Machine, PROMPT, SHELL, challenge};
+
+const CONSENT: &str = "Show that it is you";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Visitor {
+    Stranger,
+    WithCode,
+    Owner,
+}
+
+const VISITORS: [Visitor; 3] = [Visitor::Stranger, Visitor::WithCode, Visitor::Owner];
+
+/// The package is installed, alice is enrolled, and every door is guarded.
+fn guarded() -> Machine {
+    let mut machine = Machine::with_puppet(Guest::boot_systemd(Display::Framebuffer));
+    machine.copy("target/tested/deb", "/tmp/deb");
+    machine.sh("dpkg -i /tmp/deb/mousedyn_*.deb; diff -r /root/pam.d /etc/pam.d");
+    assert_eq!(
+        machine.run("systemctl is-active mousedyn-auth.socket").1,
+        "inactive\n"
+    );
+    machine.sh(include_str!("desktop.sh"));
+    machine.import(&[Kind::Mouse]);
+    machine.plug(Shape::Mouse);
+    let said = machine.sh("mousedyn setup --all --yes; mousedyn doctor");
+    assert!(
+        said.contains("The password alone still opens: ssh."),
+        "{said}"
+    );
+    machine
+}
+
+#[track_caller]
+fn until(machine: &mut Machine, condition: &str) {
+    let script = format!("for _ in $(seq 300); do {condition} && exit; sleep .5; done");
+    let (status, said) = machine.run(&format!("{script}; journalctl -n 40; exit 1"));
+    assert_eq!(status, 0, "{condition}\n{said}");
+}
+
+/// Waits for a terminal window whose text fits.
+#[track_caller]
+fn window(machine: &mut Machine, fits: impl Fn(&str) -> bool) -> String {
+    let began = Instant::now();
+    loop {
+        let (_, copy) = machine.run(&format!("cat {}", mirror::PATH));
+        let text = Mirror::follow(&mut None, copy.as_bytes()).map(Mirror::text);
+        let text = text.unwrap_or_default();
+        if fits(&text) {
+            return text;
+        }
+        assert!(began.elapsed().as_secs() < 150, "{text}\n{}", machine.log());
+        sleep(Duration::from_millis(500));
+    }
+}
+
+fn type_at_shell(machine: &mut Machine, command: &str) {
+    machine.type_text("clear\n");
+    window(machine, |text| text == SHELL);
+    machine.type_text(&format!("{command}\n"));
+}
+
+fn start_greeter(machine: &mut Machine) {
+    machine.sh("rm -f /var/log/lightdm/lightdm.log; systemctl restart lightdm");
+    until(
+        machine,
+        "grep -qs 'Prompt greeter' /var/log/lightdm/lightdm.log",
+    );
+    sleep(Duration::from_secs(10));
+}
+
+fn log_in_at_greeter(machine: &mut Machine) {
+    machine.type_text("alice\t");
+    sleep(Duration::from_secs(8));
+    machine.type_text("secret\n");
+}
+
+fn on_desktop() -> Machine {
+    let mut machine = guarded();
+    machine.sh("printf 'autologin-user=alice\\n' >>/etc/lightdm/lightdm.conf.d/rig.conf");
+    machine.sh("systemctl restart lightdm");
+    window(&mut machine, |text| text.ends_with(SHELL));
+    machine
+}
+
+/// After the password, on the spare console. Ends when the screen is back where it was.
+fn visit_spare(machine: &mut Machine, visitor: Visitor, program: &str, has_menu: bool) {
+    assert!(
+        machine
+            .wait_for(CONSENT)
+            .contains(&format!("alice at {program}"))
+    );
+    if visitor == Visitor::WithCode {
+        let code = machine.codes.remove(0);
+        machine.key(&["esc"]);
+        machine.answer("Type a recovery code", &code);
+        machine.answer("Recovery code accepted", "");
+        if has_menu {
+            machine.answer("You are in", "");
+        }
+    } else {
+        machine.play(Hand::of(if visitor == Visitor::Owner {
+            OWNER
+        } else {
+            STRANGER
+        }));
+    }
+    until(machine, "[ $(fgconsole) = 7 ]");
+}
+
+/// After the password, in a terminal window.
+fn visit_window(machine: &mut Machine, visitor: Visitor) {
+    let text = window(machine, |text| text.contains(CHALLENGE));
+    assert!(machine.is_device_free());
+    machine.type_text(challenge(&text));
+    window(machine, |text| text.contains("to begin"));
+    assert!(!machine.is_device_free());
+    if visitor == Visitor::WithCode {
+        let code = machine.codes.remove(0);
+        machine.key(&["esc"]);
+        window(machine, |text| text.contains(PROMPT));
+        machine.type_text(&format!("{code}\n"));
+        window(machine, |text| text.contains("You are in"));
+        machine.type_text("\n");
+    } else {
+        machine.play(Hand::of(if visitor == Visitor::Owner {
+            OWNER
+        } else {
+            STRANGER
+        }));
+    }
+}
+
+fn lock(machine: &mut Machine) {
+    type_at_shell(machine, "i3lock");
+    until(machine, "pgrep -x i3lock");
+    sleep(Duration::from_secs(5));
+}
+
+#[test]
+#[ignore = "`make guest-desktop` runs it"]
+fn lightdm_admits_the_owner_or_a_code_and_no_stranger_and_one_undo_ends_it() {
+    let mut machine = guarded();
+    for visitor in VISITORS {
+        start_greeter(&mut machine);
+        log_in_at_greeter(&mut machine);
+        visit_spare(&mut machine, visitor, "lightdm", true);
+        if visitor == Visitor::Stranger {
+            until(
+                &mut machine,
+                "grep -q 'result for user alice: Authentication failure' /var/log/lightdm/lightdm.log",
+            );
+            machine.assert_logged("(lightdm:auth): user alice: refused: did not match");
+        } else {
+            window(&mut machine, |text| text.ends_with(SHELL));
+            machine.sh("systemctl stop lightdm; rm /tmp/mirror");
+        }
+    }
+    assert_eq!(machine.status()["devices"][0]["logins_learned"], 1);
+    machine.sh(
+        "mousedyn setup --undo --yes; diff -r -x '*.before-mousedyn' /root/pam.d /etc/pam.d
+        test ! -e /run/mousedyn-auth.socket",
+    );
+}
+
+#[test]
+#[ignore = "`make guest-desktop` runs it"]
+fn i3lock_opens_for_the_owner_or_a_code_and_a_kill_of_either_side_gives_the_desktop_back() {
+    let mut machine = on_desktop();
+    lock(&mut machine);
+    for visitor in VISITORS {
+        machine.type_text("secret\n");
+        visit_spare(&mut machine, visitor, "i3lock", false);
+        if visitor == Visitor::Stranger {
+            sleep(Duration::from_secs(10));
+            machine.sh("pgrep -x i3lock");
+            assert_eq!(machine.failed_tries(), 1);
+        } else {
+            until(&mut machine, "! pgrep -x i3lock");
+            lock(&mut machine);
+        }
+    }
+    assert_eq!(machine.status()["devices"][0]["logins_learned"], 0);
+    for (victim, is_locked) in [("mousedyn-auth", true), ("i3lock", false)] {
+        machine.type_text("secret\n");
+        machine.wait_for(CONSENT);
+        machine.begin(1);
+        machine.sh(&format!("pkill -KILL -x {victim}"));
+        until(&mut machine, "[ $(fgconsole) = 7 ]");
+        sleep(Duration::from_secs(10));
+        assert!(machine.is_device_free());
+        assert_eq!(machine.run("pgrep -r R,S -x i3lock").0 == 0, is_locked);
+    }
+}
+
+#[test]
+#[ignore = "`make guest-desktop` runs it"]
+fn sudo_in_an_xterm_admits_the_owner_or_a_code_and_users_look_after_themselves() {
+    let mut machine = on_desktop();
+    for visitor in VISITORS {
+        type_at_shell(&mut machine, "sudo -k id");
+        window(&mut machine, |text| text.ends_with("for alice:"));
+        machine.type_text("secret\n");
+        visit_window(&mut machine, visitor);
+        if visitor == Visitor::Stranger {
+            let text = window(&mut machine, |text| text.contains("try again"));
+            assert!(!text.contains("uid=0"));
+            machine.key(&["ctrl", "c"]);
+            window(&mut machine, |text| text.ends_with(SHELL));
+        } else {
+            window(&mut machine, |text| text.contains("uid=0(root)"));
+        }
+    }
+
+    type_at_shell(&mut machine, "mousedyn verify");
+    visit_spare(&mut machine, Visitor::Stranger, "mousedyn", false);
+    window(&mut machine, |text| text.contains("Not accepted"));
+    let status = machine.sh(&format!("{AS_ALICE} mousedyn status"));
+    assert!(
+        status.contains("failed tries    1") && status.contains("7 left"),
+        "{status}"
+    );
+    let others = machine
+        .run("setpriv --reuid bob mousedyn status alice; setpriv --reuid bob mousedyn status");
+    assert!(others.1.contains("needs root") && others.1.contains("bob is not enrolled"));
+}
+
+#[test]
+#[ignore = "`make guest-desktop` runs it"]
+fn nothing_that_starts_over_ssh_gets_the_local_hand_or_a_free_try() {
+    let mut machine = on_desktop();
+    machine.sh(
+        r"printf '#!/bin/sh\necho secret\n' >/run/ask; chmod 755 /run/ask
+        mkdir -p /run/sshd; /usr/sbin/sshd
+        echo 'auth required pam_mousedyn.so' >/etc/pam.d/alone
+        mkdir /tmp/own; echo 'auth required pam_mousedyn.so audit' >/tmp/own/alone",
+    );
+    let sudo = "env SUDO_ASKPASS=/run/ask sudo -kA id";
+    for (command, logged) in [
+        (sudo.to_owned(), "this is a remote session"),
+        (
+            format!("systemd-run --user --wait --pipe {sudo} </dev/null &>/dev/null"),
+            "there is no terminal",
+        ),
+        (
+            format!("stty cols 80 rows 24; timeout 60 systemd-run --user --pty {sudo}"),
+            "the digits were not typed",
+        ),
+        (
+            "pam-client /etc/pam.d alone alice auth".to_owned(),
+            "not part of the session on the screen",
+        ),
+        (
+            "pam-client /etc/pam.d alone bob auth".to_owned(),
+            "asked about another user",
+        ),
+    ] {
+        let (_, said) = machine.run(&format!("{SSH} -tt '{command}'"));
+        assert!(
+            !said.contains("uid=0") && !said.contains("auth=0"),
+            "{said}"
+        );
+        machine.assert_logged(logged);
+        assert!(machine.is_device_free());
+    }
+    assert_eq!(machine.sh("fgconsole"), "7\n");
+    assert_eq!(machine.failed_tries(), 0);
+
+    // A program of alice's can ask for the screen, but not on terms of its own.
+    let asking = "systemd-run --user pam-client /tmp/own alone alice auth";
+    machine.sh(&format!("{SSH} '{asking}'"));
+    visit_spare(&mut machine, Visitor::Stranger, "pam-client", false);
+    assert_eq!(machine.failed_tries(), 1);
+}
+
+#[test]
+#[ignore = "`make guest-desktop` runs it"]
+fn login_under_kmscon_admits_the_owner_or_a_code_and_no_stranger() {
+    let mut machine = guarded();
+    for visitor in VISITORS {
+        machine.sh("systemctl stop kms || true; rm -f /tmp/mirror
+            systemd-run --unit kms --collect kmscon --vt 9 --switchvt --no-hwaccel --font-size 18 \\
+                --login -- /usr/bin/script -qf /tmp/mirror -c login");
+        window(&mut machine, |text| text.ends_with("login:"));
+        machine.type_text("alice\n");
+        window(&mut machine, |text| text.ends_with("Password:"));
+        machine.type_text("secret\n");
+        visit_window(&mut machine, visitor);
+        let has_decided = |text: &str| text.ends_with(SHELL) || text.contains("Login incorrect");
+        let text = window(&mut machine, has_decided);
+        assert_eq!(
+            text.ends_with(SHELL),
+            visitor != Visitor::Stranger,
+            "{text}"
+        );
+    }
+}
