@@ -10,6 +10,7 @@ use anyhow::{Context, ensure};
 use mousedyn_flow::keeping;
 use mousedyn_flow::records::codes::Codes;
 use mousedyn_flow::records::enrollment::{Enrollment, Sealable};
+use mousedyn_flow::records::lineage::Lineage;
 use mousedyn_flow::records::seen::Seen;
 use mousedyn_flow::store::{self, Found, Store as _};
 use mousedyn_lab::simulate::Person;
@@ -98,6 +99,7 @@ impl Account {
             name: None,
             speed: DEVICE.usual_speed(),
             enrolled: 0,
+            lineage: Lineage::default(),
             journal: Sealable::Open(journal.clone().into()),
         };
         let folder = TempDir::new()?;

@@ -25,20 +25,48 @@ mod try_out;
 mod upgrade;
 mod verify;
 
-use clap::CommandFactory;
+use clap::{CommandFactory, FromArgMatches};
 
 use crate::output::Answer;
 
+/// How `--help` lists the commands.
+const GROUPS: [(&str, &[&str]); 5] = [
+    (
+        "Getting started",
+        &["try", "enroll", "setup", "status", "doctor"],
+    ),
+    (
+        "Looking after users",
+        &[
+            "verify", "teach", "list", "reset", "codes", "rebind", "remove",
+        ],
+    ),
+    ("Many machines", &["export", "import"]),
+    ("Installing", &["upgrade", "gaze-bridge", "completions"]),
+    (
+        "Research",
+        &[
+            "record",
+            "train",
+            "score",
+            "identify",
+            "eval",
+            "fit",
+            "fit-signals",
+        ],
+    ),
+];
 const EXAMPLES: &str = "\
 Examples:
   mousedyn try                  See how it works; needs no root and stores nothing
   sudo mousedyn enroll alice    Enroll at this machine's own screen and mouse
-  sudo mousedyn setup           Turn it on for login
+  sudo mousedyn setup --audit   Begin a trial period, which turns nobody away
+  sudo mousedyn status --rates  See whether it is time to enforce it
   sudo mousedyn doctor          Find out why it does not work
 
 Exit status: 0 for yes or done, 1 for no (no match, problems found), 2 for an error.";
 
-/// A second factor for console login: how you move the mouse
+/// A second factor for login: how you move the mouse
 #[derive(clap::Parser)]
 #[command(name = "mousedyn", version, after_help = EXAMPLES)]
 pub enum Command {
@@ -46,7 +74,7 @@ pub enum Command {
     Try(try_out::Arguments),
     /// Learn how a user moves, and save it after a trial login
     Enroll(enroll::Arguments),
-    /// Teach a template how its owner moves today, or take back what it learned
+    /// Learn how a user moves today, or take back what was learned
     Teach(teach::Arguments),
     /// Turn it on for login, or off again
     Setup(setup::Arguments),
@@ -57,14 +85,14 @@ pub enum Command {
     /// Show each user's templates, pass rate and recovery codes
     Status(status::Arguments),
     /// Find out why it does not work
-    Doctor,
+    Doctor(doctor::Arguments),
     /// List the enrolled users and their devices
     List,
     /// End a user's wait after failed tries
     Reset(reset::Arguments),
     /// Replace a user's recovery codes
     Codes(codes::Arguments),
-    /// Give an enrollment back to an account whose name or uid has changed
+    /// Mend an enrollment after its account's name or uid changed
     Rebind(rebind::Arguments),
     /// Delete a user's enrollment
     Remove(remove::Arguments),
@@ -93,12 +121,30 @@ pub enum Command {
 }
 
 impl Command {
+    /// Ends the process after `--help` or a mistake.
+    pub fn from_arguments() -> Self {
+        let command = Self::command();
+        let mut template = "{about}\n\n{usage-heading} {usage}\n".to_owned();
+        for (heading, names) in GROUPS {
+            template += &format!("\n{heading}:\n");
+            for sub in names
+                .iter()
+                .filter_map(|name| command.find_subcommand(name))
+            {
+                let about = sub.get_about().map(ToString::to_string).unwrap_or_default();
+                template += &format!("  {:<12} {about}\n", sub.get_name());
+            }
+        }
+        let command = command.help_template(template + "\nOptions:\n{options}{after-help}");
+        Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
+    }
+
     pub fn run(self) -> anyhow::Result<Answer> {
         match self {
             Self::Setup(arguments) => return setup::run(&arguments),
             Self::Upgrade => return upgrade::run(),
             Self::Verify(arguments) => return verify::run(&arguments),
-            Self::Doctor => return doctor::run(),
+            Self::Doctor(arguments) => return doctor::run(&arguments),
             Self::Try(arguments) => try_out::run(&arguments),
             Self::Enroll(arguments) => return enroll::run(&arguments),
             Self::Teach(arguments) => return teach::run(&arguments),
@@ -127,6 +173,19 @@ impl Command {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_help_has_every_command_in_one_group() {
+        let command = Command::command();
+        let mut all: Vec<_> = command
+            .get_subcommands()
+            .map(clap::Command::get_name)
+            .collect();
+        let mut grouped = GROUPS.map(|(_, names)| names).concat();
+        all.sort_unstable();
+        grouped.sort_unstable();
+        assert_eq!(all, grouped);
+    }
 
     #[test]
     fn the_man_page_has_every_command_and_option() {

@@ -16,13 +16,11 @@ mod verdict;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use self::commands::Command;
 use self::output::Answer;
 
 pub fn main() -> ExitCode {
-    match Command::parse().run() {
+    match Command::from_arguments().run() {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),
         Err(error) => {

@@ -83,6 +83,10 @@ pub fn is_guarded(files: &Files, door: &Door) -> bool {
     Stack::auth(files, door.service).is_ok_and(|stack| stack.simulate().reaches_task)
 }
 
+pub fn has_guarded_door(files: &Files) -> bool {
+    doors(files).any(|door| is_guarded(files, door))
+}
+
 /// Names the installed doors that do not run the module, if there are any.
 pub fn open_doors(files: &Files) -> Option<String> {
     let open = doors(files).filter(|door| !is_guarded(files, door));

@@ -3,6 +3,7 @@
 use std::io::{IsTerminal, Write};
 
 use anyhow::Context;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 pub use mousedyn_command::output::print;
 use mousedyn_console::wrap;
 use mousedyn_model::text::plain;
@@ -45,6 +46,24 @@ pub fn agrees(question: &str) -> anyhow::Result<bool> {
     let mut answer = String::new();
     std::io::stdin().read_line(&mut answer)?;
     Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+}
+
+/// It is drawn only on a terminal, and goes when it is dropped.
+pub fn progress(steps: usize) -> anyhow::Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3} %, {eta} left")?;
+    let bar = ProgressBar::new(steps as u64).with_style(style);
+    bar.tick();
+    Ok(bar.with_finish(ProgressFinish::AndClear))
+}
+
+/// A template's grade, as a newcomer would understand it.
+pub fn quality(grade: &str) -> &str {
+    match grade {
+        "good" => "steady movements",
+        "fair" => "fairly steady movements",
+        "loose" => "uneven movements, which let more strangers in",
+        _ => "kept encrypted under a secret path",
+    }
 }
 
 /// The day in UTC, as 2027-01-31.

@@ -1,6 +1,7 @@
 //! The simulated people of the tests.
 
 use mousedyn_flow::records::enrollment::{Enrollment, Sealable};
+use mousedyn_flow::records::lineage::Lineage;
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::device::Kind;
 use mousedyn_model::journal::Journal;
@@ -20,7 +21,7 @@ pub fn export(devices: &[Kind]) -> String {
     let mut rng = StdRng::seed_from_u64(0);
     let rounds = (0..8).map(|_| Person::new(OWNER).attempt(&mut rng, ROUND));
     let (journal, mut bytes) = (Journal::new(rounds.collect()), Vec::new());
-    let mut writer = Writer::new(&mut bytes).unwrap();
+    let mut writer = Writer::new(&mut bytes, &Default::default()).unwrap();
     for &device in devices {
         let enrollment = Enrollment {
             device,
@@ -28,10 +29,17 @@ pub fn export(devices: &[Kind]) -> String {
             name: None,
             speed: device.usual_speed(),
             enrolled: 1_700_000_000,
+            lineage: Lineage::default(),
             journal: Sealable::Open(journal.clone().into()),
         };
         let user = "alice".to_owned();
-        writer.add(&Exported { user, enrollment }).unwrap();
+        writer
+            .add(&Exported {
+                user,
+                enrollment,
+                codes: None,
+            })
+            .unwrap();
     }
     String::from_utf8(bytes).unwrap()
 }

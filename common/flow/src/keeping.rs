@@ -9,6 +9,7 @@ use rand::CryptoRng;
 
 use crate::records::enrollment::{Cache, Enrollment, Sealable, additions};
 use crate::records::history::Happening;
+use crate::records::lineage::Span;
 use crate::records::sealed::{Content, PathKey, Sealed};
 use crate::records::seen;
 use crate::records::slot::Slot;
@@ -69,7 +70,15 @@ pub fn replace(
     date: u64,
 ) -> Result<(), Fault> {
     note(records, Happening::NewEnrollment, date)?;
-    write(records, enrollment, cache)?;
+    let (mut enrollment, slot) = (enrollment.clone(), enrollment.slot());
+    if records.slots()?.contains(&slot)
+        && let Ok(old) = records.enrollment(slot)
+    {
+        let dates = old.lineage.replaced.into_iter().chain([old.enrolled]);
+        let own = enrollment.enrolled;
+        (enrollment.lineage).add_replaced(dates.filter(|date| *date != own));
+    }
+    write(records, &enrollment, cache)?;
     // The enrollment stands whether or not this does.
     drop(end_wait(records));
     Ok(())
@@ -133,11 +142,21 @@ pub(crate) fn learn(
 
 /// Takes back the sittings of that date and later, and tells how many they were. `None` for a
 /// sealed journal, which only its owner's secret path opens.
-pub fn forget_since(records: &dyn Records, slot: Slot, date: u64) -> Result<Option<usize>, Fault> {
+pub fn forget_since(
+    records: &dyn Records,
+    slot: Slot,
+    date: u64,
+    now: u64,
+) -> Result<Option<usize>, Fault> {
     let mut enrollment = records.enrollment(slot)?;
     let Sealable::Open(journal) = &mut enrollment.journal else {
         return Ok(None);
     };
+    // Sittings from a clock that was ahead are named one by one, or they would cover days to come.
+    let ahead = journal.sittings().iter().map(|one| one.date);
+    let ahead = ahead.filter(|ahead| *ahead > now && *ahead >= date);
+    let spans = ahead.map(|ahead| (ahead, ahead)).chain([(date, now)]);
+    (enrollment.lineage).add_forgotten(spans.map(|(from, to)| Span { from, to }));
     let forgotten = journal.forget_since(date);
     let cache = enrollment.train().map_err(untrainable)?;
     write(records, &enrollment, &cache)?;
@@ -185,7 +204,11 @@ fn reseal(
 }
 
 /// The enrollment goes first, and is enough: a missing cache is made at the next login.
-fn write(records: &dyn Records, enrollment: &Enrollment, cache: &Cache) -> Result<(), Fault> {
+pub(crate) fn write(
+    records: &dyn Records,
+    enrollment: &Enrollment,
+    cache: &Cache,
+) -> Result<(), Fault> {
     records.set_enrollment(enrollment)?;
     drop(records.set_cache(cache));
     Ok(())

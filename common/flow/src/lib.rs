@@ -9,6 +9,7 @@ pub mod enroll;
 pub mod host;
 pub mod keeping;
 pub mod login;
+pub mod merging;
 pub mod overview;
 pub mod prompt;
 pub mod records;

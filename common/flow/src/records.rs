@@ -5,6 +5,7 @@ pub mod codes;
 pub mod enrollment;
 pub mod fit;
 pub mod history;
+pub mod lineage;
 pub mod sealed;
 pub mod seen;
 pub mod slot;

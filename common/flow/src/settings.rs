@@ -26,6 +26,10 @@ pub struct Settings {
 pub struct Between<const LOW: u32, const HIGH: u32>(u32);
 
 impl Settings {
+    pub fn asks_to_enroll(&self) -> bool {
+        !self.require_enrollment.is_empty() || !self.offer_enrollment.is_empty()
+    }
+
     /// Takes the names and values from a line in pam.d.
     pub fn overridden(mut self, arguments: &[(String, String)]) -> Result<Self, String> {
         for (name, value) in arguments {

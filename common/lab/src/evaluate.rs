@@ -1,5 +1,6 @@
 //! Error rates on a study: everyone enrolls, and then tries their own and the others' accounts.
 
+pub mod cohort;
 mod learning;
 mod rates;
 mod report;

@@ -2,8 +2,6 @@
 
 use mousedyn_model::movement::Movement;
 
-use crate::fit::Sittings;
-
 /// A new attempt starts at every eighth movement, so that short recordings yield several.
 pub(crate) const STRIDE: usize = 8;
 
@@ -22,10 +20,6 @@ pub struct Subject<A = Vec<Movement>> {
 }
 
 impl Subject {
-    pub fn sittings(&self) -> Sittings {
-        Sittings::new(&self.enroll, &self.probe)
-    }
-
     /// As on a set-up where everything takes `factor` times as long.
     pub fn slow(&mut self, factor: f64) {
         let recordings = [&mut self.enroll, &mut self.probe].into_iter();

@@ -4,12 +4,14 @@
 use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 
+use mousedyn_flow::records::codes::Codes;
 use mousedyn_flow::records::enrollment::Enrollment;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, cannot};
 use crate::folder::MOST_BYTES;
 use crate::format;
+use crate::removals::Removals;
 
 const OPENING: &[u8] = b"[[template]]";
 
@@ -18,25 +20,30 @@ pub struct Exported {
     pub user: String,
     #[serde(flatten)]
     pub enrollment: Enrollment,
+    /// The user's, with each of their enrollments, if they were asked for.
+    pub codes: Option<Codes>,
 }
 
 pub struct Writer<W>(W);
 
 #[derive(Serialize, Deserialize)]
 struct Part<T> {
+    /// Only the first part has any.
+    #[serde(flatten)]
+    removals: Removals,
     #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
     template: Vec<T>,
 }
 
 impl<W: Write> Writer<W> {
-    pub fn new(mut to: W) -> io::Result<Self> {
-        to.write_all(head().as_bytes())?;
+    pub fn new(mut to: W, removals: &Removals) -> io::Result<Self> {
+        to.write_all(format::encode(removals).as_bytes())?;
         Ok(Self(to))
     }
 
     pub fn add(&mut self, exported: &Exported) -> io::Result<()> {
-        let template = vec![exported];
-        let text = toml::to_string(&Part { template }).map_err(io::Error::other)?;
+        let (removals, template) = (Removals::default(), vec![exported]);
+        let text = toml::to_string(&Part { removals, template }).map_err(io::Error::other)?;
         write!(self.0, "\n{text}")
     }
 }
@@ -46,7 +53,13 @@ pub fn read<E: From<Error>>(
     mut from: impl BufRead,
     path: &Path,
     mut each: impl FnMut(Exported) -> Result<(), E>,
-) -> Result<(), E> {
+) -> Result<Removals, E> {
+    let start = from.fill_buf().map_err(cannot("read", path))?;
+    if matches!(start, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+        let why = "it was saved as UTF-16; convert it with `iconv -f UTF-16 -t UTF-8`";
+        return Err(Error::invalid(path, why).into());
+    }
+    let mut first = None;
     let (mut part, mut lines, mut lines_before) = (Vec::new(), 0, 0);
     loop {
         let start = part.len();
@@ -64,22 +77,17 @@ pub fn read<E: From<Error>>(
             let text = str::from_utf8(&part[..start]);
             let text = text.map_err(|_| Error::invalid(path, "it is not UTF-8 text"))?;
             let cure = "make it again with `mousedyn export`";
-            let Part { template } = format::STORE.decode_part(text, lines_before, path, cure)?;
+            let Part { removals, template } =
+                format::STORE.decode_part(text, lines_before, path, cure)?;
+            first.get_or_insert(removals);
             template.into_iter().try_for_each(&mut each)?;
             // The version was checked in the first part, and each later one is given it again.
-            part.splice(..start, head().bytes());
+            part.splice(..start, format::encode(&Removals::default()).bytes());
             lines_before = lines.max(1) - 1;
         }
         if is_last {
-            return Ok(());
+            return Ok(first.unwrap_or_default());
         }
         lines += 1;
     }
-}
-
-fn head() -> String {
-    format::encode(&Part::<Exported> {
-        template: Vec::new(),
-    })
-    .to_string()
 }

@@ -37,8 +37,27 @@ pub fn salvage(named: Option<&Path>) -> Settings {
 pub fn parse(text: &str, path: &Path) -> Result<Settings, Error> {
     from_toml(text).map_err(|error| {
         let (line, fault) = (format::line(text, &error), plain(error.message().trim()));
+        let fault = advice(text, line).unwrap_or(fault);
         Error::invalid(path, format!("line {line}: {fault}; see mousedyn.toml(5)"))
     })
+}
+
+/// The parser says what it expected of TOML, which tells nothing about the setting.
+fn advice(text: &str, line: usize) -> Option<String> {
+    let (key, _) = text.lines().nth(line - 1)?.split_once('=')?;
+    let key = key.trim_start_matches('\u{feff}').trim();
+    let values = match key {
+        "strictness" => r#""lenient", "balanced" or "strict", with the quotes"#,
+        "timeout" => "a whole number of seconds between 1 and 600, with no quotes",
+        "max-tries" => "a whole number between 1 and 10, with no quotes",
+        "debug" | "learn" => "true or false, with no quotes",
+        "offer-enrollment" | "require-enrollment" => r#"a list such as ["alice", "@staff"]"#,
+        "gaze-device" => "a name in quotes",
+        _ => return None,
+    };
+    // The fault may be elsewhere, as in a heading above it.
+    let alone = from_toml::<Settings>(text.lines().nth(line - 1)?);
+    alone.is_err().then(|| format!("`{key}` takes {values}"))
 }
 
 fn read(path: &Path) -> Result<Zeroizing<String>, Error> {
@@ -97,8 +116,11 @@ mod tests {
         for (text, cure) in [
             ("\nmax_tries = 2", "`max-tries`"),
             ("\ntimeout = 0", "between 1 and 600"),
-            ("\ntimeout = nan", "expected"),
-            ("\nstrictness = 'hard'", "`strict`"),
+            ("\ntimeout = 90s", "whole number of seconds"),
+            ("\nlearn = no", "`learn` takes true or false"),
+            ("\nrequire-enrollment = alice", "a list such as"),
+            ("learn = true\nlearn = true", "duplicate"),
+            ("\nstrictness = 'hard'", "or \"strict\""),
         ] {
             let message = parse(text).unwrap_err();
             assert!(

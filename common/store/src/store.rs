@@ -113,7 +113,7 @@ impl Store {
         Ok(self.open()?.read(&index_name(uid))?.to_string())
     }
 
-    fn open(&self) -> Result<Folder, Error> {
+    pub(crate) fn open(&self) -> Result<Folder, Error> {
         Folder::open(&self.0)
     }
 }

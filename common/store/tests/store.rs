@@ -9,6 +9,7 @@ use std::thread;
 use mousedyn_flow::keeping;
 use mousedyn_flow::records::codes::Codes;
 use mousedyn_flow::records::enrollment::{Cache, Enrollment, Sealable};
+use mousedyn_flow::records::lineage::Lineage;
 use mousedyn_flow::records::seen::Seen;
 use mousedyn_flow::store::{Account, Found, Records, Store as _};
 use mousedyn_lab::simulate::Person;
@@ -32,6 +33,7 @@ static ENROLLMENT: LazyLock<Enrollment> = LazyLock::new(|| {
         name: Some("a \"mouse\"\n[template]\n".to_owned()),
         speed: Kind::Mouse.usual_speed().times(0.5),
         enrolled: 1_800_000_000,
+        lineage: Lineage::default(),
         journal: Sealable::Open(Journal::new(rounds.collect()).into()),
     }
 });
@@ -351,10 +353,16 @@ fn a_file_that_is_huge_or_from_a_later_release_says_so() {
 
 fn exported(users: &[&str]) -> String {
     let mut bytes = Vec::new();
-    let mut writer = Writer::new(&mut bytes).unwrap();
+    let mut writer = Writer::new(&mut bytes, &Default::default()).unwrap();
     for user in users {
         let (user, enrollment) = ((*user).to_owned(), ENROLLMENT.clone());
-        writer.add(&Exported { user, enrollment }).unwrap();
+        writer
+            .add(&Exported {
+                user,
+                enrollment,
+                codes: None,
+            })
+            .unwrap();
     }
     String::from_utf8(bytes).unwrap()
 }
@@ -365,7 +373,7 @@ fn users_in(file: impl std::io::BufRead) -> Result<Vec<String>, String> {
         users.push(one.user);
         Ok::<_, Error>(())
     });
-    read.map(|()| users).map_err(|error| error.to_string())
+    read.map(|_| users).map_err(|error| error.to_string())
 }
 
 #[test]
@@ -390,7 +398,8 @@ fn a_fault_in_an_export_is_named_with_its_line() {
     for (bytes, words) in [
         (text.as_bytes(), format!("damaged at line {line};")),
         (b"version = 9\n[[template]]\n", "later release".to_owned()),
-        (b"\xff\xfev\0", "not UTF-8".to_owned()),
+        (b"\xff\xfev\0", "saved as UTF-16".to_owned()),
+        (b"# \xe9\n", "not UTF-8".to_owned()),
     ] {
         let fault = users_in(bytes).unwrap_err();
         assert!(fault.contains(&words), "{fault}");

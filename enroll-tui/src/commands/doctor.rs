@@ -12,11 +12,18 @@ use mousedyn_flow::seat::Device;
 use mousedyn_protocol::PROGRAM;
 
 use self::findings::Findings;
-use crate::output::{Answer, say};
+use crate::output::{Answer, print, say};
 use crate::pam::MODULE;
 use crate::{machine, users};
 
-pub fn run() -> anyhow::Result<Answer> {
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Print a JSON array, with an object for each finding
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     users::require_root()?;
     let mut findings = Findings::default();
     findings.module();
@@ -25,8 +32,11 @@ pub fn run() -> anyhow::Result<Answer> {
     findings.console();
     let devices = findings.pointers();
     findings.store(&devices);
-    findings.lines.iter().try_for_each(say)?;
-    Ok(if findings.has_problem {
+    match arguments.json {
+        true => print(&(serde_json::to_string_pretty(&findings)? + "\n"))?,
+        false => findings.lines().iter().try_for_each(say)?,
+    }
+    Ok(if findings.has_problem() {
         Answer::No
     } else {
         Answer::Yes

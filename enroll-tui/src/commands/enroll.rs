@@ -13,7 +13,8 @@ use mousedyn_system::clock;
 use rand::rngs::StdRng;
 
 use crate::output::{self, Answer, say};
-use crate::{console, users};
+use crate::pam::files::Files;
+use crate::{console, machine, users};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -62,9 +63,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     });
     let Enrolled { saved, unfinished } = enrolled.context("nothing was saved")?;
     for one in &saved {
-        let (device, additions, grade) = (one.device, one.additions, &one.grade);
+        let (device, additions, grade) = (one.device, one.additions, output::quality(&one.grade));
         say(format!(
-            "Enrolled {name} with the {device}{additions}. Quality: {grade}."
+            "Enrolled {name} with the {device}{additions} ({grade})."
         ))?;
     }
     if let Some(why) = unfinished {
@@ -90,5 +91,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
             output::recovery_codes(name, &codes)
         })?;
     }
+    say(match machine::has_guarded_door(&Files::installed()) {
+        true => "The task follows the password from the next login on.",
+        false => {
+            "Nothing asks for it yet. Next, begin a trial period with `sudo mousedyn setup --audit`."
+        }
+    })?;
     Ok(Answer::Yes)
 }

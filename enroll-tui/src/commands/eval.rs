@@ -6,7 +6,6 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use mousedyn_lab::evaluate::{
     Estimate, Figures, Learning, Plan, PopulationSource, Report, Setting, Tries, evaluate,
 };
@@ -17,7 +16,7 @@ use mousedyn_model::recording::Recording;
 use mousedyn_model::template::Strictness;
 
 use super::train::read_population;
-use crate::files;
+use crate::{files, output};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -84,13 +83,7 @@ struct Length(Option<usize>);
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let study = files::read_study(&arguments.study, Recording::movements)?;
     let plan = arguments.plan()?;
-    // indicatif draws only on a terminal.
-    let bar = ProgressBar::new((study.len() * plan.settings.len()) as u64)
-        .with_style(ProgressStyle::with_template(
-            "{wide_bar} {percent:>3} %, {eta} left",
-        )?)
-        .with_finish(ProgressFinish::AndClear);
-    bar.tick();
+    let bar = output::progress(study.len() * plan.settings.len())?;
     let report = evaluate(study, &plan, move || bar.inc(1))
         .with_context(|| arguments.study.display().to_string())?;
     let text = if arguments.json {

@@ -5,9 +5,11 @@ use mousedyn_flow::keeping;
 use mousedyn_flow::records::history::Happening;
 use mousedyn_flow::records::slot::Slot;
 use mousedyn_flow::store::Records;
+use mousedyn_store::removals::{Mark, Removal};
+use mousedyn_store::{Files, Store};
 use mousedyn_system::clock;
 
-use crate::output::{Answer, agrees, say};
+use crate::output::{Answer, agrees, complain, say};
 use crate::users;
 
 #[derive(clap::Args)]
@@ -51,19 +53,59 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
         say("Nothing was changed.")?;
         return Ok(Answer::No);
     }
-    if let Some(device) = arguments.device {
-        let user = users::stored(&store, name)?;
-        let files = user.files()?;
-        // Removing must work on a full disk too, which has no room for the note.
-        drop(keeping::note(
-            &files,
-            Happening::DeviceRemoved,
-            clock::date(),
-        ));
-        files.remove_enrollment(device)?;
-    } else {
-        store.remove(name)?;
+    let removal = removal(&store, name, arguments.device);
+    match arguments.device {
+        Some(slot) => remove_device(&users::stored(&store, name)?.files()?, slot)?,
+        None => drop(store.remove(name)?),
+    }
+    // Removing must work on a full disk too.
+    if let Err(fault) = store.change_removals(|removals| removals.add(removal)) {
+        complain(
+            "mousedyn",
+            &format!("no export will carry this removal: {fault}"),
+        );
     }
     say(format!("Removed {what}."))?;
     Ok(Answer::Yes)
+}
+
+pub fn remove_device(files: &Files<'_>, slot: Slot) -> anyhow::Result<()> {
+    // A full disk has no room for the note.
+    drop(keeping::note(
+        files,
+        Happening::DeviceRemoved,
+        clock::date(),
+    ));
+    Ok(files.remove_enrollment(slot)?)
+}
+
+/// The user's enrollments that can be read, each with what other machines know it by.
+pub fn marks(files: &Files<'_>) -> Vec<(Slot, Mark)> {
+    let mark = |slot: Slot| {
+        let (device, enrolled) = (slot.kind, files.enrollment(slot).ok()?.enrolled);
+        Some((slot, Mark { device, enrolled }))
+    };
+    files
+        .slots()
+        .into_iter()
+        .flatten()
+        .filter_map(mark)
+        .collect()
+}
+
+fn removal(store: &Store, name: &str, only: Option<Slot>) -> Removal {
+    let user = store.user(name).ok().flatten();
+    let files = user.as_ref().and_then(|user| user.files().ok());
+    let marks = files.iter().flat_map(marks);
+    let marks = marks.filter(|(slot, _)| only.is_none_or(|only| only == *slot));
+    let codes = files
+        .iter()
+        .filter(|_| only.is_none())
+        .flat_map(Records::codes);
+    Removal {
+        user: name.to_owned(),
+        is_all: only.is_none(),
+        sheets: codes.flat_map(|codes| codes.sheets()).collect(),
+        enrollments: marks.map(|(_, mark)| mark).collect(),
+    }
 }

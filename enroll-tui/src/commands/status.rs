@@ -1,5 +1,8 @@
 //! `mousedyn status`
 
+mod advice;
+mod rates;
+
 use anyhow::Context;
 use mousedyn_console::messages::happened;
 use mousedyn_flow::overview::Overview;
@@ -23,7 +26,10 @@ pub struct Arguments {
     /// By default, everyone who is enrolled; without root, yourself
     #[arg(value_name = "USER")]
     users: Vec<String>,
-    /// Print a JSON array, with an object for each user
+    /// Measure how often the enrolled users would get into each other's accounts, and advise
+    #[arg(long)]
+    rates: bool,
+    /// Print JSON: an array with an object for each user, or one object with --rates
     #[arg(long)]
     json: bool,
 }
@@ -74,6 +80,9 @@ struct Day {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    if arguments.rates {
+        return rates::run(&arguments.users, arguments.json);
+    }
     let statuses = match users::is_root() {
         true => stored(&arguments.users)?,
         false => vec![own(&arguments.users)?],
@@ -168,7 +177,10 @@ impl Status {
                 enrolled, quality, ..
             } = device;
             let age = count(device.age_days, "day", "days");
-            let mut facts = format!("{quality}, enrolled {enrolled} ({age} ago)");
+            let mut facts = format!(
+                "{}, enrolled {enrolled} ({age} ago)",
+                output::quality(quality)
+            );
             if let Some(logins) = device.logins_learned {
                 facts += &format!(", {} learned", count(logins, "login", "logins"));
             }

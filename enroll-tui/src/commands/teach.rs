@@ -54,7 +54,7 @@ fn forget(user: &User, name: &str, day: Date) -> anyhow::Result<Answer> {
     let since = day.to_zoned(TimeZone::UTC)?.timestamp().as_second();
     let (files, mut answer) = (user.files()?, Answer::Yes);
     for slot in files.slots()? {
-        match keeping::forget_since(&files, slot, since.try_into().unwrap_or(0))? {
+        match keeping::forget_since(&files, slot, since.try_into().unwrap_or(0), clock::date())? {
             Some(sittings) => {
                 let sittings = count(sittings, "sitting", "sittings");
                 say(format!(

@@ -4,6 +4,7 @@ use mousedyn_console::input::{Pointers, Receivers};
 use mousedyn_flow::enroll::rounds::Rounds;
 use mousedyn_flow::enroll::{Error, ROUNDS, warm_up};
 use mousedyn_flow::records::enrollment::{Cache, Enrollment, Sealable};
+use mousedyn_flow::records::lineage::Lineage;
 use mousedyn_flow::screen::{Purpose, Screen};
 use mousedyn_flow::seat::Seat;
 use mousedyn_flow::task::hand::Hand;
@@ -111,6 +112,7 @@ fn enroll(stage: &mut Stage<'_>) -> Result<(Cache, Hand), Error> {
         name: None,
         speed: hand.speed,
         enrolled: 0,
+        lineage: Lineage::default(),
         journal: Sealable::Open(journal.into()),
     };
     Ok((enrollment.train()?, hand))

@@ -13,16 +13,17 @@ use crate::machine::{ALICE, Machine, SHELL};
 #[ignore = "slow: `make guest` runs it"]
 fn the_readme_leads_from_the_package_to_a_protected_login() {
     let readme = fs::read_to_string(repository().join("README.md")).unwrap();
-    let block = readme
+    let blocks = readme
         .split("```")
-        .find(|block| block.contains("make deb"))
-        .unwrap();
-    let commands: Vec<_> = block
-        .lines()
+        .filter(|block| block.contains("sudo mousedyn setup"));
+    let lines = blocks
+        .filter_map(|block| block.strip_prefix("sh\n"))
+        .flat_map(str::lines);
+    let commands: Vec<_> = lines
         .filter_map(|line| line.split(" #").next())
         .map(str::trim)
         .collect();
-    let ["sh", "make deb", install, enroll, setup] = commands[..] else {
+    let ["make deb", install, enroll, trial, rates, enforce, undo] = commands[..] else {
         panic!("the README has changed: {commands:?}");
     };
     let mut machine = Machine::bare(Display::Text);
@@ -50,14 +51,34 @@ fn the_readme_leads_from_the_package_to_a_protected_login() {
     let screen = machine.wait_until("the codes", |screen| people::codes(screen).len() == 8);
     assert!(screen.contains("Enrolled alice with the mouse"), "{screen}");
 
-    machine.type_text(&format!("{setup}\n"));
-    machine.answer("Make this change?", "y");
-    machine.wait_for("Done.");
+    machine.wait_for("setup --audit");
+
+    set_up(&mut machine, trial);
+    assert!(machine.admits(Hand::of(STRANGER)));
+    machine.assert_logged("the owner's (audit only)");
+    machine.type_text(&format!("{rates}\n"));
+    machine.answer("password for alice", "secret");
+    assert!(machine.wait_for("Keep the trial going").contains("0 of 1"));
+
+    set_up(&mut machine, enforce);
+    assert!(!machine.admits(Hand::of(STRANGER)));
+    machine.sh("mousedyn reset alice");
     machine.admit_owner();
     machine.assert_logged("user alice: matched with the mouse");
 
-    assert!(!machine.admits(Hand::of(STRANGER)));
-    machine.assert_logged("user alice: refused: did not match");
+    machine.type_text("sudo -v\n");
+    machine.answer("password for alice", "secret");
+    set_up(&mut machine, undo);
+    machine.password("alice");
+    assert!(machine.is_admitted());
+}
+
+/// sudo remembers the password by now.
+fn set_up(machine: &mut Machine, command: &str) {
+    machine.wait_until("the shell", |screen| screen.ends_with(SHELL));
+    machine.type_text(&format!("clear\n{command}\n"));
+    machine.answer("Make this change?", "y");
+    machine.wait_until("the change", |screen| screen.ends_with(SHELL));
 }
 
 #[test]

@@ -7,7 +7,8 @@ use mousedyn_model::device::Kind;
 use mousedyn_tests::guest::{Display, Guest};
 use mousedyn_tests::mirror::{self, Mirror};
 use mousedyn_tests::order::{Hand, Shape};
-use mousedyn_tests::people::{OWNER, STRANGER};
+use mousedyn_tests::people::{self, OWNER, STRANGER};
+use mousedyn_tests::repository;
 
 use crate::hosts::SSH;
 use crate::machine::{AS_ALICE, CHALLENGE, Machine, PROMPT, SHELL, challenge};
@@ -306,4 +307,30 @@ fn login_under_kmscon_admits_the_owner_or_a_code_and_no_stranger() {
             "{text}"
         );
     }
+}
+
+#[test]
+#[ignore = "`make guest-desktop` runs it"]
+fn the_manuals_playbook_sets_up_a_fresh_machine_and_changes_nothing_the_second_time() {
+    let page = std::fs::read_to_string(repository().join("docs/many-machines.md")).unwrap();
+    let playbook = page
+        .split("```")
+        .find_map(|block| block.strip_prefix("yaml"));
+    let mut machine = Machine::with_puppet(Guest::boot_systemd(Display::Text));
+    machine.put("mousedyn.yml", playbook.unwrap());
+    machine.put("lab.toml", &people::export(&[Kind::Mouse]));
+    machine.copy("target/tested/deb", "/root/lab");
+    machine.sh(r#"cd /root/lab; mv *.deb mousedyn.deb; cp /host/{mousedyn.yml,lab.toml} .
+        echo 'require-enrollment = ["@bob"]' >mousedyn.toml
+        printf '[lab]\nguest ansible_connection=local ansible_python_interpreter=python3\n' >hosts"#);
+    let play =
+        "cd /root/lab; LC_ALL=C.UTF-8 ansible-playbook -i hosts mousedyn.yml </dev/null 2>&1 | cat";
+    for changed in ["changed=6", "changed=0"] {
+        let said = machine.sh(play);
+        assert!(
+            said.contains(changed) && said.contains("failed=0"),
+            "{said}"
+        );
+    }
+    machine.sh("mousedyn list | grep alice; grep 'pam_mousedyn.so.*audit' /etc/pam.d/login");
 }

@@ -90,6 +90,10 @@ fn setup_refuses_what_would_lock_someone_out() {
         machine.sh("diff -r /root/pam.d /etc/pam.d");
     };
     refuses(&mut machine, "mousedyn setup --yes", "nobody has enrolled");
+    machine.sh(
+        r#"echo 'require-enrollment = ["bob"]' >/etc/security/mousedyn.toml
+        mousedyn setup --dry-run | grep 'whoever enrolls'"#,
+    );
     machine.import(&[Kind::Mouse]);
     for (command, reason) in [
         ("mousedyn setup", "add --yes"),

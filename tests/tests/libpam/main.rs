@@ -5,5 +5,6 @@
 mod accounts;
 mod codes;
 mod commands;
+mod lab;
 mod process;
 mod sandbox;

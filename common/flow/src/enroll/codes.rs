@@ -16,7 +16,7 @@ pub fn issue<E: From<Fault>>(
     noted_at: Option<u64>,
     hand_over: impl FnOnce(Zeroizing<Vec<String>>) -> Result<(), E>,
 ) -> Result<(), E> {
-    let (codes, shown) = Codes::issue(rng);
+    let (mut codes, shown) = Codes::issue(rng);
     let has_none = |records: &dyn Records| records.codes().is_ok_and(|old| !old.were_issued());
     let is_first = has_none(&*user.lock()?);
     hand_over(shown)?;
@@ -33,5 +33,6 @@ pub fn issue<E: From<Fault>>(
     if let Some(date) = noted_at {
         keeping::note(&*records, Happening::NewCodes, date)?;
     }
+    codes.retire(&keeping::or_default(records.codes())?.sheets());
     Ok(records.set_codes(&codes)?)
 }

@@ -9,6 +9,7 @@ use super::plan::Plan;
 use super::rounds::{Rounds, resumable};
 use super::warm_up::{pick, warm_up};
 use crate::records::enrollment::{Cache, Enrollment, Sealable, Summary};
+use crate::records::lineage::Lineage;
 use crate::records::sealed::{Content, PathKey, Sealed};
 use crate::records::slot::Slot;
 use crate::screen::{Progress, Purpose, Screen, Shortfall};
@@ -159,6 +160,7 @@ fn record(
             name: Some(hand.device.name.clone()),
             speed: hand.speed,
             enrolled: date,
+            lineage: Lineage::default(),
             journal,
         };
         let cache = enrollment.train()?;

@@ -12,13 +12,17 @@ const LENGTH: usize = 16;
 const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 
 /// By default there are none, as before a user's first.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Codes {
+    /// It also names the sheet.
     salt: String,
+    /// The sheets that came before. None of them may come back, with its spent codes unspent.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    retired: Vec<String>,
     code: Vec<Code>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Code {
     sha256: String,
     /// A digit, so that spending a code changes one byte of the file.
@@ -46,7 +50,15 @@ impl Codes {
             uses_left: 1,
         };
         let code = shown.iter().map(hashed).collect();
-        (Self { salt, code }, Zeroizing::new(shown))
+        let retired = Vec::new();
+        (
+            Self {
+                salt,
+                retired,
+                code,
+            },
+            Zeroizing::new(shown),
+        )
     }
 
     pub fn left(&self) -> usize {
@@ -56,6 +68,37 @@ impl Codes {
     /// False only before a user's first codes. Spent ones count.
     pub fn were_issued(&self) -> bool {
         !self.code.is_empty()
+    }
+
+    /// The names of this sheet and of all before it.
+    pub fn sheets(&self) -> Vec<String> {
+        let own = self.were_issued().then(|| self.salt.clone());
+        self.retired.iter().cloned().chain(own).collect()
+    }
+
+    /// If this sheet is among them, there are no codes afterwards.
+    pub fn retire(&mut self, sheets: &[String]) {
+        if sheets.contains(&self.salt) {
+            (self.salt, self.code) = Default::default();
+        }
+        self.retired.extend_from_slice(sheets);
+        self.retired.sort();
+        self.retired.dedup();
+    }
+
+    /// Takes in another machine's sheet. A code that either has seen spent is spent. Of two sheets
+    /// that know nothing of each other, this one stays unless the other `is_preferred`.
+    pub fn merge(&mut self, other: &Self, is_preferred: bool) {
+        let is_successor =
+            is_preferred || !self.were_issued() || other.retired.contains(&self.salt);
+        if self.salt == other.salt {
+            for (own, theirs) in self.code.iter_mut().zip(&other.code) {
+                own.uses_left = own.uses_left.min(theirs.uses_left);
+            }
+        } else if is_successor && other.were_issued() && !self.retired.contains(&other.salt) {
+            let before = std::mem::replace(self, other.clone()).sheets();
+            self.retire(&before);
+        }
     }
 
     /// The proof must not leave the crate before the change is on disk.
@@ -107,6 +150,31 @@ mod tests {
             assert_eq!(left, ISSUED - 1 - spent);
             assert!(codes.spend(code).is_none());
         }
+    }
+
+    #[test]
+    fn no_merge_in_any_order_lets_a_code_work_twice() {
+        let issue = |seed| Codes::issue(&mut StdRng::seed_from_u64(seed));
+        let ((first, old), (mut second, new), (stray, _)) = (issue(1), issue(2), issue(3));
+        second.retire(&first.sheets());
+        let mut here = Codes::default();
+        here.merge(&first, false);
+        assert!(here.spend(&old[0]).is_some());
+        here.merge(&first, true);
+        here.merge(&stray, false);
+        assert!(here.spend(&old[0]).is_none() && here.left() == 7);
+
+        let mut there = second.clone();
+        there.spend(&new[0]).unwrap();
+        for (sheet, is_preferred) in [(&second, false), (&there, false), (&first, true)] {
+            here.merge(sheet, is_preferred);
+        }
+        assert!(here.spend(&old[1]).is_none() && here.spend(&new[0]).is_none());
+        assert!(here.spend(&new[1]).is_some());
+
+        here.merge(&stray, true);
+        here.merge(&second, true);
+        assert!(here.spend(&new[1]).is_none());
     }
 
     #[test]

@@ -6,6 +6,7 @@ use mousedyn_model::template::{Template, TrainError};
 use serde::{Deserialize, Serialize};
 
 use super::additions::Additions;
+use super::lineage::Lineage;
 use super::sealed::{Sealed, embedded};
 use super::slot::Slot;
 
@@ -24,6 +25,8 @@ pub struct Enrollment {
     pub speed: Speed,
     /// Seconds since 1970.
     pub enrolled: u64,
+    #[serde(default, skip_serializing_if = "Lineage::is_empty")]
+    pub lineage: Lineage,
     #[serde(rename = "movements", with = "Stored")]
     pub journal: Sealable<Journal>,
 }

@@ -47,7 +47,12 @@ fn a_changed_hand_is_admitted_after_a_lesson_until_that_is_taken_back() {
 
     let forget = |date| {
         let store = &world.store;
-        keeping::forget_since(&*store.lock().unwrap(), Kind::Mouse.into(), date)
+        keeping::forget_since(
+            &*store.lock().unwrap(),
+            Kind::Mouse.into(),
+            date,
+            world.date,
+        )
     };
     assert_eq!(
         [forget(world.date + 1), forget(world.date)],

@@ -6,6 +6,7 @@ mod desks;
 mod doors;
 mod enrolling;
 mod fake;
+mod lab;
 mod learning;
 mod mornings;
 mod pointers;

@@ -4,6 +4,8 @@ use mousedyn_model::movement::Movement;
 use mousedyn_model::pointer::Observation;
 use mousedyn_model::task::FEWEST;
 
+use crate::study::Subject;
+
 pub const FEWEST_PEOPLE: usize = 3;
 
 /// One person's movements at two times. Measuring them is the slow part, so folds share it.
@@ -27,5 +29,11 @@ impl Sittings {
             movements.filter_map(Observation::of).collect()
         });
         Self { enroll, probe }
+    }
+}
+
+impl Subject {
+    pub fn sittings(&self) -> Sittings {
+        Sittings::new(&self.enroll, &self.probe)
     }
 }

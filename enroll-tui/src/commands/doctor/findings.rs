@@ -1,23 +1,59 @@
 //! What `doctor` has to say.
 
-#[derive(Default)]
-pub struct Findings {
-    pub lines: Vec<String>,
-    pub has_problem: bool,
+use serde::Serialize;
+
+#[derive(Default, Serialize)]
+pub struct Findings(Vec<Finding>);
+
+#[derive(Serialize)]
+struct Finding {
+    level: Level,
+    fact: String,
+    /// Only a problem has one.
+    cure: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Level {
+    Ok,
+    Note,
+    Problem,
 }
 
 impl Findings {
     pub fn fine(&mut self, fact: impl ToString) {
-        self.lines.push(format!("ok       {}", fact.to_string()));
+        self.add(Level::Ok, &fact, None);
     }
 
     pub fn note(&mut self, fact: impl ToString) {
-        self.lines.push(format!("note     {}", fact.to_string()));
+        self.add(Level::Note, &fact, None);
     }
 
     pub fn problem(&mut self, fact: impl ToString, cure: impl ToString) {
-        self.has_problem = true;
-        self.lines.push(format!("PROBLEM  {}", fact.to_string()));
-        self.lines.push(format!("         {}", cure.to_string()));
+        self.add(Level::Problem, &fact, Some(cure.to_string()));
+    }
+
+    pub fn has_problem(&self) -> bool {
+        self.0.iter().any(|finding| finding.level == Level::Problem)
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for Finding { level, fact, cure } in &self.0 {
+            let label = match level {
+                Level::Ok => "ok",
+                Level::Note => "note",
+                Level::Problem => "PROBLEM",
+            };
+            lines.push(format!("{label:<8} {fact}"));
+            lines.extend(cure.iter().map(|cure| format!("{:8} {cure}", "")));
+        }
+        lines
+    }
+
+    fn add(&mut self, level: Level, fact: &dyn ToString, cure: Option<String>) {
+        let fact = fact.to_string();
+        self.0.push(Finding { level, fact, cure });
     }
 }

@@ -73,7 +73,9 @@ impl Findings {
                 "Until that is mended, nothing is learned and nobody can enroll.",
             );
         }
-        if names.is_empty() {
+        if names.is_empty() && settings::load(None).is_ok_and(|s| s.asks_to_enroll()) {
+            self.note("nobody is enrolled yet, and users will be asked to");
+        } else if names.is_empty() {
             self.problem("nobody is enrolled", "Run `sudo mousedyn enroll USER`.");
         }
         for name in names {

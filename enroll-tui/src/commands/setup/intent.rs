@@ -122,10 +122,12 @@ fn check_machine(service: &str) -> anyhow::Result<()> {
     }
 }
 
-/// The users who are enrolled. Refuses if one of them would be locked out, or there are none.
+/// The users who are enrolled. Refuses if one of them would be locked out, or if there are none and
+/// the settings ask nobody to enroll.
 fn enrolled() -> anyhow::Result<Vec<String>> {
     let store = users::store()?;
-    for name in account::unknown(&settings::load(None)?.require_enrollment) {
+    let settings = settings::load(None)?;
+    for name in account::unknown(&settings.require_enrollment) {
         let warning = format!("\"{name}\" in require-enrollment is no user or group");
         complain("mousedyn", &warning);
     }
@@ -135,7 +137,7 @@ fn enrolled() -> anyhow::Result<Vec<String>> {
         templates.with_context(|| format!("{name} would be locked out"))?;
     }
     ensure!(
-        !names.is_empty(),
+        settings.asks_to_enroll() || !names.is_empty(),
         "nobody has enrolled and passed a trial login yet; run `sudo mousedyn enroll USER`"
     );
     Ok(names)
@@ -151,9 +153,13 @@ fn notes(
         format!(
             "After the password, {} will show the task to: {}.",
             services.join(", "),
-            enrolled.join(", ")
+            match enrolled {
+                [] => "whoever enrolls".to_owned(),
+                names => names.join(", "),
+            }
         ),
-        "Users who are not enrolled still log in with the password alone.".to_owned(),
+        "Users who are not enrolled, and need not be, still log in with the password alone."
+            .to_owned(),
     ];
     for service in services {
         let stack = Stack::auth(files, service)?;

@@ -7,6 +7,7 @@ use mousedyn_flow::host::Place;
 use mousedyn_flow::login::{Asker, Login, Outcome};
 use mousedyn_flow::records::codes::Codes;
 use mousedyn_flow::records::enrollment::{Cache, Enrollment, Sealable};
+use mousedyn_flow::records::lineage::Lineage;
 use mousedyn_flow::settings::Settings;
 use mousedyn_flow::store::{Account, Cause, Fault, Store};
 use mousedyn_lab::simulate::Person;
@@ -60,6 +61,7 @@ pub fn enrollment() -> Enrollment {
         name: Some(POINTER.to_owned()),
         speed: Kind::Mouse.usual_speed(),
         enrolled: 1,
+        lineage: Lineage::default(),
         journal: Sealable::Open(Journal::new(rounds.collect()).into()),
     }
 }

@@ -1,0 +1,111 @@
+//! One owner at two machines, with imports between them.
+
+use mousedyn_flow::keeping;
+use mousedyn_flow::merging::{Merged, merge};
+use mousedyn_flow::records::enrollment::Enrollment;
+use mousedyn_flow::store::User;
+use mousedyn_model::device::Kind;
+use mousedyn_model::journal::MOST_MATCHES;
+
+use crate::fake::{OWNER, Visitor, World};
+
+const DAY: u64 = 86_400;
+const TODAY: u64 = 1_900_000_000;
+
+fn log_in(world: &mut World, date: u64) {
+    world.date = date;
+    let seed = Some(date / 1000);
+    assert!(
+        world
+            .visit(Visitor {
+                seed,
+                ..Visitor::new(OWNER)
+            })
+            .is_admitted
+    );
+}
+
+fn import(to: &World, from: &Enrollment) -> Merged {
+    let store = &to.store;
+    merge(&*store.lock().unwrap(), from.clone(), false, TODAY).unwrap()
+}
+
+fn dates(world: &World) -> Vec<u64> {
+    world.sittings().iter().map(|one| one.date).collect()
+}
+
+fn enroll_again(world: &mut World, date: u64) {
+    world.date = date;
+    let visitor = Visitor::new(OWNER)
+        .escaping("greeting")
+        .pressing("menu", '1');
+    world.visit(visitor.typing(&world.codes[0]));
+    assert_eq!(world.mouse().enrolled, date);
+}
+
+#[test]
+fn what_one_machine_learned_reaches_the_other_once() {
+    let (mut one, mut two) = (World::new(), World::new());
+    log_in(&mut one, TODAY - DAY);
+    log_in(&mut two, TODAY - 2 * DAY);
+    assert_eq!(import(&two, &one.mouse()), Merged::Updated);
+    assert_eq!(import(&one, &two.mouse()), Merged::Updated);
+    assert_eq!(import(&two, &one.mouse()), Merged::Unchanged);
+    assert_eq!(
+        [dates(&one), dates(&two)],
+        [[TODAY - 2 * DAY, TODAY - DAY]; 2]
+    );
+}
+
+#[test]
+fn sittings_from_a_clock_that_was_ahead_push_out_no_others() {
+    let (mut right, mut ahead) = (World::new(), World::new());
+    for day in 1..=MOST_MATCHES as u64 {
+        log_in(&mut right, TODAY - 99 * DAY + day * DAY);
+    }
+    log_in(&mut ahead, 2 * TODAY);
+    assert_eq!(import(&right, &ahead.mouse()), Merged::Unchanged);
+    import(&ahead, &right.mouse());
+    assert_eq!(dates(&ahead), dates(&right));
+}
+
+#[test]
+fn what_was_taken_back_on_one_machine_goes_on_the_other_and_stays_away() {
+    let (mut one, mut two) = (World::new(), World::new());
+    log_in(&mut one, TODAY - 9 * DAY);
+    log_in(&mut two, TODAY - 2 * DAY);
+    let (stale, store) = (two.mouse(), &one.store);
+    keeping::forget_since(
+        &*store.lock().unwrap(),
+        Kind::Mouse.into(),
+        TODAY - 3 * DAY,
+        TODAY - DAY,
+    )
+    .unwrap();
+    log_in(&mut two, TODAY);
+    import(&two, &one.mouse());
+    import(&two, &stale);
+    assert_eq!(dates(&two), [TODAY - 9 * DAY, TODAY]);
+}
+
+#[test]
+fn a_new_enrollment_wins_over_the_one_that_it_replaced_whatever_their_dates() {
+    let (mut one, two) = (World::new(), World::new());
+    for date in [2 * TODAY, 5000] {
+        let before = one.mouse();
+        one.codes.rotate_left(1);
+        enroll_again(&mut one, date);
+        assert_eq!(import(&two, &one.mouse()), Merged::Stored);
+        assert_eq!(import(&two, &before), Merged::Unchanged);
+        assert_eq!(two.mouse().enrolled, date);
+    }
+}
+
+#[test]
+fn between_two_that_are_unrelated_a_date_in_the_future_loses() {
+    let (mut ahead, mut right) = (World::new(), World::new());
+    enroll_again(&mut ahead, 2 * TODAY);
+    enroll_again(&mut right, TODAY);
+    assert_eq!(import(&right, &ahead.mouse()), Merged::Unchanged);
+    assert_eq!(import(&ahead, &right.mouse()), Merged::Stored);
+}

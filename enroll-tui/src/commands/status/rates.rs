@@ -1,0 +1,233 @@
+//! `mousedyn status --rates`
+
+use mousedyn_flow::keeping;
+use mousedyn_flow::records::additions::Additions;
+use mousedyn_flow::records::enrollment::Sealable;
+use mousedyn_flow::records::slot::Slot;
+use mousedyn_flow::store::Records;
+use mousedyn_lab::evaluate::Estimate;
+use mousedyn_lab::evaluate::cohort::{Member, cross};
+use mousedyn_model::template::Strictness;
+use mousedyn_model::text::count;
+use mousedyn_model::verifier::MOST;
+use mousedyn_store::{Store, settings};
+use mousedyn_system::clock;
+use serde::Serialize;
+
+use super::advice::{Advice, DAYS, Passes, WEAK, is_telling};
+use crate::output::{self, complain, say};
+use crate::users;
+
+/// Movements held in memory, over all users.
+const MOST_HELD: usize = 40_000;
+const WEAKEST_SHOWN: usize = 5;
+
+#[derive(Serialize)]
+struct Report {
+    strictness: Strictness,
+    /// People whose movements tried another's account.
+    strangers: usize,
+    is_enough_to_tell: bool,
+    far: Vec<Far>,
+    passes: Passes,
+    pass_rate: Option<Estimate>,
+    /// The weakest first.
+    accounts: Vec<Account>,
+    teach: Vec<String>,
+    advice: Advice,
+}
+
+#[derive(Serialize)]
+struct Far {
+    strictness: Strictness,
+    attempts: usize,
+    percent: Option<Estimate>,
+}
+
+#[derive(Serialize)]
+struct Account {
+    user: String,
+    device: String,
+    /// At the strictness in use. Unknown where it has an addition, or met no stranger.
+    far: Option<f64>,
+    /// The user's, on all their devices.
+    passes: Passes,
+}
+
+pub fn run(names: &[String], is_json: bool) -> anyhow::Result<()> {
+    let store = users::store()?;
+    let (names, strictness) = (
+        users::chosen(&store, names)?,
+        settings::load(None)?.strictness,
+    );
+    let bar = output::progress(names.len() * (1 + Strictness::ALL.len()))?;
+    let (mut members, mut accounts, mut people, mut teach) = (vec![], vec![], vec![], vec![]);
+    let held = (MOST_HELD / names.len().max(1)).max(MOST);
+    for (person, name) in names.iter().enumerate() {
+        match load(&store, name, person, held) {
+            Ok((passes, own)) => {
+                people.push(passes);
+                teach.extend(passes.needs_teaching().then(|| name.clone()));
+                for (slot, member) in own {
+                    let (user, device) = (name.clone(), slot.to_string());
+                    accounts.push(Account {
+                        user,
+                        device,
+                        far: None,
+                        passes,
+                    });
+                    members.push(member);
+                }
+            }
+            Err(fault) => {
+                bar.suspend(|| complain("mousedyn", &format!("{name} is left out: {fault}")))
+            }
+        }
+        bar.inc(1);
+    }
+    bar.set_length((names.len() + members.len() * Strictness::ALL.len()) as u64);
+    let all = Strictness::ALL.map(|one| cross(&members, one, &|| bar.inc(1)));
+    drop(bar);
+    let used = all
+        .iter()
+        .find(|rates| rates.strictness == strictness)
+        .unwrap_or(&all[0]);
+    accounts
+        .iter_mut()
+        .zip(&used.by_member)
+        .for_each(|(account, far)| account.far = *far);
+    accounts.sort_by(|a, b| b.far.unwrap_or(-1.0).total_cmp(&a.far.unwrap_or(-1.0)));
+    let passes = people.iter().copied().fold(Passes::default(), Passes::and);
+    let far = all.iter().map(|rates| Far {
+        strictness: rates.strictness,
+        attempts: rates.attempts,
+        percent: rates.far,
+    });
+    let report = Report {
+        strictness,
+        strangers: used.strangers,
+        is_enough_to_tell: is_telling(used.strangers),
+        far: far.collect(),
+        passes,
+        pass_rate: passes.rate(),
+        accounts,
+        teach,
+        advice: Advice::new(&people, used.far, used.strangers),
+    };
+    match is_json {
+        true => output::print(&(serde_json::to_string_pretty(&report)? + "\n")),
+        false => report.lines().iter().try_for_each(say),
+    }
+}
+
+/// Each member has its `held` latest logins' movements, and the enrollment's only for want of them.
+fn load(
+    store: &Store,
+    name: &str,
+    person: usize,
+    held: usize,
+) -> anyhow::Result<(Passes, Vec<(Slot, Member)>)> {
+    let user = users::stored(store, name)?;
+    let (files, mut members) = (user.files()?, Vec::new());
+    for slot in files.slots()? {
+        let cache = keeping::cache(&files, slot)?;
+        let template = match cache.template {
+            Sealable::Open(template) if cache.summary.additions == Additions::default() => {
+                Some(*template)
+            }
+            _ => None,
+        };
+        let mut movements = Vec::new();
+        if let Sealable::Open(journal) = &files.enrollment(slot)?.journal {
+            let logins: usize = journal
+                .sittings()
+                .iter()
+                .map(|one| one.movements.len())
+                .sum();
+            let older = journal
+                .movements()
+                .count()
+                .saturating_sub(logins.clamp(MOST, held));
+            movements.extend(journal.movements().skip(older).cloned());
+        }
+        let kind = slot.kind;
+        members.push((
+            slot,
+            Member {
+                person,
+                kind,
+                template,
+                movements,
+            },
+        ));
+    }
+    Ok((Passes::of(&files.history()?, clock::date()), members))
+}
+
+impl Report {
+    fn lines(&self) -> Vec<String> {
+        let mut lines = vec![format!(
+            "Owners let in, at each try in the last {DAYS} days"
+        )];
+        let Passes { passed, tries } = self.passes;
+        lines.push(match self.pass_rate {
+            Some(rate) => format!("  {}, {passed} of {tries}", percent(rate)),
+            None => "  Nobody has tried yet.".to_owned(),
+        });
+        lines.extend(["", "Strangers let in, at each try"].map(str::to_owned));
+        lines.extend(self.strangers());
+        lines.push(String::new());
+        lines.extend(self.teach.iter().map(|name| {
+            format!("{name} is often turned away: run `sudo mousedyn teach {name}` with them.")
+        }));
+        lines.push(self.advice.words());
+        lines
+    }
+
+    fn strangers(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for Far {
+            strictness,
+            percent: far,
+            ..
+        } in &self.far
+        {
+            let mark = if *strictness == self.strictness {
+                ", in use"
+            } else {
+                ""
+            };
+            lines.extend(far.map(|far| format!("  {strictness:<9} {}{mark}", percent(far))));
+        }
+        let people = count(self.strangers, "person", "people");
+        if self.strangers == 0 {
+            lines.push("  No two people have enrolled the same kind of pointer. Let a friend try `sudo mousedyn verify` a few times; it counts and learns nothing.".to_owned());
+        } else if !self.is_enough_to_tell {
+            lines.push(format!("  With {people}, that is too little to tell."));
+        } else {
+            lines.push(format!(
+                "  From the movements of {people}, played at each other's accounts."
+            ));
+            let weakest = self.accounts.iter().take(WEAKEST_SHOWN);
+            let weakest: Vec<_> = weakest
+                .filter_map(|one| Some((one, one.far.filter(|far| *far > 0.0)?)))
+                .collect();
+            if !weakest.is_empty() {
+                lines.extend(["", "Weakest accounts"].map(str::to_owned));
+            }
+            for (Account { user, device, .. }, far) in weakest {
+                let cure = if far > WEAK {
+                    ": enroll again, or add a secret path"
+                } else {
+                    ""
+                };
+                lines.push(format!("  {user}'s {device} lets in {far:.0} %{cure}"));
+            }
+        }
+        lines
+    }
+}
+
+fn percent(Estimate { value, low, high }: Estimate) -> String {
+    format!("{value:.1} % (likely {low:.1} to {high:.1})")
+}
