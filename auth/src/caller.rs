@@ -3,13 +3,13 @@
 use std::fs;
 
 use mousedyn_protocol::Parties;
-use mousedyn_system::doors::{self, Way};
+use mousedyn_system::doors;
 
 /// Those that it has sent, if root has written just these for a service that needs no root.
 /// Otherwise none: `audit` or `strictness=lenient` would bring free or easier tries.
 pub fn arguments(parties: &Parties, sent: Vec<String>) -> Vec<String> {
     let service = &parties.service;
-    let is_own = matches!(doors::way(service), None | Some(Way::Locker | Way::None));
+    let is_own = doors::may_be_locker(service);
     // Backups have a dot.
     let text = (is_own && !service.contains(['/', '.']))
         .then(|| fs::read_to_string(format!("/etc/pam.d/{service}")).ok())

@@ -1,6 +1,7 @@
 //! The real machine, as the flow's host.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::os::fd::OwnedFd;
 
 use mousedyn_console::local::Local;
 use mousedyn_console::paint::Palette;
@@ -84,7 +85,7 @@ impl<'a> Machine<'a> {
         place::may_be_spare(self.channel, self.parties) && self.ground() == Ok(Ground::Spare)
     }
 
-    fn site(&self) -> Result<(Site, Option<Loan<'a>>), Error> {
+    fn site(&self, hang_up: &OwnedFd) -> Result<(Site, Option<Loan<'a>>), Error> {
         let unusable =
             |why: String| cannot("use this machine's own screen")(std::io::Error::other(why));
         match self.ground().map_err(unusable)? {
@@ -97,7 +98,7 @@ impl<'a> Machine<'a> {
                 let loan = Loan::of_console(self.channel, 0);
                 let window = Window::open()?;
                 let known = self.proof.get().copied().flatten();
-                let proof = known.map_or_else(|| window.prove(), Ok);
+                let proof = known.map_or_else(|| window.prove(hang_up), Ok);
                 self.proof.get_or_init(|| proof.as_ref().ok().copied());
                 Ok((Site::Window(window, proof?), Some(loan)))
             }
@@ -144,7 +145,7 @@ impl Host for Machine<'_> {
 
     fn seat(&self) -> Result<Box<dyn Seat + '_>, Error> {
         let hang_up = self.channel.hang_up().map_err(cannot("watch the login"))?;
-        let (site, loan) = self.site()?;
+        let (site, loan) = self.site(&hang_up)?;
         let local = Local::open(site, self.title(), Palette::Colours, Some(hang_up))?;
         let seat = Announced::new(local, loan, self.channel, &self.must_go_on);
         Ok(Box::new(seat))

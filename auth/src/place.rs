@@ -5,7 +5,7 @@ use mousedyn_console::window::Window;
 use mousedyn_protocol::Parties;
 use mousedyn_system::doors::{self, Way};
 use mousedyn_system::logind::{Logind, Session};
-use mousedyn_system::peer::Home;
+use mousedyn_system::peer::{self, Home};
 
 use crate::channel::Channel;
 
@@ -21,13 +21,15 @@ pub enum Ground {
 /// Whether the task would be on a spare console, if anywhere. It asks nobody.
 pub fn may_be_spare(channel: &Channel, parties: &Parties) -> bool {
     let way = doors::way(&parties.service);
-    !channel.is_root() || matches!(way, Some(Way::Greeter | Way::Gdm | Way::Polkit))
+    !channel.is_root()
+        || way.is_some_and(Way::is_locker)
+        || matches!(way, Some(Way::Greeter | Way::Gdm | Way::Polkit))
 }
 
 /// `uid` is that of whoever is to be authenticated.
 pub fn find(channel: &Channel, parties: &Parties, uid: u32) -> Result<Ground, String> {
     let way = doors::way(&parties.service);
-    if !channel.is_root() {
+    if !channel.is_root() || way.is_some_and(Way::is_locker) {
         let home = channel.identity().map_err(|error| error.to_string())?.home;
         return spare(|front| check_locker(front, &home, uid));
     }
@@ -36,14 +38,15 @@ pub fn find(channel: &Channel, parties: &Parties, uid: u32) -> Result<Ground, St
             return Err("this is a remote display".to_owned());
         }
         return spare(|front| match front {
-            Some(session) if session.uid != uid => Err(OTHERS),
+            // A greeter that is not on this screen is on another seat's, or far away.
+            Some(session) if session.uid != uid || way == Some(Way::Greeter) => Err(OTHERS),
             None if way == Some(Way::Gdm) => Err("gdm's greeter cannot leave the screen"),
             _ => Ok(()),
         });
     }
     let found = match Vt::find() {
         Err(NotLocal::Pty) => Window::check().map(|()| Ground::Window),
-        Err(NotLocal::NoTerminal) if way == Some(Way::Polkit) => {
+        Err(NotLocal::NoTerminal) if way == Some(Way::Polkit) && !peer::is_under_ssh() => {
             return spare(|front| front.map(drop).ok_or("no session is on the screen"));
         }
         other => other.map(|_| Ground::Console),

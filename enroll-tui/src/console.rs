@@ -41,7 +41,7 @@ where
     } else {
         Window::check().context(needs)?;
         let window = Window::open()?;
-        let proof = window.prove()?;
+        let proof = window.prove(&cancel)?;
         Site::Window(window, proof)
     };
     let mut seat = Local::open(site, title, palette(), Some(cancel.into()))?;

@@ -67,8 +67,8 @@ pub fn is_served(way: Option<Way>) -> bool {
 
 /// What this machine lacks for such a door.
 pub fn obstacle(way: Way) -> Option<&'static str> {
-    let is_away = matches!(way, Way::Greeter | Way::Locker | Way::Gdm);
-    if way == Way::Locker && !service::has_systemd() {
+    let is_away = way.is_locker() || matches!(way, Way::Greeter | Way::Gdm);
+    if way.is_locker() && !service::has_systemd() {
         Some("systemd is not running")
     } else if is_away && !Path::new("/run/systemd/seats/seat0").exists() {
         Some("logind is not running")

@@ -12,8 +12,8 @@ use mousedyn_protocol::Order;
 
 use crate::process::Process;
 
-/// Plain colours, an empty screen and a visible cursor.
-const CLEAR: &[u8] = b"\x1b[0m\x1b[H\x1b[J\x1b[?25h";
+/// The usual palette, plain colours, an empty screen and a visible cursor. Only for a console.
+const CLEAR: &[u8] = b"\x1b]R\x1b[0m\x1b[H\x1b[J\x1b[?25h";
 /// Plain colours, the screen from before the task, and a visible cursor.
 const LEAVE: &[u8] = b"\x1b[0m\x1b[?1049l\x1b[?25h";
 

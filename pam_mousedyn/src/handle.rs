@@ -8,7 +8,7 @@ use std::ffi::{CStr, CString, c_char, c_int};
 use mousedyn_protocol::{Decision, Parties, Zeroizing};
 use pam::constants::{PAM_PROMPT_ECHO_OFF, PAM_TEXT_INFO, PamMessageStyle};
 use pam::conv::Conv;
-use pam::items::{RHost, RUser, Service, User};
+use pam::items::{RHost, RUser, Service, Tty, User};
 use pam::module::{PamHandle, PamResult};
 
 use crate::process::Process;
@@ -52,11 +52,15 @@ pub fn parties(handle: &PamHandle) -> Parties {
             .unwrap_or("")
             .into()
     };
+    let host: String = text(handle.get_item::<RHost>().ok().flatten().map(|s| s.0));
+    // lightdm names no host, but gives the X display as the terminal.
+    let display: String = text(handle.get_item::<Tty>().ok().flatten().map(|s| s.0));
+    let shown_at = display.rsplit_once(':').map(|(host, _)| host.to_owned());
     Parties {
         service: text(handle.get_item::<Service>().ok().flatten().map(|s| s.0)),
         user: text(handle.get_item::<User>().ok().flatten().map(|s| s.0)),
         caller: text(handle.get_item::<RUser>().ok().flatten().map(|s| s.0)),
-        host: text(handle.get_item::<RHost>().ok().flatten().map(|s| s.0)),
+        host: shown_at.filter(|_| host.is_empty()).unwrap_or(host),
     }
 }
 

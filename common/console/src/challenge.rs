@@ -4,7 +4,7 @@
 //! No process can prove where it is. tmux, for one, keeps its origin whoever attaches. The
 //! keyboards are only listened to, and nothing of what they say is shown before the end.
 
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 
 use mousedyn_flow::seat::{Error, Key, cannot};
 use mousedyn_system::clock;
@@ -28,7 +28,8 @@ const LONGEST_WAY: f64 = 2.0;
 /// A digit, and when it was pressed or arrived.
 type Typed = (f64, char);
 
-pub fn prove(tty: &Tty, rng: &mut impl Rng) -> Result<(), Error> {
+/// It is given up once `cancel` is readable.
+pub fn prove(tty: &Tty, cancel: BorrowedFd<'_>, rng: &mut impl Rng) -> Result<(), Error> {
     let mut keyboards = Keyboards::open().map_err(cannot("find a keyboard"))?;
     let deadline = clock::now() + PATIENCE;
     for _ in 0..TYPOS {
@@ -40,17 +41,11 @@ pub fn prove(tty: &Tty, rng: &mut impl Rng) -> Result<(), Error> {
         let say = |text: &str| tty.write(text).map_err(cannot("write"));
         say(&messages::challenge(&digits))?;
         let mut edges = Vec::new();
-        let arrived = listen(tty, &mut keyboards, &mut edges, deadline);
+        let arrived = listen(tty, cancel, &mut keyboards, &mut edges, deadline);
         say("\r\n")?;
         let arrived = arrived?;
         if !arrived.iter().map(|(_, digit)| *digit).eq(digits.chars()) {
             continue;
-        }
-        // A key that is down when its device is grabbed would repeat in the desktop for ever.
-        let released = clock::now() + LONGEST_WAY;
-        while edges.last().is_some_and(|edge| edge.is_down) && clock::now() < released {
-            wait(tty, &keyboards, released);
-            edges.extend(keyboards.read());
         }
         return match were_pressed(&arrived, &edges) {
             true => Ok(()),
@@ -63,16 +58,22 @@ pub fn prove(tty: &Tty, rng: &mut impl Rng) -> Result<(), Error> {
 /// Gives the first characters that come out of the terminal.
 fn listen(
     tty: &Tty,
+    cancel: BorrowedFd<'_>,
     keyboards: &mut Keyboards,
     edges: &mut Vec<Edge>,
     deadline: f64,
 ) -> Result<Vec<Typed>, Error> {
     let (mut arrived, unanswered) = (Vec::new(), Error::Unproven("the digits were not typed"));
     while arrived.len() < LENGTH {
-        if clock::now() >= deadline {
+        let sources = [cancel, tty.as_fd()]
+            .into_iter()
+            .chain(keyboards.descriptors());
+        let polled = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
+        let mut polled: Vec<_> = polled.collect();
+        let _ = poll(&mut polled, Some(&clock::until(deadline)));
+        if clock::now() >= deadline || !polled[0].revents().is_empty() {
             return Err(unanswered);
         }
-        wait(tty, keyboards, deadline);
         for key in tty.keys().map_err(cannot("read the keyboard"))? {
             match key {
                 Key::Escape | Key::Interrupt => return Err(unanswered),
@@ -86,12 +87,6 @@ fn listen(
         edges.extend(keyboards.read());
     }
     Ok(arrived)
-}
-
-fn wait(tty: &Tty, keyboards: &Keyboards, until: f64) {
-    let sources = keyboards.descriptors().chain([tty.as_fd()]);
-    let polled = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
-    let _ = poll(&mut polled.collect::<Vec<_>>(), Some(&clock::until(until)));
 }
 
 /// Whether these digits, and no other text, were pressed, each just before it arrived.

@@ -55,8 +55,14 @@ impl Window {
         Ok(window)
     }
 
-    pub fn prove(&self) -> Result<Proof, Error> {
-        crate::challenge::prove(&self.tty, &mut rand::make_rng::<rand::rngs::StdRng>()).map(Proof)
+    /// It is given up once `cancel` is readable.
+    pub fn prove(&self, cancel: impl AsFd) -> Result<Proof, Error> {
+        crate::challenge::prove(
+            &self.tty,
+            cancel.as_fd(),
+            &mut rand::make_rng::<rand::rngs::StdRng>(),
+        )
+        .map(Proof)
     }
 
     pub(crate) fn draw(&mut self, view: &View<'_>, palette: Palette) -> Result<(), Error> {

@@ -29,16 +29,19 @@ pub fn merge(
     now: u64,
 ) -> Result<Merged, Error> {
     let (mut olds, mut damaged) = (Vec::new(), Vec::new());
-    for slot in records
-        .slots()?
-        .into_iter()
-        .filter(|slot| slot.kind == new.device)
-    {
+    for slot in records.slots()? {
         match keeping::or_default(records.enrollment(slot).map(Some))? {
             Some(old) => olds.push(old),
             None => damaged.push(slot),
         }
     }
+    let is_kin = |old: &Enrollment| {
+        old.lineage.founded == new.lineage.founded || replaces(&new, old) || replaces(old, &new)
+    };
+    if new.lineage.founded.is_some() && !is_forced && !olds.iter().any(is_kin) {
+        return Err(Error::Foreign);
+    }
+    olds.retain(|old| old.device == new.device);
     let whole: Vec<_> = olds.iter().map(Enrollment::slot).collect();
     let slot = match counterpart(olds, &new) {
         Some(old) if is_forced => old.slot(),

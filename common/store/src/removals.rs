@@ -54,12 +54,6 @@ impl Removals {
             self.removed.push(removal);
         }
     }
-
-    /// The sheets stay, since their spent codes are not known any more.
-    pub fn take_back(&mut self, user: &str, mark: Mark) {
-        let own = self.removed.iter_mut().filter(|one| one.user == user);
-        own.for_each(|one| one.enrollments.retain(|removed| *removed != mark));
-    }
 }
 
 impl Store {

@@ -10,6 +10,8 @@ pub enum Way {
     Greeter,
     /// The same, but it is not root and needs the socket.
     Locker,
+    /// A locker that nobody has checked.
+    OtherLocker,
     /// A terminal where there is one, and else a spare console.
     Polkit,
     /// A spare console for GNOME's locker. The greeter has the same service, and can have none.
@@ -45,21 +47,36 @@ pub const DOORS: &[Door] = &[
     door("lxdm", "the greeter lxdm", Way::None),
     door("xdm", "the greeter xdm", Way::None),
     door("ly", "the greeter ly", Way::None),
-    door("hyprlock", "hyprlock", Way::None),
-    door("xscreensaver", "xscreensaver", Way::None),
+    door("hyprlock", "hyprlock", Way::OtherLocker),
+    door("xscreensaver", "xscreensaver", Way::OtherLocker),
     door(
         "cinnamon-screensaver",
         "Cinnamon's screen locker",
-        Way::None,
+        Way::OtherLocker,
     ),
-    door("mate-screensaver", "MATE's screen locker", Way::None),
-    door("xfce4-screensaver", "Xfce's screen locker", Way::None),
+    door("mate-screensaver", "MATE's screen locker", Way::OtherLocker),
+    door(
+        "xfce4-screensaver",
+        "Xfce's screen locker",
+        Way::OtherLocker,
+    ),
 ];
 
 /// `None` for a service that is not known.
 pub fn way(service: &str) -> Option<Way> {
     let door = DOORS.iter().find(|door| door.service == service);
     door.map(|door| door.way)
+}
+
+/// A program that is not known may well be one.
+pub fn may_be_locker(service: &str) -> bool {
+    way(service).is_none_or(Way::is_locker)
+}
+
+impl Way {
+    pub fn is_locker(self) -> bool {
+        matches!(self, Self::Locker | Self::OtherLocker)
+    }
 }
 
 const fn door(service: &'static str, name: &'static str, way: Way) -> Door {

@@ -41,6 +41,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     // A store that cannot be written is the one that most needs exporting.
     drop(store.change_removals(|own| _ = own.origin.get_or_insert_with(origin)));
     let mut removals = store.removals()?;
+    removals.origin.get_or_insert_with(origin);
     (removals.removed).retain(|one| arguments.users.is_empty() || names.contains(&one.user));
     ensure!(
         !names.is_empty() || !removals.removed.is_empty(),

@@ -60,10 +60,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
         has_changed: false,
         answer: Answer::Yes,
     };
-    let mut is_any_placed = !carried.removed.is_empty();
+    let (mut is_any_placed, mut failed) = (!carried.removed.is_empty(), Vec::new());
     export::read(BufReader::new(file), &arguments.file, |exported| {
         let what = format!("{}'s {}", exported.user, exported.enrollment.device);
-        let placed = match Account::find(&exported.user) {
+        let user = exported.user.clone();
+        let placed = match Account::find(&user) {
             // People leave, and that must not fail a roll-out.
             Err(why @ account::Error::Unknown) => {
                 return say(format!("Skipped {what} template: {why}."));
@@ -71,11 +72,16 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
             found => import.place(&found?, exported),
         };
         is_any_placed |= placed.is_ok();
+        failed.extend(placed.is_err().then_some(user));
         import.note(&what, placed);
         Ok(())
     })?;
     // Last, so that someone who has enrolled again is never left with only the password.
-    for removal in &carried.removed {
+    for removal in carried
+        .removed
+        .iter()
+        .filter(|one| !failed.contains(&one.user))
+    {
         let removed = import.remove(removal);
         import.note(&format!("the removal of {}", removal.user), removed);
     }
@@ -137,9 +143,13 @@ impl Import<'_> {
                     "Skipped {what}, which was removed; --replace brings it back."
                 ));
             }
-            self.store
-                .change_removals(|own| own.take_back(name, mark))?;
-            self.removals.take_back(name, mark);
+            // Other machines may know of the removal, so it comes back as a successor to itself.
+            let mut later = (enrolled..u64::MAX).map(|enrolled| Mark { device, enrolled });
+            let fresh = later.find(|mark| !self.removals.has(name, *mark));
+            enrollment.enrolled = fresh.map_or(enrolled, |mark| mark.enrolled);
+            enrollment
+                .lineage
+                .add_replaced(enrolled..enrollment.enrolled);
         }
         // After all was removed, a new enrollment wins over the old ones whatever their dates.
         let removed = self
@@ -147,11 +157,9 @@ impl Import<'_> {
             .of(name)
             .filter(|one| one.is_all)
             .flat_map(|one| &one.enrollments);
-        let removed: Vec<_> = removed
-            .filter(|one| one.device == device)
-            .map(|one| one.enrolled)
-            .collect();
-        enrollment.lineage.add_replaced(removed);
+        enrollment
+            .lineage
+            .add_replaced(removed.map(|one| one.enrolled));
         let store = self.store;
         let local = match store.find(users::key(account))? {
             Found::Enrolled(local) => local,
@@ -237,12 +245,13 @@ impl Import<'_> {
         };
         let files = user.files()?;
         let mut doomed = marks(&files);
-        doomed.retain(|(_, mark)| {
-            removal.enrollments.contains(mark) && self.removals.has(name, *mark)
-        });
+        doomed.retain(|(_, mark)| removal.enrollments.contains(mark));
         if !doomed.is_empty() && doomed.len() == files.slots()?.len() {
             ensure!(removal.is_all, "it is their only device here");
             drop(files);
+            // This machine may have had a sheet of its own.
+            let own = super::remove::removal(self.store, name, None);
+            self.store.change_removals(|removals| removals.add(own))?;
             self.store.remove(name)?;
             return self.report(format!("Removed {name}'s templates and recovery codes."));
         }

@@ -2,6 +2,7 @@
 
 use anyhow::ensure;
 use mousedyn_flow::keeping;
+use mousedyn_flow::records::enrollment::Enrollment;
 use mousedyn_flow::records::history::Happening;
 use mousedyn_flow::records::slot::Slot;
 use mousedyn_flow::store::Records;
@@ -81,23 +82,32 @@ pub fn remove_device(files: &Files<'_>, slot: Slot) -> anyhow::Result<()> {
 
 /// The user's enrollments that can be read, each with what other machines know it by.
 pub fn marks(files: &Files<'_>) -> Vec<(Slot, Mark)> {
-    let mark = |slot: Slot| {
-        let (device, enrolled) = (slot.kind, files.enrollment(slot).ok()?.enrolled);
-        Some((slot, Mark { device, enrolled }))
-    };
-    files
-        .slots()
-        .into_iter()
-        .flatten()
-        .filter_map(mark)
-        .collect()
+    let marked = |one: Enrollment| (one.slot(), mark(&one, one.enrolled));
+    enrollments(files).map(marked).collect()
 }
 
-fn removal(store: &Store, name: &str, only: Option<Slot>) -> Removal {
+fn enrollments<'a>(files: &'a Files<'_>) -> impl Iterator<Item = Enrollment> + 'a {
+    let slots = files.slots().into_iter().flatten();
+    slots.filter_map(|slot| files.enrollment(slot).ok())
+}
+
+fn mark(of: &Enrollment, enrolled: u64) -> Mark {
+    let device = of.device;
+    Mark { device, enrolled }
+}
+
+pub fn removal(store: &Store, name: &str, only: Option<Slot>) -> Removal {
     let user = store.user(name).ok().flatten();
     let files = user.as_ref().and_then(|user| user.files().ok());
-    let marks = files.iter().flat_map(marks);
-    let marks = marks.filter(|(slot, _)| only.is_none_or(|only| only == *slot));
+    let all = files.iter().flat_map(enrollments);
+    // Other machines may still have one whose place it has taken.
+    let line = |one: Enrollment| {
+        let dates = one.lineage.replaced.iter().chain([&one.enrolled]);
+        dates.map(|date| mark(&one, *date)).collect::<Vec<_>>()
+    };
+    let marks = all
+        .filter(|one| only.is_none_or(|only| only == one.slot()))
+        .flat_map(line);
     let codes = files
         .iter()
         .filter(|_| only.is_none())
@@ -106,6 +116,6 @@ fn removal(store: &Store, name: &str, only: Option<Slot>) -> Removal {
         user: name.to_owned(),
         is_all: only.is_none(),
         sheets: codes.flat_map(|codes| codes.sheets()).collect(),
-        enrollments: marks.map(|(_, mark)| mark).collect(),
+        enrollments: marks.collect(),
     }
 }

@@ -42,7 +42,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         false => match Terminal::open(Pointers::open(Receivers::Shared).ok())?
             .map(|t| play(t, &mut lines))
         {
-            None => instead(&mut lines, "no terminal of 80x24 or more"),
+            None => instead(&mut lines, "no terminal of 64x18 or more"),
             Some(Err(Error::Stopped(Stop::Missing(_)))) => {
                 instead(&mut lines, "no mouse that answers")
             }

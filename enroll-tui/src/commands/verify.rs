@@ -39,11 +39,15 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
         Ok::<_, Stop>(ended.explain())
     })?;
     say(verdict::words(&judged))?;
-    if let Some(reasons) = &judged.reasons {
-        say("Differences that weighed most:")?;
-        for difference in reasons.explanation.differences.iter().take(5) {
-            say(format!("  {}", difference.words))?;
+    let differences = judged
+        .reasons
+        .iter()
+        .flat_map(|r| &r.explanation.differences);
+    for (index, difference) in differences.take(5).enumerate() {
+        if index == 0 {
+            say("Differences, the plainest first:")?;
         }
+        say(format!("  {}", difference.words))?;
     }
     Ok(judged.verdict.map_or(Answer::No, |()| Answer::Yes))
 }

@@ -80,7 +80,7 @@ fn verify_says_why_and_record_writes_a_round() {
     let result = machine.result();
     assert!(
         result.starts_with("Rejected")
-            && result.contains("weighed most")
+            && result.contains("plainest first")
             && result.ends_with("status=1\n"),
         "{result}"
     );

@@ -51,7 +51,7 @@ fn export_carries_templates_and_leaves_codes_and_counts_behind() {
         fails grep -Eq '^(salt|counted|uid) =' all.toml
         mousedyn import all.toml; cp /var/lib/mousedyn/alice/mouse.template.toml .
         mousedyn remove alice; mousedyn import --no-codes all.toml; mousedyn status
-        cmp mouse.template.toml /var/lib/mousedyn/alice/mouse.template.toml
+        diff -I '^enrolled' -I '^bytes' mouse.template.toml /var/lib/mousedyn/alice/mouse.template.toml
         mousedyn remove alice --device mouse; mousedyn list
         fails mousedyn remove alice --device touchpad";
     let ran = run("", script);

@@ -41,6 +41,26 @@ fn a_removal_is_carried_and_no_stale_file_from_elsewhere_undoes_it() {
 }
 
 #[test]
+fn someone_who_is_brought_back_outlasts_the_removal_that_other_machines_know() {
+    let script = "share; cp hub.toml backup.toml; at pc; take hub
+        at hub; mousedyn remove alice; share; at pc; take hub; share
+        at hub; take backup; take pc; share; echo one: $(mousedyn list)
+        at pc; take hub; echo two: $(mousedyn list)
+        at hub; mousedyn remove alice; share; at pc2; take backup; take hub; echo three: $(mousedyn list).";
+    in_lab(script)
+        .assert_said("one: alice mouse\n")
+        .assert_said("two: alice mouse\n")
+        .assert_said("three: .\n");
+}
+
+#[test]
+fn a_carried_removal_ends_the_machines_own_sheet_for_good() {
+    let script = "mousedyn export --output hub.toml; at pc; mousedyn import hub.toml >codes
+        share; use 1; at hub; mousedyn remove alice; share; at pc; take hub; take pc; use 1";
+    in_lab(script).assert_codes(&["SUCCESS", "AUTH_ERR"]);
+}
+
+#[test]
 fn someone_who_enrolls_again_after_a_removal_wins_with_an_earlier_date_and_the_old_codes_end() {
     let script = "share; at pc; take hub; at hub; mousedyn remove alice
         sed 's/^enrolled.*/enrolled = 86400/' /opt/alice.toml | mousedyn import --no-codes /dev/stdin

@@ -7,6 +7,7 @@ use std::mem;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use evdev::KeyCode;
 use mousedyn_flow::seat::{Device, Error, Report, Signal, cannot};
@@ -21,6 +22,8 @@ use super::keys::Edge;
 
 /// Eight seconds at 8 kHz. More than that is dropped, and reported as lost.
 const MOST_WAITING: usize = 1 << 16;
+/// Seconds for which a key that is down is waited for.
+const RELEASE: f64 = 2.0;
 
 /// Reads every pointer until it is dropped. Its descriptor is readable while reports wait.
 pub struct Pointers {
@@ -174,9 +177,15 @@ impl Opened {
         if !Desk::wants(&description) {
             return Ok(None);
         }
+        let is_keyboard = node.has_key(KeyCode::KEY_ESC);
+        let is_shared = is_keyboard && receivers == Receivers::Shared;
+        // A desktop that never saw a key's release would repeat it for ever.
+        let patience = clock::now() + RELEASE;
+        while is_keyboard && !is_shared && node.is_any_key_down() && clock::now() < patience {
+            thread::sleep(Duration::from_millis(10));
+        }
         // The grab keeps the clicks from a desktop, and from gpm, which would paste into the console.
         let is_ours = node.grab();
-        let is_shared = receivers == Receivers::Shared && node.has_key(KeyCode::KEY_ESC);
         if is_shared {
             node.release()?;
         }

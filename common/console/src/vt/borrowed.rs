@@ -18,7 +18,7 @@ use crate::tty::Tty;
 /// for whoever comes after a process that was killed.
 const NOTE: &str = "/run/mousedyn-auth/borrowed";
 /// How often, and how far apart, a switch or the lock is looked for.
-const LOOKS: u32 = 250;
+const LOOKS: u32 = 750;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
 
 /// Switches back when dropped. Drop the terminal itself first, so that it can be freed.
@@ -38,11 +38,10 @@ impl Borrowed {
             let console = Tty::open("/dev/tty0")?;
             let (before, number) = (ioctl::active(console.as_fd())?, free(console.as_fd())?);
             note.write_all_at(&[number as u8, before as u8], 0)?;
-            let borrowed = Self {
-                number: number as u8,
-                note,
-            };
-            switch(console.as_fd(), number).map(|()| borrowed)
+            // If this fails, the switch may still come, and so the note stays.
+            switch(console.as_fd(), number)?;
+            let number = number as u8;
+            Ok(Self { number, note })
         };
         borrow().map_err(cannot("switch to a spare console"))
     }

@@ -19,6 +19,10 @@ pub enum Error {
     Taken,
     #[error("a user can enroll a {0} only {most} times; root can make room with `mousedyn remove --device`", most = Slot::PER_KIND)]
     Full(Kind),
+    #[error(
+        "it began with only the password, at a machine that did not know of the enrollment here; find out whose hand it is, and then use --replace or remove it there"
+    )]
+    Foreign,
     #[error(transparent)]
     Store(#[from] Fault),
     #[error(transparent)]

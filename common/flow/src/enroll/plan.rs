@@ -20,6 +20,8 @@ pub struct Plan<'a> {
     pub additions: Additions,
     /// Whether a device's template is replaced without asking.
     pub is_confirmed: bool,
+    /// See [`crate::records::lineage::Lineage::founded`].
+    pub(crate) founded: Option<u64>,
     /// Those that the user has, less any that are damaged.
     pub enrolled: Vec<Cache>,
     damaged: Vec<Slot>,
@@ -51,6 +53,7 @@ impl<'a> Plan<'a> {
             rounds: ROUNDS,
             additions: Additions::default(),
             is_confirmed: false,
+            founded: None,
             enrolled,
             damaged,
             room: Some(store.reserve()?),
@@ -66,8 +69,12 @@ impl<'a> Plan<'a> {
 
     /// For the same user, once this one has been saved.
     pub(super) fn next(&self) -> Result<Self, Error> {
-        let rounds = self.rounds;
-        Self::new(self.store, self.account).map(|next| Self { rounds, ..next })
+        let (rounds, founded) = (self.rounds, self.founded);
+        Self::new(self.store, self.account).map(|next| Self {
+            rounds,
+            founded,
+            ..next
+        })
     }
 
     pub(super) fn summaries(&self) -> impl Iterator<Item = &Summary> + Clone {

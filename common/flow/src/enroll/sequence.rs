@@ -160,7 +160,10 @@ fn record(
             name: Some(hand.device.name.clone()),
             speed: hand.speed,
             enrolled: date,
-            lineage: Lineage::default(),
+            lineage: Lineage {
+                founded: plan.founded,
+                ..Lineage::default()
+            },
             journal,
         };
         let cache = enrollment.train()?;

@@ -8,7 +8,6 @@ use crate::enroll::{Error, Plan, enroll};
 use crate::host::{Level, Message, Place};
 use crate::keeping;
 use crate::records::history::Happening;
-use crate::records::tries::Tries;
 use crate::screen::Screen;
 use crate::seat::Key;
 use crate::store::{Fault, Found, User};
@@ -85,7 +84,7 @@ impl Login<'_> {
         let (failures, latest) = tries.unreported();
         if failures > 0 {
             history.note(Happening::FailedTries, failures, latest);
-            tries = Tries::default();
+            tries.mark_reported();
         }
         let mut notices = history.report(now);
         // The failures stay in the count until the history has them.
@@ -125,7 +124,8 @@ impl Login<'_> {
     }
 
     fn offer(&self, is_required: bool) -> Result<(), Error> {
-        let plan = Plan::new(self.store, self.account)?;
+        let mut plan = Plan::new(self.store, self.account)?;
+        plan.founded = Some(self.host.date());
         // Someone may have enrolled since the password, and a password replaces nothing.
         if !plan.is_first() {
             return Err(Error::Taken);

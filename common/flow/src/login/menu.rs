@@ -10,7 +10,7 @@ use crate::keeping;
 use crate::records::enrollment::additions;
 use crate::screen::Screen;
 use crate::seat::Key;
-use crate::store::User;
+use crate::store::{Fault, Records, User};
 use crate::task::stage::Stop;
 
 /// Seconds for copying the recovery codes by hand.
@@ -54,6 +54,7 @@ impl Login<'_> {
             } else {
                 // Only root can take an addition away.
                 plan.additions = additions(&plan.enrolled);
+                plan.founded = founded(&*user.lock()?)?;
                 let enrolled = self.on_stage(|stage| enroll(stage, plan, self.settings, date))?;
                 self.announce(&enrolled, "login");
             }
@@ -120,4 +121,11 @@ impl Login<'_> {
         }
         Ok(is_valid)
     }
+}
+
+/// A code vouches for no more than the enrollment that it came with.
+fn founded(records: &dyn Records) -> Result<Option<u64>, Fault> {
+    let slots = records.slots()?.into_iter();
+    let mut enrollments = slots.filter_map(|slot| records.enrollment(slot).ok());
+    Ok(enrollments.find_map(|one| one.lineage.founded))
 }

@@ -27,6 +27,13 @@ impl Login<'_> {
         place: Place,
     ) -> Result<Matched, End> {
         let mut tries = self.check_wait(user)?;
+        // No password comes before it, so it would be a free place to practise for other doors.
+        if self.is_audit && self.asker != Asker::Root {
+            let history = keeping::or_default(user.lock()?.history())?;
+            if let (failures, seconds @ 1..) = history.trial_wait(self.host.date()) {
+                return Err(End::Blocked(Obstacle::Wait { failures, seconds }));
+            }
+        }
         // A trial period turns nobody away, so it has no reason to ask again.
         let (mut left, escape) = match self.asker {
             _ if self.is_audit => (1, Escape::Skip),
@@ -78,7 +85,8 @@ impl Login<'_> {
     pub(super) fn tally(&self, user: &dyn User, outcome: &Outcome) {
         let is_match = matches!(outcome, Outcome::Matched(_));
         let is_verdict = is_match || matches!(outcome, Outcome::Mismatched(_));
-        if !is_verdict && !self.is_audit {
+        // Any program of the user's could bring about the rest as often as it liked.
+        if !is_verdict && (!self.is_audit || self.asker != Asker::Root) {
             return;
         }
         self.unless_failed(|| {

@@ -83,6 +83,11 @@ impl History {
         self.add(now, is_match && is_allowed);
     }
 
+    /// The count and the seconds of a wait that enforcement would have brought.
+    pub fn trial_wait(&self, now: u64) -> (u32, u64) {
+        (self.trial.counted(), self.trial.wait(now))
+    }
+
     pub fn note(&mut self, what: Happening, count: u32, date: u64) {
         if self.notices.len() >= MOST_NOTICES {
             // The commonest kind makes room, so that nobody can bury one kind under another.

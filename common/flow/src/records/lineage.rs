@@ -10,6 +10,9 @@ const MOST: usize = 256;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Lineage {
+    /// The date of the first enrollment that it stems from, if only a password vouched for that.
+    /// Someone else may have had the password, at a machine that did not know the owner yet.
+    pub founded: Option<u64>,
     /// The dates of the enrollments whose place it has taken.
     pub replaced: Vec<u64>,
     /// The times whose sittings were taken back.

@@ -76,6 +76,11 @@ impl Tries {
         self.counted = 0;
     }
 
+    /// It ends no wait, since a match in a trial period reports them too.
+    pub fn mark_reported(&mut self) {
+        self.unreported = 0;
+    }
+
     /// The failures that no login has reported, and the time of the latest.
     pub fn unreported(self) -> (u32, u64) {
         (self.unreported, self.latest)

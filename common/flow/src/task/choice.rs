@@ -63,8 +63,12 @@ impl Choice {
 
     /// Gives the report with which a pointer was picked. None is in hand afterwards.
     pub fn take(&mut self) -> Option<Report> {
-        self.in_hand = None;
+        self.let_go();
         self.picked.take()
+    }
+
+    pub fn let_go(&mut self) {
+        self.in_hand = None;
     }
 
     /// Pointers of these kinds can still take over.

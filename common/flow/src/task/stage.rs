@@ -80,6 +80,7 @@ impl<'a> Stage<'a> {
                 self.choice.close();
                 return result;
             }
+            self.choice.let_go();
         }
     }
 

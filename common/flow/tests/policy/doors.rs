@@ -68,3 +68,22 @@ fn a_rehearsal_is_one_counted_try_and_waits_like_any_other() {
     let waiting = world.visit(Visitor::new(OWNER).typing(&world.codes[0]));
     assert!(waiting.heard("told no task") && !waiting.is_admitted && !waiting.saw("consent"));
 }
+
+#[test]
+fn a_locker_on_trial_is_no_free_place_to_practise_and_ends_no_wait_at_other_doors() {
+    let mut world = World::new();
+    for _ in 0..3 {
+        world.visit(Visitor::new(STRANGER));
+    }
+    let mut world = asked_by(Asker::Locker, world);
+    world.is_audit = true;
+    assert!(
+        world
+            .visit(Visitor::new(OWNER))
+            .heard("told of 3 FailedTries")
+    );
+    assert_eq!(world.counted(), 3);
+    let has_task = [(); 5].map(|()| world.visit(Visitor::new(STRANGER)).saw("go"));
+    assert_eq!(has_task, [true, true, true, false, false]);
+    assert_eq!(world.kept().history.days[0].failed, 6);
+}

@@ -1,5 +1,6 @@
 //! One owner at two machines, with imports between them.
 
+use mousedyn_flow::enroll::Error;
 use mousedyn_flow::keeping;
 use mousedyn_flow::merging::{Merged, merge};
 use mousedyn_flow::records::enrollment::Enrollment;
@@ -7,7 +8,7 @@ use mousedyn_flow::store::User;
 use mousedyn_model::device::Kind;
 use mousedyn_model::journal::MOST_MATCHES;
 
-use crate::fake::{OWNER, Visitor, World};
+use crate::fake::{OWNER, STRANGER, Visitor, World};
 
 const DAY: u64 = 86_400;
 const TODAY: u64 = 1_900_000_000;
@@ -108,4 +109,33 @@ fn between_two_that_are_unrelated_a_date_in_the_future_loses() {
     enroll_again(&mut right, TODAY);
     assert_eq!(import(&right, &ahead.mouse()), Merged::Unchanged);
     assert_eq!(import(&ahead, &right.mouse()), Merged::Stored);
+}
+
+#[test]
+fn the_password_alone_takes_over_nobody_from_a_machine_that_did_not_know_them() {
+    let enrolling = |person, date| {
+        let mut world = World::empty();
+        world.settings.require_enrollment = vec!["alice".to_owned()];
+        world.date = date;
+        world.codes = world.visit(Visitor::new(person)).visitor.codes_shown;
+        world
+    };
+    let (mut own, mut other) = (
+        enrolling(OWNER, TODAY - 9 * DAY),
+        enrolling(STRANGER, TODAY - DAY),
+    );
+    let (hub, first) = (World::new(), own.mouse());
+    enroll_again(&mut other, TODAY);
+    for here in [&own, &hub] {
+        let store = &here.store;
+        let merged = merge(&*store.lock().unwrap(), other.mouse(), false, TODAY);
+        assert!(matches!(merged, Err(Error::Foreign)));
+    }
+    enroll_again(&mut own, TODAY - 2 * DAY);
+    hub.store
+        .kept
+        .borrow_mut()
+        .enrollments
+        .insert(first.slot(), first);
+    assert_eq!(import(&hub, &own.mouse()), Merged::Stored);
 }

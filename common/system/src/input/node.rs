@@ -58,6 +58,11 @@ impl Node {
         self.supported_keys().is_some_and(|keys| keys.contains(key))
     }
 
+    pub fn is_any_key_down(&self) -> bool {
+        self.get_key_state()
+            .is_ok_and(|keys| keys.iter().next().is_some())
+    }
+
     /// Keeps its events from other programs. False if one of them has grabbed it first.
     pub fn grab(&mut self) -> bool {
         self.device.grab().is_ok()

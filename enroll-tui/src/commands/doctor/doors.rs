@@ -19,7 +19,7 @@ impl Findings {
                     format!("{name} cannot show the task: {why}"),
                     format!("Mend that, or run `{undo}`."),
                 );
-            } else if door.way == Way::Locker && !service::is_on() {
+            } else if door.way.is_locker() && !service::is_on() {
                 self.problem(
                     format!(
                         "{name} will open for nobody, because {} is not on",

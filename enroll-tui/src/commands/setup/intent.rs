@@ -66,12 +66,7 @@ pub fn guard(files: &mut Files, request: &Request<'_>) -> anyhow::Result<Intent>
     }
     ensure!(!guarded.is_empty(), "no door could be guarded");
     guarded.extend(request.service.and_then(pam::twin));
-    // A program that is not known may well be a screen locker.
-    let may_need_socket =
-        |service| matches!(doors::way(service), None | Some(Way::Locker | Way::None));
-    let socket = request
-        .service
-        .is_none_or(|service| may_need_socket(service) && service != "sshd");
+    let socket = request.service.is_none_or(doors::may_be_locker);
     Ok(Intent {
         notes: notes(files, &guarded, &enrolled, request.mode)?,
         socket: socket.then_some(true),
