@@ -172,7 +172,7 @@ mod tests {
             let half = shown(field(24, 48));
             assert!(half.concat().contains("pointer speed 125 %"));
             assert!(
-                half[0].ends_with("24 of at most 48 ■■■■■•••••• "),
+                half[0].ends_with("24 of at most 48 ■■■■■••••• "),
                 "{half:?}"
             );
             assert!(shown(field(47, 48))[0].ends_with("■• "));
