@@ -10,6 +10,7 @@ use mousedyn_flow::store::{Account, Found, Records, Store as _};
 use mousedyn_lab::judgement::Judgement;
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::device::Kind;
+use mousedyn_model::journal::Voucher;
 use mousedyn_model::movement::Click::{Double, Single};
 use mousedyn_model::secret;
 use mousedyn_model::template::{Strictness, Template};
@@ -117,4 +118,42 @@ fn an_export_of_format_1_opens_whole() {
         Ok::<_, Error>(())
     });
     assert!(read.is_ok() && users == ["alice"]);
+}
+
+#[test]
+fn format_2_opens_whole() {
+    let (_store, user) = open("2");
+    let files = user.files().unwrap();
+    let caches = keeping::usable(&files).unwrap();
+    caches.iter().for_each(assert_knows_its_owner);
+    let named = |cache: &Cache| format!("{} {:?}", cache.summary.slot(), cache.summary.name);
+    let names: Vec<_> = caches.iter().map(named).collect();
+    assert_eq!(names, [r#"mouse Some("home")"#, r#"mouse-2 Some("work")"#]);
+    assert_eq!(
+        caches[0].summary.used[0].speed,
+        Kind::Mouse.usual_speed().times(0.5)
+    );
+    let enrollment = files.enrollment(Kind::Mouse.into()).unwrap();
+    let Sealable::Open(journal) = &enrollment.journal else {
+        panic!("it is sealed");
+    };
+    let sittings = journal.sittings().iter().map(|one| (one.date, one.voucher));
+    assert!(sittings.eq([
+        (1_800_000_100, Voucher::Match),
+        (1_800_000_200, Voucher::Code)
+    ]));
+    assert!(enrollment.lineage.replaced == [7] && enrollment.lineage.has_forgotten(15));
+    assert_eq!(user.uid().unwrap(), Some(1000));
+    assert_eq!(files.codes().unwrap().sheets().len(), 2);
+}
+
+#[test]
+fn an_export_of_format_2_opens_whole() {
+    let (file, mut codes) = (include_bytes!("formats/2.export.toml"), Vec::new());
+    let removals = export::read(&file[..], "".as_ref(), |exported| {
+        assert_knows_its_owner(&exported.enrollment.train().unwrap());
+        codes.extend(exported.codes.map(|codes| codes.left()));
+        Ok::<_, Error>(())
+    });
+    assert_eq!((codes, removals.unwrap().of("bob").count()), (vec![8], 1));
 }

@@ -76,7 +76,7 @@ fn touchpad(node: &Description) -> Option<Shape> {
     let several = node
         .axes(Abs::ABS_MT_POSITION_X, Abs::ABS_MT_POSITION_Y)
         .zip(node.axis(Abs::ABS_MT_SLOT))
-        .filter(|_| !has_run_over && !(has_box && single.is_some()));
+        .filter(|_| !(has_run_over || has_box && single.is_some()));
     let has_fingers = node.has_key(Key::BTN_TOOL_FINGER) || node.has_property(PropType::BUTTONPAD);
     let is_pad = if claims_everything(node) {
         several.is_some()
