@@ -69,8 +69,8 @@ fn named_mice_are_imported_side_by_side_and_each_only_once() {
         for time in 1 2; do for file in work.toml home.toml /opt/alice.toml; do mousedyn import $file; done; done
         mousedyn list; mousedyn status; mousedyn export --output all.toml
         mousedyn remove alice; mousedyn import all.toml; mousedyn remove alice --device mouse; mousedyn list
-        for date in 6 7 8; do named $date $date | mousedyn import /dev/stdin; done
-        named e 9 | fails mousedyn import /dev/stdin 2>&1"#;
+        for date in 60 70 80; do named $date $date | mousedyn import /dev/stdin; done
+        named e 90 | fails mousedyn import /dev/stdin 2>&1"#;
     let ran = run("", script);
     ran.assert_said("alice            mouse mouse-2\n")
         .assert_said("\"work\"")
