@@ -135,7 +135,7 @@ impl Command {
                 template += &format!("  {:<12} {about}\n", sub.get_name());
             }
         }
-        let command = command.help_template(template + "\nOptions:\n{options}{after-help}");
+        let command = command.help_template(template + "\nOptions:\n{options}{after-help}\n");
         Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
     }
 

@@ -44,8 +44,17 @@ pub fn parse(text: &str, path: &Path) -> Result<Settings, Error> {
 
 /// The parser says what it expected of TOML, which tells nothing about the setting.
 fn advice(text: &str, line: usize) -> Option<String> {
-    let (key, _) = text.lines().nth(line - 1)?.split_once('=')?;
-    let key = key.trim_start_matches('\u{feff}').trim();
+    let line = text.trim_start_matches('\u{feff}').lines().nth(line - 1)?;
+    // The fault may be elsewhere, as when a key comes twice.
+    from_toml::<Settings>(line).err()?;
+    let is_odd = |c: &char| matches!(c, '\r' | '\u{a0}' | '‘' | '’' | '“' | '”');
+    if let Some(odd) = line.chars().find(is_odd) {
+        let odd = odd.escape_default();
+        return Some(format!(
+            "it has the character {odd}; type it again in a plain editor"
+        ));
+    }
+    let key = line.split_once('=')?.0.trim();
     let values = match key {
         "strictness" => r#""lenient", "balanced" or "strict", with the quotes"#,
         "timeout" => "a whole number of seconds between 1 and 600, with no quotes",
@@ -55,9 +64,7 @@ fn advice(text: &str, line: usize) -> Option<String> {
         "gaze-device" => "a name in quotes",
         _ => return None,
     };
-    // The fault may be elsewhere, as in a heading above it.
-    let alone = from_toml::<Settings>(text.lines().nth(line - 1)?);
-    alone.is_err().then(|| format!("`{key}` takes {values}"))
+    Some(format!("`{key}` takes {values}"))
 }
 
 fn read(path: &Path) -> Result<Zeroizing<String>, Error> {
@@ -117,6 +124,7 @@ mod tests {
             ("\nmax_tries = 2", "`max-tries`"),
             ("\ntimeout = 0", "between 1 and 600"),
             ("\ntimeout = 90s", "whole number of seconds"),
+            ("\nlearn\u{a0}= true", r"the character \u{a0}"),
             ("\nlearn = no", "`learn` takes true or false"),
             ("\nrequire-enrollment = alice", "a list such as"),
             ("learn = true\nlearn = true", "duplicate"),
