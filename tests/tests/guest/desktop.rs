@@ -62,7 +62,8 @@ fn window(machine: &mut Machine, fits: impl Fn(&str) -> bool) -> String {
         if fits(&text) {
             return text;
         }
-        assert!(began.elapsed().as_secs() < 150, "{text}\n{}", machine.log());
+        let is_late = began.elapsed().as_secs() > 150;
+        assert!(!is_late, "{text}\n{}", machine.sh("journalctl -n 30"));
         sleep(Duration::from_millis(500));
     }
 }
@@ -83,7 +84,8 @@ fn start_greeter(machine: &mut Machine) {
 }
 
 fn log_in_at_greeter(machine: &mut Machine) {
-    machine.type_text("alice\t");
+    machine.type_text("alice");
+    machine.key(&["tab"]);
     sleep(Duration::from_secs(8));
     machine.type_text("secret\n");
 }
@@ -290,10 +292,17 @@ fn nothing_that_starts_over_ssh_gets_the_local_hand_or_a_free_try() {
 #[ignore = "`make guest-desktop` runs it"]
 fn login_under_kmscon_admits_the_owner_or_a_code_and_no_stranger() {
     let mut machine = guarded();
+    machine.sh(
+        "install -Dm644 /dev/stdin /etc/systemd/system/kmsconvt@.service.d/rig.conf <<END
+[Service]
+ExecStart=
+ExecStart=kmscon --vt=%I --no-switchvt --login -- /usr/bin/script -qf /tmp/mirror -c /bin/login
+END
+        systemctl daemon-reload",
+    );
     for visitor in VISITORS {
-        machine.sh("systemctl stop kms || true; rm -f /tmp/mirror
-            systemd-run --unit kms --collect kmscon --vt 9 --switchvt --no-hwaccel --font-size 18 \\
-                --login -- /usr/bin/script -qf /tmp/mirror -c login");
+        machine.sh("systemctl stop kmsconvt@tty9; rm -f /tmp/mirror
+            chvt 9; systemctl start kmsconvt@tty9");
         window(&mut machine, |text| text.ends_with("login:"));
         machine.type_text("alice\n");
         window(&mut machine, |text| text.ends_with("Password:"));
