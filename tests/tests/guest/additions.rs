@@ -19,7 +19,8 @@ fn enrolled(options: &str, talents: &Talents, prepare: &str) -> Machine {
     machine.play(Hand::of(OWNER));
     let result = machine.result();
     assert!(
-        result.contains("The touchpad has less than that") && result.ends_with("status=0\n"),
+        result.contains("The touchpad template has less than that")
+            && result.ends_with("status=0\n"),
         "{result}"
     );
     assert!(people::codes(&result).is_empty());
