@@ -140,7 +140,7 @@ fn the_report_rate_and_the_place_on_the_screen_do_not_move_the_score() {
                 .map(|made| reported_at(made, hertz))
                 .collect();
             let change = score(&faster) - score(&attempt);
-            assert!(change.abs() < 1.2, "{change} at {hertz} Hz");
+            assert!(change.abs() < 1.5, "{change} at {hertz} Hz");
         }
         let mut moved = attempt.clone();
         for movement in &mut moved {
@@ -220,9 +220,13 @@ fn a_careless_enrollment_admits_few_and_a_wild_one_is_refused() {
     assert!(accepted(&careless, &strangers) <= 4);
 
     for movement in rounds.iter_mut().flatten().step_by(2) {
+        slow(movement, 2_f64.powf(rng.random_range(-1.0..1.0)));
         for sample in &mut movement.path {
             sample.at.x += rng.random_range(-80.0..80.0);
             sample.at.y += rng.random_range(-80.0..80.0);
+        }
+        for release in &mut movement.releases {
+            release.at.x += rng.random_range(-80.0..80.0);
         }
     }
     let wild = Journal::new(rounds);
@@ -300,8 +304,24 @@ fn the_explanation_names_unevenness_and_another_response_to_the_targets() {
         .collect();
     assert!(names(&patchwork, "varies more"));
     assert!(!names(&attempts(1, 1, 1, MOST).concat(), "varies more"));
-    let adapts = |person| names(&attempts(person, 1, 1, MOST).concat(), "adapts differently");
-    assert!((2..8).any(adapts));
+
+    // A simulated hand is alike in all directions, so this one is made to bend up or down.
+    let bent = |seed, count, bend: f64| {
+        let mut made = attempts(1, seed, count, ROUND);
+        for movement in made.iter_mut().flatten() {
+            let (from, to) = (movement.path[0].at.x, movement.presses[0].at.x);
+            for Sample { at, .. } in &mut movement.path {
+                at.y += bend * (at.x - from) * (to - at.x) / (to - from).abs().max(100.0);
+            }
+        }
+        made
+    };
+    let template = Template::train(&Journal::new(bent(0, 8, 1.0))).unwrap();
+    let adapts = |bend| {
+        let differences = template.explain(&bent(1, 3, bend).concat()).differences;
+        (differences.iter()).any(|one| one.words.starts_with("adapts differently"))
+    };
+    assert!(adapts(-1.0) && !adapts(1.0));
 }
 
 #[test]

@@ -49,15 +49,15 @@ pub fn fit(studies: &[Vec<Sittings>]) -> Result<Population, TooLittle> {
 
 /// Statistics flatter the people whom they were fitted on, which would set the level too high.
 fn cross_validated_scale(studies: &[Vec<Person>], curves: &[Curve]) -> Result<Scale, TooLittle> {
-    let shipped = Population::shipped().scale;
     let mut trials: Vec<_> = studies.iter().map(|_| Trials::default()).collect();
     let mut rng = StdRng::seed_from_u64(0);
     for (draw, fold) in (0..DRAWS).flat_map(|draw| (0..FOLDS).map(move |fold| (draw, fold))) {
         let split = |study| split(study, draw, fold);
         let (inside, outside): (Vec<_>, Vec<_>) =
             studies.iter().map(Vec::as_slice).map(split).unzip();
-        // The trials' terms do not depend on the scale.
-        let population = population(&outside, curves, shipped)?;
+        // The trials' terms do not depend on the scale. The shipped one does not load after a
+        // change to the features, which is when a fit is needed.
+        let population = population(&outside, curves, scale::START)?;
         for (trials, people) in trials.iter_mut().zip(inside) {
             let people: Vec<_> = people.iter().map(|person| person.sittings).collect();
             trials.add(&mut rng, &population, &people);
@@ -65,7 +65,7 @@ fn cross_validated_scale(studies: &[Vec<Person>], curves: &[Curve]) -> Result<Sc
     }
     trials.retain(|study| !study.owners.is_empty());
     Ok(if trials.is_empty() {
-        shipped
+        Population::shipped().scale
     } else {
         scale::fit(&trials)
     })

@@ -22,7 +22,7 @@ mod ways;
 pub use self::centred::Centred;
 pub(crate) use self::eigenspace::Eigenspace;
 pub use self::features::{COLUMNS, Column, FEATURES, Feature};
-pub use self::observation::{GEOMETRY, Observation};
+pub use self::observation::{DIRECTION, GEOMETRY, Observation};
 pub use self::owner::Owner;
 pub use self::population::{Curve, LEVELS, Population, PopulationError, positive};
 pub use self::scale::{Scale, Terms, earliness};

@@ -208,7 +208,7 @@ fn the_scores_of_a_fixed_simulated_recording_are_pinned() {
     };
     assert_eq!(
         judged(&journal),
-        ["28.16 after 8", "-54.42 after 8", "-53.48 after 8"]
+        ["24.76 after 8", "-44.47 after 8", "-41.55 after 8"]
     );
     journal.learn(Sitting::undated(Voucher::Code, made(2, 100, LESSON)));
     for seed in 100..106 {
@@ -216,6 +216,6 @@ fn the_scores_of_a_fixed_simulated_recording_are_pinned() {
     }
     assert_eq!(
         judged(&journal),
-        ["29.06 after 8", "28.45 after 12", "-30.04 after 8"]
+        ["24.24 after 8", "29.40 after 8", "-22.63 after 8"]
     );
 }

@@ -1,6 +1,8 @@
 //! The covariances within a sitting, between sittings and between people.
 
-use mousedyn_model::pointer::{COLUMNS, Centred, Curve, Observation, Population, Scale, positive};
+use mousedyn_model::pointer::{
+    COLUMNS, Centred, Curve, DIRECTION, Observation, Population, Scale, positive,
+};
 use nalgebra::{DMatrix, DVector};
 
 use super::{Sittings, TooLittle};
@@ -15,11 +17,15 @@ const BLOCK: usize = 22;
 const BLOCK_WEIGHT: f64 = 0.15;
 /// The variance of click times between sittings comes from a few people. Most keep theirs.
 const CLICK_DRIFT: f64 = 0.3;
+/// Nor can they fix how much each column's slopes differ. This share is replaced by the mean of all.
+const TOWARD_MEAN_HABIT: f64 = 0.3;
 
 /// What one person adds to the covariances. It is summed once, since many folds use it.
 pub struct Person<'a> {
     pub sittings: &'a Sittings,
     centred: [Centred; 2],
+    /// In each sitting, on the terms of the direction.
+    slopes: [DMatrix<f64>; 2],
     /// The sums of products of two columns, and how many movements have both.
     products: DMatrix<f64>,
     pairs: DMatrix<f64>,
@@ -34,6 +40,7 @@ struct Moments {
     blocks: DMatrix<f64>,
     sitting: DMatrix<f64>,
     between: DMatrix<f64>,
+    habit: DVector<f64>,
     /// Zero for the columns that the study lacks.
     weight: DMatrix<f64>,
 }
@@ -45,6 +52,12 @@ impl<'a> Person<'a> {
             Centred::of(&rows.collect::<Vec<_>>())
         };
         let centred = [&sittings.enroll, &sittings.probe].map(centre);
+        let slopes = |centred: &Centred, made: &[Observation]| {
+            let all = centred.slopes(|row| made[row].geometry);
+            all.expect("an observation is finite")
+                .rows_range(DIRECTION)
+                .into_owned()
+        };
         let sum = |part: fn(&Centred) -> &DMatrix<f64>| -> DMatrix<f64> {
             let square = |sitting| part(sitting).transpose() * part(sitting);
             centred.iter().map(square).sum()
@@ -59,6 +72,10 @@ impl<'a> Person<'a> {
         }
         Self {
             sittings,
+            slopes: [
+                slopes(&centred[0], &sittings.enroll),
+                slopes(&centred[1], &sittings.probe),
+            ],
             products: sum(|sitting| &sitting.scatter),
             pairs: sum(|sitting| &sitting.present),
             blocks,
@@ -106,7 +123,14 @@ pub fn population(
             1.0
         }
     };
+    let habits = moments
+        .iter()
+        .map(|study| study.habit.component_mul(&study.weight.diagonal()));
+    let habit = (habits.sum::<DVector<f64>>()).zip_map(&weight.diagonal(), |sum, weight| {
+        sum.max(0.0) / weight.max(1.0)
+    });
     Ok(Population {
+        habit: (&habit * (1.0 - TOWARD_MEAN_HABIT)).add_scalar(TOWARD_MEAN_HABIT * habit.mean()),
         curves: curves.to_vec(),
         scale,
         is_known: weight
@@ -155,11 +179,24 @@ impl Moments {
             blocks: sum(|person| &person.blocks) / block_count.max(1) as f64,
             sitting: drifts.tr_mul(&drifts) / (2.0 * count) - chance,
             between: apart.tr_mul(&apart) / (count - 1.0),
+            habit: habit(study),
             // A large study knows more, but only of one kind of set-up.
             weight: within.map_with_location(|i, j, _| count.sqrt() * is_had(i) * is_had(j)),
             within,
         }
     }
+}
+
+/// What people's slopes in one sitting have in common with those in the other, which chance has not.
+fn habit(study: &[&Person]) -> DVector<f64> {
+    let count = study.len() as f64;
+    let [first, later] = [0, 1].map(|sitting| {
+        let slopes = study.iter().map(move |person| &person.slopes[sitting]);
+        let middle = slopes.clone().sum::<DMatrix<f64>>() / count;
+        slopes.map(move |own| own - &middle)
+    });
+    let products = first.zip(later).map(|(a, b)| a.component_mul(&b));
+    products.sum::<DMatrix<f64>>().row_mean_tr() / (count - 1.0)
 }
 
 /// One if both sittings have the column.

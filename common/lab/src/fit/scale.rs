@@ -7,23 +7,23 @@ use super::trials::{STEP, Trial, Trials};
 
 /// The prices are in percent of owners who are turned away. This one is for the square of the
 /// percentage of strangers let in, so that no study buys ease with many of them.
-const STRANGER_PRICE: f64 = 0.6;
+const STRANGER_PRICE: f64 = 0.5;
 /// For each percent of patchworks let in.
-const PATCHWORK_PRICE: f64 = 0.3;
+const PATCHWORK_PRICE: f64 = 0.5;
 /// For each movement that an owner makes.
-const MOVEMENT_PRICE: f64 = 0.7;
+const MOVEMENT_PRICE: f64 = 0.4;
 /// A verdict is blurred over about this many points, or the search would chase single attempts.
 const BLUR: f64 = 0.4;
 /// The share of owners who would match in the end, and are given up on before.
-const ABANDONED: f64 = 0.003;
+const ABANDONED: f64 = 0.001;
 /// The steps of the search, in points.
 const STEPS: [f64; 8] = [8.0, 4.0, 2.0, 1.0, 0.5, 0.25, 0.125, 0.0625];
 
 /// Where the search starts.
-const START: Scale = Scale {
-    level: 30.0,
-    shortness: 6.0,
-    shortfall: 4.0,
+pub const START: Scale = Scale {
+    level: 34.0,
+    shortness: 4.0,
+    shortfall: 3.0,
     unevenness: 20.0,
     early_match: 3.0,
     hopeless: 0.0,

@@ -10,7 +10,7 @@ const FAIR: f64 = 1.25;
 /// A looser enrollment makes no template. Movements cut from ordinary work stay below it.
 pub const LOOSEST: f64 = 1.5;
 /// Careful people stay below this, even on a set-up that the population statistics never saw.
-const EVEN: f64 = 1.15;
+const EVEN: f64 = 1.2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Quality {

@@ -2,8 +2,13 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use super::observation::GEOMETRY;
+
 /// No column of one movement counts as further off than this, so that a fumble costs little.
 pub const CLIP: f64 = 2.0;
+/// On how a person responds to distance and direction, the population's word counts as this many
+/// of their movements.
+pub const PRIOR_SLOPES: f64 = 8.0;
 
 /// A table with gaps, less its columns' robust means.
 pub struct Centred {
@@ -35,6 +40,16 @@ impl Centred {
     /// How many values each column has.
     pub fn counts(&self) -> DVector<f64> {
         self.present.row_sum_tr()
+    }
+
+    /// Takes what the task asked of each row. Gives a row for each of its terms, with a slope for
+    /// each column. `None` unless the terms are finite.
+    pub fn slopes(&self, task: impl Fn(usize) -> [f64; GEOMETRY]) -> Option<DMatrix<f64>> {
+        let task = DMatrix::from_fn(self.scatter.nrows(), GEOMETRY, |i, k| task(i)[k]);
+        let middle = task.row_mean();
+        let task = task.map_with_location(|_, k, value| value - middle[k]);
+        let normal = task.tr_mul(&task) + DMatrix::identity(GEOMETRY, GEOMETRY) * PRIOR_SLOPES;
+        Some(normal.cholesky()?.solve(&task.tr_mul(&self.scatter)))
     }
 
     /// The covariance between the means of consecutive rows, cut into two or more blocks.

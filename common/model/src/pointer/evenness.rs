@@ -11,7 +11,7 @@ use super::series::mean;
 
 const AXES: usize = 32;
 /// Most of an owner's long attempts scatter less than this beyond the enrollment, as a logarithm.
-const USUAL_EXCESS: f64 = 0.25;
+const USUAL_EXCESS: f64 = 0.2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
 pub struct Evenness {

@@ -3,12 +3,14 @@
 //! Most features are logarithms of a quantity plus a shift, which is about the least difference
 //! that means anything. A change here needs new population statistics: see docs/method.md.
 
+mod beat;
 mod click;
 mod course;
 mod definition;
 mod homing;
 mod start;
 mod stroke;
+mod texture;
 
 use std::sync::LazyLock;
 
@@ -18,6 +20,8 @@ pub static FEATURES: LazyLock<Vec<Feature>> = LazyLock::new(|| {
     [
         start::FEATURES,
         stroke::FEATURES,
+        beat::FEATURES,
+        texture::FEATURES,
         course::FEATURES,
         homing::FEATURES,
         click::FEATURES,

@@ -1,5 +1,7 @@
 //! A movement as numbers.
 
+use std::ops::Range;
+
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use super::features::FEATURES;
@@ -8,6 +10,8 @@ use crate::movement::{Click, Movement};
 
 /// How many terms describe what the task asked for.
 pub const GEOMETRY: usize = 8;
+/// Those of them that tell the direction.
+pub const DIRECTION: Range<usize> = 1..5;
 
 #[derive(Clone, Debug, PartialEq, Zeroize, ZeroizeOnDrop)]
 pub struct Observation {

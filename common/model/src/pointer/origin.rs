@@ -7,9 +7,9 @@ use zeroize::{Zeroize, ZeroizeOnDrop};
 use super::centred::{CLIP, Centred};
 use super::deviation::Deviation;
 use super::features::{COLUMNS, FEATURES};
-use super::observation::{GEOMETRY, Observation};
+use super::observation::{DIRECTION, GEOMETRY, Observation};
 use super::population::{Curve, Population};
-use super::response::{PRIOR_SLOPES, TERMS};
+use super::series::mean;
 
 /// Movements that must have a column for it to be used.
 const FEWEST: usize = 6;
@@ -76,11 +76,7 @@ impl Origin {
             return None;
         }
         let centred = Centred::of(&rows.iter().map(|row| &row.values).collect::<Vec<_>>());
-        let task = DMatrix::from_fn(rows.len(), GEOMETRY, |i, k| rows[i].geometry[k]);
-        let middle = task.row_mean();
-        let task = task.map_with_location(|_, k, value| value - middle[k]);
-        let normal = task.tr_mul(&task) + DMatrix::identity(GEOMETRY, GEOMETRY) * PRIOR_SLOPES;
-        let slopes = normal.cholesky()?.solve(&task.tr_mul(&centred.scatter));
+        let slopes = centred.slopes(|row| rows[row].geometry)?;
         let usual = |&column: &usize| Usual {
             column,
             mean: centred.mean[column],
@@ -90,7 +86,7 @@ impl Origin {
         };
         let mut origin = Self {
             curves: population.curves.clone(),
-            geometry: std::array::from_fn(|k| middle[k]),
+            geometry: std::array::from_fn(|k| mean(rows.iter().map(|row| row.geometry[k]), 0.0)),
             columns: columns.iter().map(usual).collect(),
         };
         let biases = Deviation::mean(&origin.deviations(rows));
@@ -111,9 +107,10 @@ impl Origin {
         covariance.select_rows(&used).select_columns(&used)
     }
 
-    /// A row for each column in use.
+    /// On the terms of the direction. It has a row for each column in use.
     pub fn slopes(&self) -> DMatrix<f64> {
-        DMatrix::from_fn(self.columns.len(), TERMS, |j, k| self.columns[j].slopes[k])
+        let slope = |j: usize, k: usize| self.columns[j].slopes[DIRECTION][k];
+        DMatrix::from_fn(self.columns.len(), DIRECTION.len(), slope)
     }
 
     /// Takes the owner's covariance of one movement, in place of the population's.

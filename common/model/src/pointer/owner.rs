@@ -78,7 +78,8 @@ impl Owner {
         let [whole, trimmed] = Scatter::whole_and_trimmed(&centred, &usual)?;
         origin.set_variances(&trimmed.within);
         let mut deviations = origin.deviations(rows);
-        let response = Response::of(&origin.slopes(), usual, &deviations)?;
+        let habit = population.habit.select_rows(columns);
+        let response = Response::of(&origin.slopes(), &habit, usual, &deviations)?;
         deviations.truncate(enrolled);
         Some(Self {
             response,

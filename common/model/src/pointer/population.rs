@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
 use super::features::{COLUMNS, FEATURES};
@@ -11,7 +11,7 @@ use super::scale::Scale;
 use crate::text::from_toml;
 
 static SHIPPED: &str = include_str!("population.toml");
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 /// Covariances are written as whole multiples of one over this.
 const PARTS: f64 = 1e4;
 /// Gives a fold about the spread of its feature.
@@ -34,6 +34,8 @@ pub struct Population {
     pub sitting: DMatrix<f64>,
     /// Between people on one kind of set-up.
     pub between: DMatrix<f64>,
+    /// For each column, the variance between people of its slopes on the target's direction.
+    pub habit: DVector<f64>,
     /// Fitted with these covariances, and sound only with them.
     pub scale: Scale,
 }
@@ -76,6 +78,7 @@ struct StoredColumn {
     within: String,
     sitting: String,
     between: String,
+    habit: u32,
     curve: Option<Curve>,
 }
 
@@ -124,6 +127,7 @@ impl Population {
             within: matrix(|stored| &stored.within)?,
             sitting: matrix(|stored| &stored.sitting)?,
             between: matrix(|stored| &stored.between)?,
+            habit: DVector::from_fn(columns.len(), |j, _| f64::from(columns[j].habit) / PARTS),
             scale: file.scale,
         })
     }
@@ -142,6 +146,7 @@ impl Population {
                 within: row(&self.within),
                 sitting: row(&self.sitting),
                 between: row(&self.between),
+                habit: (self.habit[index] * PARTS).round() as u32,
                 curve: self.curves.get(index).map(|curve| Curve {
                     slopes: curve.slopes.map(round),
                     knots: curve.knots.map(round),

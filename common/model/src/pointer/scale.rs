@@ -31,7 +31,7 @@ pub struct Terms {
     /// Ten times the logarithm of a stranger's expected distance over the SVM's distance.
     pub closeness: f64,
     pub earliness: f64,
-    /// How much worse the owner's response to the targets predicts the attempt than their own.
+    /// The share of the owner's response to the targets' directions that the attempt lacks.
     pub shortfall: f64,
     /// The logarithm of the scatter beyond what the owner has.
     pub unevenness: f64,

@@ -11,11 +11,12 @@ use super::observation::Observation;
 use super::origin::Origin;
 use super::owner::Owner;
 use super::population::Population;
-use super::response::{Agreement, Response};
+use super::response::{Agreement, Response, shortfall};
 use super::scale::{Scale, Terms, earliness};
-use super::ways::{self, Noise, Place};
+use super::ways::{self, Noise, Place, Ways};
 use crate::device::Speed;
 use crate::svm::OneClass;
+use crate::task::{FEWEST, MOST};
 
 /// The lengths of attempt and of enrollment that the eigenspace is made for.
 const TYPICAL_ATTEMPT: f64 = 16.0;
@@ -29,23 +30,34 @@ const STRANGERS: f64 = 3.0;
 const NU: f64 = 0.1;
 /// The kernel is about as wide as a sitting's drift, so the space between two ways stays outside.
 const GAMMA: f64 = 0.2;
-/// Each sitting gives strangers another place to come near. The allowed distance shrinks by this
-/// power of their number, in which the enrollment counts as one.
+/// Each way of working gives strangers another place to come near. The allowed distance shrinks by
+/// this power of their number.
 const CROWDING: f64 = 0.3;
-/// A match counts as this share of a taught sitting, since it lies where the owner was known to be.
-const MATCH_SHARE: f64 = 0.02;
+/// Each later sitting counts as this share of a way, since it widens the one that it lies in.
+const SITTING_SHARE: f64 = 0.05;
+/// A short attempt's mean lies farther off by chance, and more so for a hand that scatters. This
+/// share of that is taken off its distance. All of it would let a stranger's luck count in full.
+const FORGIVEN: f64 = 0.5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scorer {
     origin: Origin,
     eigenspace: Eigenspace,
     svm: OneClass,
-    /// Each column's part in the squared distance that is allowed. An attempt that lacks the column
-    /// forgoes it.
-    room: Vec<f64>,
+    /// One for each column in use. An attempt that lacks the column forgoes it.
+    allowances: Vec<Allowance>,
     response: Response,
     evenness: Evenness,
     scale: Scale,
+}
+
+/// One column's part in two squared distances.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Allowance {
+    /// In that at which strangers are expected.
+    room: f64,
+    /// In that of one movement of the owner's.
+    scatter: f64,
 }
 
 /// A sitting after the enrollment.
@@ -89,22 +101,30 @@ impl Scorer {
         let made: Vec<_> = later.iter().map(|one| one.deviations(origin)).collect();
         let sittings = later.iter().zip(made.iter().map(Vec::as_slice));
         let places = (sittings.clone()).map(|(one, made)| one.place(made, &eigenspace));
+        let scatter = eigenspace.expected_parts(&owner.within);
         let own = Noise {
-            scatter: eigenspace.expected_parts(&owner.within).sum(),
+            scatter: scatter.sum(),
             drift: eigenspace.expected_parts(&drift).sum(),
         };
-        let mut examples = ways::examples(&places.collect::<Vec<_>>(), own);
-        let taught = sittings.filter_map(|(one, made)| one.is_taught.then_some(made));
-        let lessons = taught.clone().count();
-        let crowd = (1 + lessons) as f64 + MATCH_SHARE * (examples.len() - lessons) as f64;
+        let Ways {
+            mut examples,
+            founded,
+        } = ways::group(&places.collect::<Vec<_>>(), own);
+        let crowd = (1 + founded) as f64 + SITTING_SHARE * examples.len() as f64;
         examples.extend(parts.iter().map(|part| eigenspace.project(part).into()));
 
         let shares = eigenspace.expected_parts(&(noise + strangers));
         let room = room(population, origin, shares.sum())? / crowd.powf(CROWDING);
+        let unit = room / shares.sum();
+        let allowance = |(share, &scatter): (&f64, _)| Allowance {
+            room: share * unit,
+            scatter,
+        };
         let within = origin.select(&population.within);
+        let taught = sittings.filter_map(|(one, made)| one.is_taught.then_some(made));
         let scorer = Self {
             svm: OneClass::train(&examples, NU, GAMMA).ok()?,
-            room: (&shares * (room / shares.sum())).data.into(),
+            allowances: shares.iter().zip(&scatter).map(allowance).collect(),
             evenness: Evenness::of(within, &between, taught.chain([&owner.enrolled[..]]))?,
             origin: owner.origin,
             response: owner.response,
@@ -133,15 +153,17 @@ impl Scorer {
 
     pub fn terms(&self, attempt: &[Evidence]) -> Terms {
         let distances = distances(attempt);
-        let found = self.svm.distance(&self.eigenspace.project(&distances));
-        let shown = distances.iter().zip(&self.room);
-        let allowed: f64 = shown.filter_map(|(is, room)| is.map(|_| room)).sum();
-        let made = attempt.iter().map(|one| (&one.deviation, &one.agreement));
+        let shown = distances.iter().zip(&self.allowances);
+        let shown = shown.filter_map(|(distance, allowance)| distance.map(|_| allowance));
+        let add = |(room, scatter), one: &Allowance| (room + one.room, scatter + one.scatter);
+        let (room, scatter) = shown.fold((0.0, 0.0), add);
+        let chance = scatter * (1.0 / attempt.len().clamp(FEWEST, MOST) as f64 - 1.0 / MOST as f64);
+        let found = self.svm.distance(&self.eigenspace.project(&distances)) - FORGIVEN * chance;
         Terms {
             // Unlike `max`, `clamp` does not turn a NaN into the best of scores.
-            closeness: 10.0 * (allowed / found.clamp(1.0, f64::INFINITY)).ln(),
+            closeness: 10.0 * (room / found.clamp(1.0, f64::INFINITY)).ln(),
             earliness: earliness(attempt.len()),
-            shortfall: self.response.shortfall(made),
+            shortfall: shortfall(attempt.iter().map(|one| &one.agreement)),
             unevenness: self.evenness.excess(attempt.iter().map(|one| &one.leading)),
         }
     }
@@ -166,8 +188,8 @@ impl Scorer {
         self.origin.is_sound()
             && self.eigenspace.has_size(size, size)
             && self.svm.dimension() == size
-            && self.room.len() == size
-            && self.room.iter().all(|room| room.is_finite())
+            && self.allowances.len() == size
+            && (self.allowances.iter()).all(|one| (one.room + one.scatter).is_finite())
             && self.response.is_sound(size)
             && self.evenness.is_sound(size)
             && self.scale.is_sound()

@@ -59,6 +59,22 @@ pub fn steps(values: &[f64]) -> impl Iterator<Item = f64> {
     values.windows(2).map(|pair| pair[1] - pair[0])
 }
 
+/// How alike the values are to those `lag` samples later, from -1 to 1.
+pub fn autocorrelation(values: &[f64], lag: usize) -> f64 {
+    let products = |lag| -> f64 {
+        let pairs = values.iter().zip(values.iter().skip(lag));
+        pairs.map(|(first, later)| first * later).sum()
+    };
+    products(lag) / (products(0) + 1e-6)
+}
+
+/// Whether the largest values lie above zero or below it, from -1 to 1.
+pub fn lean(values: impl Iterator<Item = f64>) -> f64 {
+    let add = |(signed, all): (f64, f64), cube: f64| (signed + cube, all + cube.abs());
+    let (signed, all) = values.map(|value| value.powi(3)).fold((0.0, 1e-9), add);
+    signed / all
+}
+
 /// The highest value, or zero if none is above it.
 pub fn highest(values: impl IntoIterator<Item = f64>) -> f64 {
     values.into_iter().fold(0.0, f64::max)
@@ -73,6 +89,8 @@ pub fn mean(values: impl IntoIterator<Item = f64>, zeros: f64) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use std::f64::consts::PI;
+
     use super::*;
 
     #[test]
@@ -85,6 +103,23 @@ mod tests {
         };
         assert!((moment(0) - 1.0).abs() < 1e-12 && moment(1).abs() < 1e-12);
         assert!((moment(2).sqrt() - 4.0).abs() < 0.05);
+    }
+
+    #[test]
+    fn a_wave_echoes_itself_after_a_period_and_its_opposite_after_half() {
+        let wave: Vec<_> = (0..800).map(|k| (f64::from(k) * PI / 4.0).sin()).collect();
+        for (lag, expected) in [(8, 1.0), (2, 0.0), (4, -1.0), (800, 0.0)] {
+            assert!(
+                (autocorrelation(&wave, lag) - expected).abs() < 0.02,
+                "{lag}"
+            );
+        }
+    }
+
+    #[test]
+    fn one_sharp_fall_outweighs_as_much_slow_rise() {
+        assert!(lean([1.0, 1.0, 1.0, -3.0].into_iter()) < -0.79);
+        assert_eq!(lean([0.0; 4].into_iter()), 0.0);
     }
 
     #[test]

@@ -35,6 +35,10 @@ pub struct Trace<'a> {
     pub fine_velocity: Vec<Vector>,
     /// Smoothed more, so that it holds whole strokes only.
     pub coarse_velocity: Vec<Vector>,
+    /// What the coarse velocity leaves out, in the screen's axes. The squares add up to one.
+    pub swings: Vec<Vector>,
+    /// The same, weighted so that those of slow motion count as much as the stroke's.
+    pub slow_swings: Vec<Vector>,
     pub speed: Vec<f64>,
     pub coarse_speed: Vec<f64>,
     /// Makes slow corrections weigh as much as the fast stroke.
@@ -77,6 +81,15 @@ impl<'a> Trace<'a> {
         let velocity = slope(&smoothed);
         let coarse_velocity = slope(&smooth(&place, 0.04));
         let speed = sizes(&velocity);
+        let coarse_speed = sizes(&coarse_velocity);
+        let swings = |floor: f64| {
+            let swing =
+                |k: usize| (velocity[k] - coarse_velocity[k]) * (floor / (coarse_speed[k] + floor));
+            let swings: Vec<_> = (0..speed.len()).map(swing).collect();
+            let energy: f64 = swings.iter().map(Vector::norm_sqr).sum();
+            let turn = heading / (energy + 1e-9).sqrt();
+            swings.into_iter().map(|swing| swing * turn).collect()
+        };
         let top = (0..speed.len()).max_by(|&a, &b| speed[a].total_cmp(&speed[b]))?;
         let left: Vec<_> = place.iter().map(|at| size(at - length)).collect();
         let travelled = smoothed.windows(2).scan(0.0, |sum, pair| {
@@ -91,7 +104,8 @@ impl<'a> Trace<'a> {
             gone: sizes(&place),
             travelled: [0.0].into_iter().chain(travelled).collect(),
             fine_velocity: slope(&smooth(&place, 0.008)),
-            coarse_speed: sizes(&coarse_velocity),
+            swings: swings(1000.0),
+            slow_swings: swings(30.0),
             log_speed: speed.iter().map(|speed| (speed + 20.0).ln()).collect(),
             acceleration: slope(&speed),
             peak: speed[top],
@@ -106,6 +120,7 @@ impl<'a> Trace<'a> {
             left,
             velocity,
             coarse_velocity,
+            coarse_speed,
             speed,
         })
     }

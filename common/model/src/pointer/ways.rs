@@ -32,6 +32,13 @@ pub struct Noise {
     pub drift: f64,
 }
 
+/// What the SVM learns of the later sittings.
+pub struct Ways {
+    pub examples: Vec<Example>,
+    /// How many ways there are beside the enrollment's.
+    pub founded: usize,
+}
+
 struct Way<'a> {
     speed: Option<Speed>,
     /// [`ANCHOR`] for a way that grows from the enrollment, and zero for one that was taught.
@@ -42,7 +49,7 @@ struct Way<'a> {
 /// Takes the sittings in the order of their making.
 ///
 /// Only a taught sitting can found a way, and sittings at different pointer speeds never share one.
-pub fn examples(places: &[Place], noise: Noise) -> Vec<Example> {
+pub fn group(places: &[Place], noise: Noise) -> Ways {
     let mut ways = Vec::<Way>::new();
     for place in places {
         if ways.iter().all(|way| way.speed != place.speed) {
@@ -65,7 +72,10 @@ pub fn examples(places: &[Place], noise: Noise) -> Vec<Example> {
     for (place, (way, _)) in matches.into_iter().skip(DOUBTED) {
         ways[way].members.push(place);
     }
-    ways.iter().flat_map(|way| way.examples(noise)).collect()
+    Ways {
+        examples: ways.iter().flat_map(|way| way.examples(noise)).collect(),
+        founded: ways.iter().filter(|way| way.anchor == 0.0).count(),
+    }
 }
 
 /// The way's number, and the squared distance from it beyond what scatter explains.
@@ -147,7 +157,7 @@ mod tests {
     }
 
     fn points(places: &[Place]) -> Vec<f64> {
-        let examples = examples(places, NOISE);
+        let examples = group(places, NOISE).examples;
         examples.iter().map(|example| example.point[0]).collect()
     }
 
@@ -156,7 +166,8 @@ mod tests {
         let far = [place(10.0, true, 1.0), place(12.0, true, 1.0)];
         assert_eq!(points(&far[..1]), [10.0]);
         assert_eq!(points(&far), [10.5, 11.5]);
-        assert_eq!(examples(&far, NOISE)[0].uncertainty, 0.5);
+        let ways = group(&far, NOISE);
+        assert_eq!((ways.founded, ways.examples[0].uncertainty), (1, 0.5));
     }
 
     #[test]

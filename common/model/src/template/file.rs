@@ -8,14 +8,14 @@ use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 use crate::packed;
 use crate::text::{from_toml, single_quoted};
 
-/// An ordinary template takes about 150 KiB. One stored byte can unpack to 60 in memory.
+/// An ordinary template takes about 200 KiB. One stored byte can unpack to 60 in memory.
 pub const MOST_BYTES: usize = 8 << 20;
 
 const VERSION: u32 = 1;
 /// Raise it with any change to what a template holds, or to how its numbers are used.
-const SCORER: u32 = 6;
+const SCORER: u32 = 7;
 /// The digest of the shipped statistics, written out so that no login has to compute it.
-const SHIPPED: &str = "8cc00d23a5f75d38";
+const SHIPPED: &str = "b8be63b0362f9fee";
 
 /// Messages never quote the file.
 #[derive(Debug, PartialEq, thiserror::Error)]

@@ -29,14 +29,6 @@ pub const FEATURES: &[Feature] = &[
         signed_log(t.place[t.stroke.1].re / t.length - 1.0, 0.1)
     })
     .folded(),
-    feature(
-        "stroke_miss",
-        [
-            "lands the first stroke nearer",
-            "lands the first stroke further off",
-        ],
-        |t| log(t.left[t.stroke.1] / t.length, 0.01),
-    ),
     feature("bow", SIDE, |t| {
         let weighted: f64 = t
             .place
@@ -52,9 +44,6 @@ pub const FEATURES: &[Feature] = &[
     }),
     feature("net_turn", [SIDE[1], SIDE[0]], |t| {
         signed_log(turns(t).flatten().sum(), 0.33)
-    }),
-    feature("total_turn", WINDING, |t| {
-        log(turns(t).flatten().map(f64::abs).sum(), 0.05)
     }),
     feature("turn_change", WINDING, |t| {
         let turns: Vec<_> = turns(t).collect();

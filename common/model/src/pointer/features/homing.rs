@@ -27,27 +27,21 @@ const RIGHTWARD: Words = [
 const DOWNWARD: Words = ["comes in more from below", "comes in more from above"];
 
 pub const FEATURES: &[Feature] = &[
-    feature("time_within_100_px", LINGERS, |t| {
-        log(within(t, 100.0), 0.03)
-    }),
     feature("time_within_40_px", LINGERS, |t| log(within(t, 40.0), 0.03)),
     feature("time_within_20_px", LINGERS, |t| log(within(t, 20.0), 0.03)).folded(),
-    feature("time_within_10_px", LINGERS, |t| log(within(t, 10.0), 0.03)).folded(),
+    feature("time_within_10_px", LINGERS, |t| log(within(t, 10.0), 0.03)),
     feature("time_within_5_px", LINGERS, |t| log(within(t, 5.0), 0.03)).folded(),
     feature("time_within_2_px", LINGERS, |t| log(within(t, 2.5), 0.03)),
-    feature("time_within_1_px", LINGERS, |t| log(within(t, 1.2), 0.03)),
     feature("time_at_rest", LINGERS, |t| log(within(t, 0.5), 0.02)).folded(),
+    feature("last_2_px", HALTS, |t| {
+        log(t.settle(0.5) - t.settle(2.5), 0.01)
+    }),
     feature("left_50_ms_before", MOVING, |t| left(t, 0.05)),
     feature("left_100_ms_before", MOVING, |t| left(t, 0.1)),
-    feature("left_150_ms_before", MOVING, |t| left(t, 0.15)),
     feature("left_200_ms_before", MOVING, |t| left(t, 0.2)).folded(),
-    feature("left_300_ms_before", MOVING, |t| left(t, 0.3)),
     feature("left_450_ms_before", MOVING, |t| left(t, 0.45)),
-    feature("path_in_last_250_ms", MOVING, |t| {
-        log(
-            t.travelled.last()? - t.at(&t.travelled, t.seconds - 0.25),
-            1.0,
-        )
+    feature("speed_200_ms_before", MOVING, |t| {
+        log(t.at(&t.speed, t.seconds - 0.2), 10.0)
     }),
     feature("time_halted", HALTS, |t| log(time_at(t, 0.0..8.0), 0.03)),
     feature("time_creeping", HALTS, |t| log(time_at(t, 8.0..40.0), 0.03)),
@@ -62,6 +56,12 @@ pub const FEATURES: &[Feature] = &[
             ),
             10.0,
         )
+    }),
+    feature("time_to_second_push", [BRISK[1], BRISK[0]], |t| {
+        let is_peak = |three: &[f64]| three[1] > three[0].max(25.0) && three[1] >= three[2];
+        let peak = t.speed[t.top..].windows(3).position(is_peak);
+        let time = peak.map_or(t.seconds, |before| t.time(t.top + before + 1));
+        log(time - t.time(t.top), 0.02)
     }),
     feature("correction_speed", BRISK, |t| {
         let moving = t.speed[t.stroke.1 + 1..]
@@ -100,6 +100,16 @@ pub const FEATURES: &[Feature] = &[
     feature("entry_8_px_down", DOWNWARD, |t| {
         Some((entry(t, 8.0) * t.heading).im)
     }),
+    feature(
+        "creep_right",
+        ["creeps more to the left", "creeps more to the right"],
+        |t| Some(mean(creeping(t).map(|way| way.re), 3.0)),
+    ),
+    feature(
+        "creep_down",
+        ["creeps more upward", "creeps more downward"],
+        |t| Some(mean(creeping(t).map(|way| way.im), 3.0)),
+    ),
     feature(
         "aim_right",
         [
@@ -147,6 +157,12 @@ fn time_at(t: &Trace, speeds: Range<f64>) -> f64 {
 fn entry(t: &Trace, radius: f64) -> Vector {
     let way = t.length - t.at(&t.place, t.settle(radius));
     way / (size(way) + 1e-9)
+}
+
+/// The directions of slow motion on the screen.
+fn creeping(t: &Trace) -> impl Iterator<Item = Vector> {
+    let slow = (0..t.speed.len()).filter(|&k| (10.0..100.0).contains(&t.speed[k]));
+    slow.map(|k| t.velocity[k] * t.heading / t.speed[k])
 }
 
 /// From the target's centre to the press, in target widths.

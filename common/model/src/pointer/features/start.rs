@@ -24,8 +24,17 @@ pub const FEATURES: &[Feature] = &[
     feature("stir_to_onset", ASTRAY, |t| {
         log(t.reach(0.05) - t.leave(2.5), 0.02)
     }),
+    feature("first_5_px", ASTRAY, |t| {
+        log(t.leave(5.0) - t.leave(0.5), 0.01)
+    }),
     feature("gone_at_100_ms", EARLY, |t| log(t.at(&t.gone, 0.1), 1.0)),
     feature("gone_at_200_ms", EARLY, |t| log(t.at(&t.gone, 0.2), 1.0)),
+    feature("gone_at_350_ms", [LATE[1], LATE[0]], |t| {
+        log(t.at(&t.gone, 0.35), 1.0)
+    }),
+    feature("speed_at_3_px", SUDDEN, |t| {
+        log(t.at(&t.speed, t.leave(3.0)), 15.0)
+    }),
     feature("speed_at_10_px", SUDDEN, |t| {
         log(t.at(&t.speed, t.leave(10.0)), 15.0)
     }),

@@ -21,9 +21,6 @@ const UNEVEN: Words = ["keeps a more even speed", "changes speed more"];
 
 pub const FEATURES: &[Feature] = &[
     feature("top_speed", FAST, |t| log(t.peak, 10.0)).folded(),
-    feature("top_breadth", LONG, |t| {
-        log(highest(t.coarse_speed.iter().copied()) / t.peak, 0.0)
-    }),
     feature("top_place", [EARLY[1], EARLY[0]], |t| {
         Some((t.place[t.top].re / t.length).clamp(-0.2, 1.2))
     }),
@@ -32,6 +29,9 @@ pub const FEATURES: &[Feature] = &[
     }),
     feature("fall_time", LONG, |t| {
         log(t.time(t.stroke.1) - t.time(t.top), 0.02)
+    }),
+    feature("third_quarter", LONG, |t| {
+        log(t.reach(0.85) - t.reach(0.6), 0.01)
     }),
     feature("time_above_half", LONG, |t| {
         log(t.faster(0.5).count() as f64 * STEP, 0.01)
@@ -72,9 +72,6 @@ pub const FEATURES: &[Feature] = &[
             0.1,
         )
     }),
-    feature("log_speed_change", UNEVEN, |t| {
-        log(mean(steps(log_speed(t)).map(f64::abs), 0.0), 0.001)
-    }),
     feature(
         "log_speed_lean",
         [
@@ -91,16 +88,6 @@ pub const FEATURES: &[Feature] = &[
             )
         },
     ),
-    feature("log_speed_ripple", ROUGH, |t| {
-        let smoothed = smooth(&t.log_speed, 0.04);
-        log(
-            mean(
-                t.under_way().map(|k| (t.log_speed[k] - smoothed[k]).abs()),
-                0.0,
-            ),
-            0.005,
-        )
-    }),
     feature("surges", SHARP, |t| {
         let broad = sizes(&slope(&smooth(&t.place, 0.08)));
         let apart: f64 = broad
