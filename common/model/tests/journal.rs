@@ -208,7 +208,7 @@ fn the_scores_of_a_fixed_simulated_recording_are_pinned() {
     };
     assert_eq!(
         judged(&journal),
-        ["24.76 after 8", "-44.47 after 8", "-41.55 after 8"]
+        ["24.11 after 8", "-42.51 after 8", "-39.96 after 8"]
     );
     journal.learn(Sitting::undated(Voucher::Code, made(2, 100, LESSON)));
     for seed in 100..106 {
@@ -216,6 +216,6 @@ fn the_scores_of_a_fixed_simulated_recording_are_pinned() {
     }
     assert_eq!(
         judged(&journal),
-        ["24.24 after 8", "29.40 after 8", "-22.63 after 8"]
+        ["23.35 after 8", "28.45 after 10", "-23.52 after 8"]
     );
 }

@@ -7,7 +7,7 @@ use super::trials::{STEP, Trial, Trials};
 
 /// The prices are in percent of owners who are turned away. This one is for the square of the
 /// percentage of strangers let in, so that no study buys ease with many of them.
-const STRANGER_PRICE: f64 = 0.5;
+const STRANGER_PRICE: f64 = 1.0;
 /// For each percent of patchworks let in.
 const PATCHWORK_PRICE: f64 = 0.5;
 /// For each movement that an owner makes.

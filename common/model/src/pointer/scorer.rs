@@ -34,7 +34,10 @@ const GAMMA: f64 = 0.2;
 /// this power of their number.
 const CROWDING: f64 = 0.3;
 /// Each later sitting counts as this share of a way, since it widens the one that it lies in.
-const SITTING_SHARE: f64 = 0.05;
+const SITTING_SHARE: f64 = 0.1;
+/// The room follows this power of what the owner's own scatter makes of it. A steady hand drifts as
+/// far as others do, and more would let strangers in on a steady set-up.
+const OWN_ROOM: f64 = 0.25;
 /// A short attempt's mean lies farther off by chance, and more so for a hand that scatters. This
 /// share of that is taken off its distance. All of it would let a stranger's luck count in full.
 const FORGIVEN: f64 = 0.5;
@@ -226,7 +229,7 @@ fn spread(means: &[Vec<Option<f64>>]) -> DMatrix<f64> {
 /// How far off strangers are expected, as a share of that for a usual owner who has every column.
 ///
 /// A set-up that shows fewer columns, or a hand that scatters more, brings strangers nearer. `own`
-/// is their squared distance by the owner's own scatter, which tells only half the story.
+/// is their squared distance by the owner's own scatter, which counts by [`OWN_ROOM`].
 fn room(population: &Population, origin: &Origin, own: f64) -> Option<f64> {
     let chance = 1.0 / TYPICAL_ATTEMPT + 1.0 / TYPICAL_ENROLLMENT;
     let noise = &population.within * chance + &population.sitting * USUAL_DRIFT;
@@ -236,7 +239,8 @@ fn room(population: &Population, origin: &Origin, own: f64) -> Option<f64> {
         Some(ratios.dot(&select(&population.between)) * STRANGERS)
     };
     let known = (0..noise.nrows()).filter(|&column| population.is_known[column]);
-    Some((own * usual(origin.columns().collect())?).sqrt() / usual(known.collect())?)
+    let shown = usual(origin.columns().collect())?;
+    Some(shown * (own / shown).powf(OWN_ROOM) / usual(known.collect())?)
 }
 
 #[cfg(test)]
