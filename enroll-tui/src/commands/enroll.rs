@@ -91,11 +91,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
             output::recovery_codes(name, &codes)
         })?;
     }
-    say(match machine::has_guarded_door(&Files::installed()) {
-        true => "The task follows the password from the next login on.",
-        false => {
-            "Nothing asks for it yet. Next, begin a trial period with `sudo mousedyn setup --audit`."
-        }
-    })?;
+    if machine::has_guarded_door(&Files::installed()) {
+        say("The task follows the password from the next login on.")?;
+    } else {
+        say("Nothing asks for the task yet. Next, begin a trial period:")?;
+        say("  sudo mousedyn setup --audit")?;
+    }
     Ok(Answer::Yes)
 }

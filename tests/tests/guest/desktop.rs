@@ -292,11 +292,12 @@ fn nothing_that_starts_over_ssh_gets_the_local_hand_or_a_free_try() {
 #[ignore = "`make guest-desktop` runs it"]
 fn login_under_kmscon_admits_the_owner_or_a_code_and_no_stranger() {
     let mut machine = guarded();
+    // Without that capability `login` cannot hang up its terminal, which would end the copy.
     machine.sh(
         "install -Dm644 /dev/stdin /etc/systemd/system/kmsconvt@.service.d/rig.conf <<END
 [Service]
 ExecStart=
-ExecStart=kmscon --vt=%I --no-switchvt --login -- /usr/bin/script -qf /tmp/mirror -c /bin/login
+ExecStart=kmscon --vt=%I --no-switchvt --login -- /usr/bin/script -qf /tmp/mirror -c 'exec setpriv --bounding-set -sys_tty_config /bin/login'
 END
         systemctl daemon-reload",
     );
