@@ -23,7 +23,7 @@ fn steers_and_clicks(kind: Kind, shape: Shape, movements: usize) {
             grep -q 'Once more' /dev/vcs && touch /run/slipped; sleep .4
         done) &");
     machine.begin(movements);
-    machine.give_code("");
+    machine.key(&["esc"]);
     machine.result();
     assert_ne!(
         machine.run("test -e /run/slipped").0,
