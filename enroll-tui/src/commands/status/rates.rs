@@ -144,10 +144,12 @@ fn load(
                 .iter()
                 .map(|one| one.movements.len())
                 .sum();
-            let older = journal
-                .movements()
-                .count()
-                .saturating_sub(logins.clamp(MOST, held));
+            let wanted = if logins < MOST {
+                held
+            } else {
+                logins.min(held)
+            };
+            let older = journal.movements().count().saturating_sub(wanted);
             movements.extend(journal.movements().skip(older).cloned());
         }
         let kind = slot.kind;
