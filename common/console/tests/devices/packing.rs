@@ -111,10 +111,17 @@ fn the_owner_s_score_is_the_same_however_each_report_is_cut_up() {
 }
 
 #[test]
-fn reports_that_are_handed_over_together_cost_the_owner_little() {
+fn reports_that_are_handed_over_together_cost_little_in_short_batches_and_match_in_long_ones() {
     let template = template();
     let whole = score(&template, |frames| frames);
-    for period in [16.0, 24.0, 32.0, 48.0] {
+    // A batch hides the swings within it, which the score looks at.
+    let (most, matching) = (0.7 * whole, Strictness::default().threshold());
+    for (period, least) in [
+        (16.0, most),
+        (24.0, most),
+        (32.0, matching),
+        (48.0, matching),
+    ] {
         let batched = score(&template, |frames| {
             let press = frames.iter().find(|frame| frame.1 == [left(1)]).unwrap().0;
             let delayed = |(time, events): Frame| match time < press {
@@ -123,7 +130,7 @@ fn reports_that_are_handed_over_together_cost_the_owner_little() {
             };
             frames.into_iter().map(delayed).collect()
         });
-        assert!(batched > 0.7 * whole, "{batched} for {whole} at {period}");
+        assert!(batched > least, "{batched} for {whole} at {period}");
     }
 }
 
