@@ -149,7 +149,10 @@ impl Guest {
         loop {
             let screen = self.screen();
             if is_there(&screen) {
-                return screen;
+                // A screen that changes while it is read has the old top and the new bottom.
+                return Some(self.screen())
+                    .filter(|again| is_there(again))
+                    .unwrap_or(screen);
             }
             if began.elapsed() > Duration::from_secs(90) {
                 let (_, log) = self.run("tail /var/log/messages || journalctl -n 10");

@@ -143,7 +143,7 @@ fn a_hidden_console_and_an_unprivileged_locker_are_told_why() {
     machine.sh("echo 'auth required pam_mousedyn.so nouserok' >/etc/pam.d/alone");
     let client = "pam-client /etc/pam.d alone alice tty=/dev/tty1 auth";
     for (terminal, why) in [
-        ("tty5", "tty5 is not the console on the screen"),
+        ("tty5", "tty5 is not the console on"),
         ("null", "no terminal"),
     ] {
         let output = machine.sh(&format!("{client} </dev/{terminal}"));

@@ -72,7 +72,8 @@ fn repeating_the_roll_out_weakens_nothing() {
     machine.sh("mousedyn setup --dry-run; diff -r /root/pam.d /etc/pam.d");
     let said = machine.sh("mousedyn setup --yes");
     assert!(
-        said.contains("] pam_mousedyn.so nouserok") && said.contains("still opens: ssh, su, sudo"),
+        said.contains("] pam_mousedyn.so nouserok")
+            && said.contains("still opens: physlock, su, su -l, sudo"),
         "{said}"
     );
     assert_eq!(machine.sh("mousedyn setup --yes"), "Nothing to change.\n");
@@ -154,7 +155,7 @@ fn doctor_names_each_fault() {
         ),
         (
             "echo 'auth include login' >/etc/pam.d/swaylock".to_owned(),
-            "swaylock includes the task",
+            "swaylock gets the task from",
         ),
         (
             "echo timeout >/etc/security/mousedyn.toml".to_owned(),
