@@ -1,6 +1,7 @@
 //! A terminal that is no console, and the challenge that binds it to the machine.
 
-use mousedyn_tests::order::{Order, Shape};
+use mousedyn_tests::order::{Hand, Order, Shape};
+use mousedyn_tests::people::STRANGER;
 
 use crate::hosts::{SSH, logged_in};
 use crate::machine::{AS_ALICE, CHALLENGE, GREETING, Machine, PROMPT, SHELL, challenge};
@@ -47,6 +48,17 @@ fn sudo_in_tmux_shows_the_task_only_after_the_challenge_and_takes_a_code_without
     machine.answer("Make this change?", "y");
     machine.wait_for(&format!("[y/N] y\n{SHELL}"));
     machine.sh("diff -r -x '*.before-mousedyn' /root/pam.d /etc/pam.d");
+}
+
+#[test]
+#[ignore = "slow: `make guest` runs it"]
+fn sudo_in_tmux_refuses_a_stranger() {
+    let mut machine = in_tmux();
+    let digits = sudo(&mut machine, "id");
+    machine.type_text(&digits);
+    machine.play(Hand::of(STRANGER));
+    assert!(!machine.wait_for("Sorry, try again").contains("uid=0"));
+    assert_eq!(machine.failed_tries(), 1);
 }
 
 #[test]
