@@ -27,7 +27,9 @@ pub fn code(stage: &mut Stage<'_>, said: &[String], seconds: f64) -> Option<Zero
     loop {
         let screen = Screen::CodePrompt(said.to_vec(), typed.len());
         match stage.next(&screen, None).ok()? {
-            Some(Event::Key(Key::Enter)) if stage.seat.now() > settled => return Some(typed),
+            Some(Event::Key(Key::Enter)) if !typed.is_empty() || stage.seat.now() > settled => {
+                return Some(typed);
+            }
             Some(Event::Key(Key::Backspace)) => drop(typed.pop()),
             Some(Event::Key(Key::Character(c))) if typed.len() < LONGEST => typed.push(c),
             _ => {}
