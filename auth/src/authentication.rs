@@ -84,10 +84,7 @@ fn status(channel: &Channel) -> Result<Decision, Refusal> {
     let overview = match store.find(store::Account { name, uid }).map_err(broken)? {
         Found::Nobody => return Ok(Decision::NotEnrolled),
         Found::Enrolled(user) => Overview::of(&*user.lock().map_err(broken)?),
-        Found::Renamed(_, misfit) | Found::Namesake(_, misfit) => Overview {
-            problems: vec![misfit.to_string()],
-            ..Overview::default()
-        },
+        Found::Renamed(_, misfit) | Found::Namesake(_, misfit) => Overview::failed(&misfit),
     };
     channel.send(&Reply::Status(format::encode(&overview).to_string()));
     Ok(Decision::Refused)

@@ -25,8 +25,7 @@ use zeroize::Zeroizing;
 
 use crate::announced::{Announced, Loan};
 use crate::channel::Channel;
-use crate::overdue;
-use crate::place::{self, Ground};
+use crate::{overdue, place};
 
 pub struct Machine<'a> {
     channel: &'a Channel,
@@ -35,7 +34,7 @@ pub struct Machine<'a> {
     arguments: &'a [String],
     asker: Asker,
     /// Found once, since a greeter has left the screen by the time that the session opens.
-    ground: OnceCell<Result<Ground, String>>,
+    ground: OnceCell<Result<Place, String>>,
     /// How a terminal window has answered its challenge.
     proof: OnceCell<Option<Proof>>,
     /// Kept from the first screen to [`Self::leave`], so that the screen switches only once.
@@ -76,25 +75,25 @@ impl<'a> Machine<'a> {
         self.spare.take();
     }
 
-    fn ground(&self) -> Result<Ground, String> {
+    fn ground(&self) -> Result<Place, String> {
         let find = || place::find(self.channel, self.parties, self.account.uid());
         self.ground.get_or_init(find).clone()
     }
 
     fn is_on_spare(&self) -> bool {
-        place::may_be_spare(self.channel, self.parties) && self.ground() == Ok(Ground::Spare)
+        self.ground() == Ok(Place::Spare)
     }
 
     fn site(&self, hang_up: &OwnedFd) -> Result<(Site, Option<Loan<'a>>), Error> {
         let unusable =
             |why: String| cannot("use this machine's own screen")(std::io::Error::other(why));
         match self.ground().map_err(unusable)? {
-            Ground::Console => {
+            Place::Console => {
                 let vt = Vt::find().map_err(|why| unusable(why.to_string()))?;
                 let loan = Loan::of_console(self.channel, vt.number() as u8);
                 Ok((Site::Console(vt), Some(loan)))
             }
-            Ground::Window => {
+            Place::Window => {
                 let loan = Loan::of_console(self.channel, 0);
                 let window = Window::open()?;
                 let known = self.proof.get().copied().flatten();
@@ -102,7 +101,7 @@ impl<'a> Machine<'a> {
                 self.proof.get_or_init(|| proof.as_ref().ok().copied());
                 Ok((Site::Window(window, proof?), Some(loan)))
             }
-            Ground::Spare => {
+            Place::Spare => {
                 let mut spare = self.spare.borrow_mut();
                 let (borrowed, _) = match &mut *spare {
                     Some(spare) => spare,
@@ -137,9 +136,9 @@ impl Host for Machine<'_> {
         }
         let is_login = doors::way(&self.parties.service) == Some(Way::Login);
         Ok(match self.ground()? {
-            Ground::Spare => Place::Spare,
-            Ground::Window if !is_login => Place::Window,
-            Ground::Console | Ground::Window => Place::Console,
+            // kmscon's terminal is no part of a session.
+            Place::Window if is_login => Place::Console,
+            place => place,
         })
     }
 

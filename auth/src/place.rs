@@ -2,6 +2,7 @@
 
 use mousedyn_console::vt::{self, NotLocal, Vt};
 use mousedyn_console::window::Window;
+use mousedyn_flow::host::Place;
 use mousedyn_protocol::Parties;
 use mousedyn_system::doors::{self, Way};
 use mousedyn_system::logind::{Logind, Session};
@@ -11,23 +12,8 @@ use crate::channel::Channel;
 
 const OTHERS: &str = "another session is on the screen";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ground {
-    Console,
-    Window,
-    Spare,
-}
-
-/// Whether the task would be on a spare console, if anywhere. It asks nobody.
-pub fn may_be_spare(channel: &Channel, parties: &Parties) -> bool {
-    let way = doors::way(&parties.service);
-    !channel.is_root()
-        || way.is_some_and(Way::is_locker)
-        || matches!(way, Some(Way::Greeter | Way::Gdm | Way::Polkit))
-}
-
 /// `uid` is that of whoever is to be authenticated.
-pub fn find(channel: &Channel, parties: &Parties, uid: u32) -> Result<Ground, String> {
+pub fn find(channel: &Channel, parties: &Parties, uid: u32) -> Result<Place, String> {
     let way = doors::way(&parties.service);
     if !channel.is_root() || way.is_some_and(Way::is_locker) {
         let home = channel.identity().map_err(|error| error.to_string())?.home;
@@ -45,11 +31,11 @@ pub fn find(channel: &Channel, parties: &Parties, uid: u32) -> Result<Ground, St
         });
     }
     let found = match Vt::find() {
-        Err(NotLocal::Pty) => Window::check().map(|()| Ground::Window),
+        Err(NotLocal::Pty) => Window::check().map(|()| Place::Window),
         Err(NotLocal::NoTerminal) if way == Some(Way::Polkit) && !peer::is_under_ssh() => {
             return spare(|front| front.map(drop).ok_or("no session is on the screen"));
         }
-        other => other.map(|_| Ground::Console),
+        other => other.map(|_| Place::Console),
     };
     found.map_err(|why| why.to_string())
 }
@@ -57,13 +43,13 @@ pub fn find(channel: &Channel, parties: &Parties, uid: u32) -> Result<Ground, St
 /// `check` gets the user's session that is on the screen, which is none at a greeter.
 fn spare(
     check: impl FnOnce(Option<&Session>) -> Result<(), &'static str>,
-) -> Result<Ground, String> {
+) -> Result<Place, String> {
     if !vt::are_shown() {
         return Err("this kernel shows no console to switch to".to_owned());
     }
     let front = Logind::default().in_front().map_err(|e| e.to_string())?;
     check(front.as_ref())?;
-    Ok(Ground::Spare)
+    Ok(Place::Spare)
 }
 
 /// Desktops start their lockers from the user's service manager, where an ssh session can start

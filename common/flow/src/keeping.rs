@@ -70,10 +70,8 @@ pub fn replace(
     date: u64,
 ) -> Result<(), Fault> {
     note(records, Happening::NewEnrollment, date)?;
-    let (mut enrollment, slot) = (enrollment.clone(), enrollment.slot());
-    if records.slots()?.contains(&slot)
-        && let Ok(old) = records.enrollment(slot)
-    {
+    let mut enrollment = enrollment.clone();
+    if let Ok(old) = records.enrollment(enrollment.slot()) {
         let dates = old.lineage.replaced.into_iter().chain([old.enrolled]);
         let own = enrollment.enrolled;
         (enrollment.lineage).add_replaced(dates.filter(|date| *date != own));

@@ -32,6 +32,14 @@ impl Overview {
         overview
     }
 
+    /// Of a user of whom nothing can be read.
+    pub fn failed(why: &dyn std::error::Error) -> Self {
+        Self {
+            problems: vec![why.to_string()],
+            ..Self::default()
+        }
+    }
+
     fn note<T>(&mut self, read: Result<T, Fault>) -> Option<T> {
         read.map_err(|fault| self.problems.push(fault.text)).ok()
     }

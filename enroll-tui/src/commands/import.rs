@@ -186,12 +186,17 @@ impl Import<'_> {
         self.top_up(&*local, name, merged)
     }
 
-    fn first_codes(&self, name: &str, carried: Option<&Codes>) -> anyhow::Result<Codes> {
-        let mut codes = Codes::default();
+    /// Removed sheets are retired first, so that the file cannot bring one back.
+    fn with_carried(&self, mut codes: Codes, name: &str, carried: Option<&Codes>) -> Codes {
         codes.retire(&self.removals.sheets(name));
-        carried
-            .into_iter()
-            .for_each(|carried| codes.merge(carried, true));
+        if let Some(carried) = carried {
+            codes.merge(carried, self.arguments.replace);
+        }
+        codes
+    }
+
+    fn first_codes(&self, name: &str, carried: Option<&Codes>) -> anyhow::Result<Codes> {
+        let mut codes = self.with_carried(Codes::default(), name, carried);
         if codes.left() == 0 && !self.arguments.no_codes {
             let (fresh, shown) = Codes::issue(&mut rand::make_rng::<StdRng>());
             output::recovery_codes(name, &shown)?;
@@ -210,11 +215,7 @@ impl Import<'_> {
         let Ok(before) = records.codes() else {
             return Ok(());
         };
-        let mut codes = before.clone();
-        codes.retire(&self.removals.sheets(name));
-        carried
-            .into_iter()
-            .for_each(|carried| codes.merge(carried, self.arguments.replace));
+        let codes = self.with_carried(before.clone(), name, carried);
         if codes == before {
             return Ok(());
         }

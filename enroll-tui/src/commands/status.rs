@@ -11,7 +11,7 @@ use mousedyn_flow::records::history::{Happening, Notice};
 use mousedyn_model::device::Kind;
 use mousedyn_model::text::{count, duration};
 use mousedyn_protocol::{Order, SOCKET};
-use mousedyn_store::{User, format};
+use mousedyn_store::format;
 use mousedyn_system::clock;
 use serde::Serialize;
 
@@ -99,21 +99,18 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
 fn stored(names: &[String]) -> anyhow::Result<Vec<Status>> {
     let store = users::store()?;
     let one = |name: String| {
-        let read = |user: User| {
+        let user = match store.user(&name).transpose() {
+            Some(user) => user,
+            // This says why there is none.
+            None => Ok(users::stored(&store, &name)?),
+        };
+        let overview = user.and_then(|user| {
             let stray = users::stray(&store, &name, &user);
             let mut overview = Overview::of(&user.files()?);
             overview.problems.splice(..0, stray);
             Ok(overview)
-        };
-        let user = match store.user(&name) {
-            Ok(None) => Ok(Some(users::stored(&store, &name)?)),
-            other => other,
-        };
-        let overview = user.and_then(|user| user.map_or(Ok(Overview::default()), read));
-        let overview = overview.unwrap_or_else(|error| Overview {
-            problems: vec![error.to_string()],
-            ..Overview::default()
         });
+        let overview = overview.unwrap_or_else(|error| Overview::failed(&error));
         Ok(Status::new(name, overview))
     };
     users::chosen(&store, names)?.into_iter().map(one).collect()

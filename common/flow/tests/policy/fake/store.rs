@@ -179,8 +179,11 @@ impl Records for Lock<'_> {
     }
 
     fn enrollment(&self, slot: Slot) -> Result<Enrollment, Fault> {
-        self.0
-            .call("enrollment", |kept| kept.enrollments[&slot].clone())
+        let found = self
+            .0
+            .call("enrollment", |kept| kept.enrollments.get(&slot).cloned())?;
+        let (cause, text) = (Cause::Damaged, format!("there is no {slot}"));
+        found.ok_or(Fault { cause, text })
     }
 
     fn set_enrollment(&self, enrollment: &Enrollment) -> Result<(), Fault> {
