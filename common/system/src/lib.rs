@@ -6,3 +6,4 @@ pub mod doors;
 pub mod input;
 pub mod logind;
 pub mod peer;
+pub mod unlocks;
