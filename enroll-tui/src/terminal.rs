@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use crossterm::event::{self, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use crossterm::{cursor, execute, style, terminal};
-use mousedyn_console::input::Pointers;
 use mousedyn_console::paint::{FRAME, Painter};
 use mousedyn_console::view::{Blocks, Grid, fits};
 use mousedyn_console::vt::palette as console_colours;
 use mousedyn_console::wording;
 use mousedyn_flow::screen::{Escape, Screen};
 use mousedyn_flow::seat::{Device, Error, Event, Key, Report, Seat, Signal, cannot};
+use mousedyn_input::Pointers;
 use mousedyn_model::device::Kind;
 use mousedyn_system::clock;
 

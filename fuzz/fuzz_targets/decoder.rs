@@ -4,7 +4,7 @@
 
 use evdev::{InputEvent, KeyCode, PropType, RelativeAxisCode};
 use libfuzzer_sys::fuzz_target;
-use mousedyn_console::input::{Desk, Signal};
+use mousedyn_input::{Desk, Signal};
 use mousedyn_system::input::{Axis, Description};
 
 /// The bus and ids, and the codes of the properties, keys, relative axes and absolute axes.

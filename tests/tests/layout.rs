@@ -13,8 +13,9 @@ const CRATES: &[(&str, &[&str])] = &[
         &["console", "flow", "model", "protocol", "store", "system"],
     ),
     ("common/command", &["model"]),
-    ("common/console", &["flow", "model", "system"]),
+    ("common/console", &["flow", "input", "model", "system"]),
     ("common/flow", &["model"]),
+    ("common/input", &["model", "system"]),
     ("common/lab", &["model"]),
     ("common/model", &[]),
     ("common/protocol", &[]),
@@ -25,16 +26,16 @@ const CRATES: &[(&str, &[&str])] = &[
     (
         "watch",
         &[
-            "command", "console", "lab", "model", "store", "system", "watchd",
+            "command", "input", "lab", "model", "store", "system", "watchd",
         ],
     ),
     (
         "watch/daemon",
-        &["command", "console", "model", "store", "system"],
+        &["command", "input", "model", "store", "system"],
     ),
 ];
 const COMMON: &[&str] = &[
-    "command", "console", "flow", "lab", "model", "protocol", "store", "system",
+    "command", "console", "flow", "input", "lab", "model", "protocol", "store", "system",
 ];
 
 /// A path's segments. That of a module starts below the crate's root.

@@ -7,13 +7,13 @@
 use std::os::fd::{AsFd, BorrowedFd};
 
 use mousedyn_flow::seat::{Error, Key, cannot};
+use mousedyn_input::Keyboards;
+use mousedyn_input::keys::{self, Edge};
 use mousedyn_system::clock;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rustix::event::{PollFd, PollFlags, poll};
 
-use crate::input::Keyboards;
-use crate::input::keys::{self, Edge};
 use crate::messages;
 use crate::tty::Tty;
 

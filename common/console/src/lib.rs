@@ -1,8 +1,7 @@
-//! Input devices, the virtual terminal and the screens.
+//! The virtual terminal and the screens.
 
 mod challenge;
 mod display;
-pub mod input;
 pub mod local;
 pub mod messages;
 pub mod paint;

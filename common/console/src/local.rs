@@ -8,13 +8,13 @@ use std::time::Duration;
 
 use mousedyn_flow::screen::{Escape, Screen};
 use mousedyn_flow::seat::{Device, Error, Event, Key, Seat, Sense, cannot};
+use mousedyn_input::keys::us_letter;
+use mousedyn_input::{Keyboards, Pointers, Tracker};
 use mousedyn_system::clock;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
 
 use crate::display::GLANCE;
-use crate::input::keys::us_letter;
-use crate::input::{Keyboards, Pointers, Tracker};
 use crate::paint::{FRAME, Palette};
 use crate::surface::{Site, Surface};
 use crate::view::Grid;
@@ -55,7 +55,8 @@ impl Local {
         };
         Ok(Self {
             switches,
-            pointers: Pointers::open(site.receivers())?,
+            pointers: Pointers::open(site.receivers())
+                .map_err(cannot("open the devices in /dev/input"))?,
             surface: Surface::new(site, palette)?,
             keyboards: Keyboards::default(),
             tracker: None,

@@ -3,10 +3,10 @@
 use std::os::fd::AsFd;
 
 use mousedyn_flow::seat::{Error, cannot};
+use mousedyn_input::Receivers;
+use mousedyn_input::keys::us_letter;
 
 use crate::display::Display;
-use crate::input::Receivers;
-use crate::input::keys::us_letter;
 use crate::paint::Palette;
 use crate::tty::Tty;
 use crate::view::View;

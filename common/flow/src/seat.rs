@@ -2,8 +2,8 @@
 
 use std::io;
 
-use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Point;
+pub use mousedyn_model::report::{Device, Report, Signal};
 
 use crate::screen::{Escape, Screen};
 
@@ -28,17 +28,6 @@ pub trait Seat {
     fn sleep(&mut self, _until: f64) {}
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Device {
-    /// As in its reports.
-    pub id: u32,
-    pub kind: Kind,
-    /// As the device gives it, but with control characters spelled out, since it is stored.
-    pub name: String,
-    /// Another program has grabbed it, and we hear nothing from it.
-    pub is_held: bool,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
     Key(Key),
@@ -54,35 +43,6 @@ pub enum Event {
         time: f64,
         at: Option<Point>,
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Report {
-    /// Tells devices apart. No number is used twice.
-    pub device: u32,
-    pub kind: Kind,
-    pub time: f64,
-    pub signal: Signal,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Signal {
-    /// In counts, or millimetres on a touchpad.
-    Motion(Point),
-    /// As shares of a tablet's width and height.
-    Place(Point),
-    /// Either main button, so that it does not matter which hand is used.
-    Button {
-        is_down: bool,
-    },
-    /// A finger's tap on a touchpad.
-    Tap {
-        is_down: bool,
-    },
-    /// The kernel's queue ran over.
-    Lost,
-    Plugged,
-    Unplugged,
 }
 
 #[derive(Clone, Copy, Debug)]

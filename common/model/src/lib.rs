@@ -12,6 +12,7 @@ pub mod packed;
 pub mod pointer;
 pub mod recording;
 pub mod replay;
+pub mod report;
 pub mod run;
 pub mod secret;
 pub mod signals;

@@ -5,10 +5,10 @@ mod findings;
 mod stacks;
 mod store;
 
-use mousedyn_console::input::{Pointers, Receivers};
 use mousedyn_console::view::fits;
 use mousedyn_console::vt;
 use mousedyn_flow::seat::Device;
+use mousedyn_input::{Pointers, Receivers};
 use mousedyn_protocol::PROGRAM;
 
 use self::findings::Findings;
@@ -77,7 +77,9 @@ impl Findings {
     fn pointers(&mut self) -> Vec<Device> {
         let devices = Pointers::open(Receivers::Shared).map(|pointers| pointers.devices());
         let devices = devices
-            .inspect_err(|error| self.note(error))
+            .inspect_err(|error| {
+                self.note(format!("cannot open the devices in /dev/input: {error}"))
+            })
             .unwrap_or_default();
         let (held, free): (Vec<_>, Vec<_>) = devices.into_iter().partition(|device| device.is_held);
         for Device { kind, name, .. } in &free {

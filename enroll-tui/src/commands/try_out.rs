@@ -1,6 +1,5 @@
 //! `mousedyn try`
 
-use mousedyn_console::input::{Pointers, Receivers};
 use mousedyn_flow::enroll::rounds::Rounds;
 use mousedyn_flow::enroll::{Error, ROUNDS, warm_up};
 use mousedyn_flow::records::enrollment::{Cache, Enrollment, Sealable};
@@ -10,6 +9,7 @@ use mousedyn_flow::seat::Seat;
 use mousedyn_flow::task::hand::Hand;
 use mousedyn_flow::task::stage::{Stage, Stop};
 use mousedyn_flow::task::verdict::Go;
+use mousedyn_input::{Pointers, Receivers};
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::template::Strictness;
 use rand::SeedableRng;

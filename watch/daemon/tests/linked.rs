@@ -22,3 +22,12 @@ fn the_unit_starts_a_program_without_candle_or_the_lab() {
         assert!(!service.contains(name), "the service links {name}");
     }
 }
+
+#[test]
+fn the_service_links_no_screen_library() {
+    let [service, console] = ["mousedyn-watchd", "mousedyn-console"].map(linked_into);
+    for name in ["ratatui", "mousedyn_console"] {
+        assert!(console.contains(name), "{name} has another name");
+        assert!(!service.contains(name), "the service links {name}");
+    }
+}

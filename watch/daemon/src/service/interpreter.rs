@@ -1,7 +1,7 @@
 //! From one device's kernel events to actions. It touches no device itself.
 
 use evdev::{EventSummary, InputEvent, PropType, SynchronizationCode};
-use mousedyn_console::input::{Desk, Report, Signal, Socket};
+use mousedyn_input::{Desk, Report, Signal, Socket};
 use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Point;
 use mousedyn_system::input::{Description, time};

@@ -9,7 +9,7 @@ use std::thread;
 
 use anyhow::Context;
 use evdev::KeyCode;
-use mousedyn_console::input::Desk;
+use mousedyn_input::Desk;
 use mousedyn_model::device::Kind;
 use mousedyn_system::clock;
 use mousedyn_system::input::{News, Reader};

@@ -1,7 +1,7 @@
 //! One slot of a touchpad: what is in it, and how that has moved.
 
-use super::burst::TOGETHER;
-use super::quirks::Scale;
+use crate::burst::TOGETHER;
+use crate::quirks::Scale;
 
 /// A step of more millimetres than this, at more a second than [`FASTEST`], is no finger's: the
 /// pad has taken one finger for another.

@@ -2,11 +2,13 @@
 //!
 //! Only `pointers` and `senses` touch devices. The rest works on descriptions and events.
 
+#![forbid(unsafe_code)]
+
 mod burst;
 mod contact;
 mod decoder;
 mod desk;
-pub(crate) mod keys;
+pub mod keys;
 mod kin;
 mod pointers;
 mod quirks;
@@ -15,8 +17,8 @@ mod shape;
 mod switch;
 mod touch;
 
-pub use mousedyn_flow::seat::{Report, Signal};
+pub use mousedyn_model::report::{Report, Signal};
 
 pub use self::desk::{Desk, Socket};
 pub use self::pointers::{Pointers, Receivers};
-pub(crate) use self::senses::{Keyboards, Tracker};
+pub use self::senses::{Keyboards, Tracker};

@@ -4,12 +4,12 @@ use evdev::{
     AbsoluteAxisCode as Abs, EventSummary, InputEvent, KeyCode as Key, RelativeAxisCode as Rel,
     SynchronizationCode as Sync,
 };
-use mousedyn_flow::seat::Signal;
 use mousedyn_model::movement::Point;
+use mousedyn_model::report::Signal;
 use mousedyn_system::input::{Axis, Description, time};
 
-use super::shape::Shape;
-use super::touch::Pad;
+use crate::shape::Shape;
+use crate::touch::Pad;
 
 pub struct Decoder {
     surfaces: Vec<Surface>,

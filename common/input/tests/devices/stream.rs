@@ -1,7 +1,7 @@
 //! Writes kernel events, and plays them to a desk.
 
 use evdev::{AbsoluteAxisCode as Abs, InputEvent, KeyCode as Key, RelativeAxisCode as Rel};
-use mousedyn_console::input::{Desk, Report, Signal};
+use mousedyn_input::{Desk, Report, Signal};
 use mousedyn_model::movement::Point;
 use mousedyn_system::input::Description;
 

@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 
 use evdev::InputEvent;
-use mousedyn_flow::seat::{Device, Report, Signal};
 use mousedyn_model::device::Kind;
+use mousedyn_model::report::{Device, Report, Signal};
 use mousedyn_model::text::plain;
 use mousedyn_system::input::Description;
 
-use super::burst::Bursts;
-use super::decoder::{Act, Buttons, Decoder};
-use super::kin::{self, Part};
-use super::quirks;
-use super::shape::{Shape, has_only_buttons, shapes};
-use super::switch::Switch;
+use crate::burst::Bursts;
+use crate::decoder::{Act, Buttons, Decoder};
+use crate::kin::{self, Member};
+use crate::quirks;
+use crate::shape::{Shape, has_only_buttons, shapes};
+use crate::switch::Switch;
 
 /// Seconds for which a pointer that has moved may be the one that a shared button is meant for.
 const IN_USE: f64 = 10.0;
@@ -194,15 +194,15 @@ impl Desk {
     /// The pointers that a press is for: of those that the button belongs to, the ones in use.
     /// The last to move is not enough, since a stick that drifts would take a touchpad's clicks.
     fn clicked(&self, socket: Socket, set: Buttons, time: f64) -> Vec<usize> {
-        let part = |socket| {
-            self.nodes.get(&socket).map(|node| Part {
+        let member = |socket| {
+            self.nodes.get(&socket).map(|node| Member {
                 node: &node.description,
                 kind: node.kind,
             })
         };
         let belongs = |pointer: &Pointer| {
-            let parts = part(socket).zip(part(pointer.socket));
-            parts.is_some_and(|(button, other)| match set {
+            let members = member(socket).zip(member(pointer.socket));
+            members.is_some_and(|(button, other)| match set {
                 Buttons::Main => pointer.socket == socket || kin::share_buttons(button, other),
                 Buttons::Spare => kin::has_buttons_of(button, other),
             })

@@ -1,7 +1,7 @@
 //! What each node is taken for.
 
 use evdev::{AbsoluteAxisCode as Abs, BusType, KeyCode as Key, PropType};
-use mousedyn_console::input::{Desk, Signal};
+use mousedyn_input::{Desk, Signal};
 use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Point;
 use mousedyn_system::input::Description;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mousedyn_console::input::Signal;
+use mousedyn_input::Signal;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

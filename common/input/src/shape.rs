@@ -4,7 +4,7 @@ use evdev::{AbsoluteAxisCode as Abs, BusType, KeyCode as Key, PropType, Relative
 use mousedyn_model::device::Kind;
 use mousedyn_system::input::{Axis, Description};
 
-use super::quirks;
+use crate::quirks;
 
 /// A button pad declares axes of one step, only so that it is grouped with its pen.
 const FEWEST_STEPS: f64 = 16.0;

@@ -1,7 +1,7 @@
 //! One simulated hand, whose motion is packed in different ways.
 
 use evdev::AbsoluteAxisCode as Abs;
-use mousedyn_console::input::Signal;
+use mousedyn_input::Signal;
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::journal::Journal;
 use mousedyn_model::movement::{Movement, Point, Sample};

@@ -10,7 +10,7 @@ use mousedyn_model::movement::Point;
 use mousedyn_system::input::{Axis, News, Reader, time};
 use rustix::time::ClockId;
 
-use super::keys::Edge;
+use crate::keys::Edge;
 
 #[derive(Default)]
 pub struct Keyboards(Option<Reader<()>>);

@@ -1,6 +1,6 @@
 //! A button's contact, which bounces when it is worn.
 
-use mousedyn_flow::seat::Signal;
+use mousedyn_model::report::Signal;
 
 /// No finger lets go and presses again within this many seconds.
 const BOUNCE: f64 = 0.02;

@@ -4,12 +4,12 @@
 //! its owner out, so a contact that behaves like the only finger there is comes to count as one.
 
 use evdev::{AbsoluteAxisCode as Abs, EventSummary, KeyCode as Key};
-use mousedyn_flow::seat::Signal;
 use mousedyn_model::movement::Point;
+use mousedyn_model::report::Signal;
 use mousedyn_system::input::{Axis, Description};
 
-use super::contact::{Contact, Scales, Touch, length, sum};
-use super::quirks;
+use crate::contact::{Contact, Scales, Touch, length, sum};
+use crate::quirks;
 
 const SLOTS: usize = 16;
 const MT_TOOL_PALM: i32 = 2;

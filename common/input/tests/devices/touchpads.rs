@@ -1,7 +1,7 @@
 //! Fingers, and what else touches a pad.
 
 use evdev::{AbsoluteAxisCode as Abs, BusType, KeyCode as Key, PropType};
-use mousedyn_console::input::Signal;
+use mousedyn_input::Signal;
 use mousedyn_system::input::Description;
 
 use crate::hardware::*;

@@ -10,15 +10,15 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use evdev::KeyCode;
-use mousedyn_flow::seat::{Device, Error, Report, Signal, cannot};
+use mousedyn_model::report::{Device, Report, Signal};
 use mousedyn_system::clock;
 use mousedyn_system::input::{Description, News, Node, Reader};
 use rustix::event::{EventfdFlags, PollFd, PollFlags, eventfd, poll};
 use rustix::io::Errno;
 use rustix::time::ClockId;
 
-use super::desk::{Desk, Socket};
-use super::keys::Edge;
+use crate::desk::{Desk, Socket};
+use crate::keys::Edge;
 
 /// Eight seconds at 8 kHz. More than that is dropped, and reported as lost.
 const MOST_WAITING: usize = 1 << 16;
@@ -65,13 +65,10 @@ struct Opened {
 }
 
 impl Pointers {
-    pub fn open(receivers: Receivers) -> Result<Self, Error> {
-        let (reader, desk, shared) =
-            open(receivers).map_err(cannot("open the devices in /dev/input"))?;
+    pub fn open(receivers: Receivers) -> io::Result<Self> {
+        let (reader, desk, shared) = open(receivers)?;
         let (shared, theirs) = (Arc::clone(&shared), shared);
-        let thread = thread::Builder::new()
-            .spawn(move || run(reader, desk, &theirs))
-            .map_err(cannot("start a thread"))?;
+        let thread = thread::Builder::new().spawn(move || run(reader, desk, &theirs))?;
         Ok(Self {
             shared,
             thread: Some(thread),
@@ -94,7 +91,7 @@ impl Pointers {
     }
 
     /// The keys of grabbed receivers since the last call.
-    pub(crate) fn take_keys(&self) -> Vec<Edge> {
+    pub fn take_keys(&self) -> Vec<Edge> {
         mem::take(&mut self.shared.state().keys)
     }
 }

@@ -4,18 +4,18 @@ use evdev::{BusType, PropType};
 use mousedyn_model::device::Kind;
 use mousedyn_system::input::Description;
 
-use super::quirks;
+use crate::quirks;
 
 /// A node, and the kind of pointer that it mainly is, if any.
 #[derive(Clone, Copy)]
-pub struct Part<'a> {
+pub struct Member<'a> {
     pub node: &'a Description,
     pub kind: Option<Kind>,
 }
 
 /// Whether the main buttons of either click for the other.
-pub fn share_buttons(one: Part<'_>, other: Part<'_>) -> bool {
-    let is_pair = |a: Part<'_>, b: Part<'_>| {
+pub fn share_buttons(one: Member<'_>, other: Member<'_>) -> bool {
+    let is_pair = |a: Member<'_>, b: Member<'_>| {
         carries_stick(a, b)
             || quirks::is_virtualbox_integration(a.node) && quirks::is_emulated_mouse(b.node)
     };
@@ -23,12 +23,12 @@ pub fn share_buttons(one: Part<'_>, other: Part<'_>) -> bool {
 }
 
 /// Whether the pad's spare buttons are the stick's, as on ThinkPads from 2015.
-pub fn has_buttons_of(pad: Part<'_>, stick: Part<'_>) -> bool {
+pub fn has_buttons_of(pad: Member<'_>, stick: Member<'_>) -> bool {
     is_pad_and_stick(pad, stick)
         && (is_built_in(pad.node) && is_built_in(stick.node) || share_buttons(pad, stick))
 }
 
-fn is_one_device(one: Part<'_>, other: Part<'_>) -> bool {
+fn is_one_device(one: Member<'_>, other: Member<'_>) -> bool {
     let (a, b) = (one.node, other.node);
     // Devices on one radio share their path, and differ in these.
     if (a.bus, a.vendor, a.product, &a.unique) != (b.bus, b.vendor, b.product, &b.unique) {
@@ -46,7 +46,7 @@ fn is_one_device(one: Part<'_>, other: Part<'_>) -> bool {
 }
 
 /// The stick is wired through the pad, or the pad's top edge stands in for its buttons.
-fn carries_stick(pad: Part<'_>, stick: Part<'_>) -> bool {
+fn carries_stick(pad: Member<'_>, stick: Member<'_>) -> bool {
     let parents = pad.node.origin.parent.as_ref();
     let parents = parents.zip(stick.node.origin.parent.as_ref());
     let is_below = parents.is_some_and(|(pad, stick)| stick.starts_with(pad));
@@ -56,7 +56,7 @@ fn carries_stick(pad: Part<'_>, stick: Part<'_>) -> bool {
         && (is_below || is_wired && is_built_in(pad.node) && is_built_in(stick.node))
 }
 
-fn is_pad_and_stick(pad: Part<'_>, stick: Part<'_>) -> bool {
+fn is_pad_and_stick(pad: Member<'_>, stick: Member<'_>) -> bool {
     (pad.kind, stick.kind) == (Some(Kind::Touchpad), Some(Kind::Stick))
 }
 

@@ -3,8 +3,8 @@
 //! A remapper may send X and Y as frames of their own, and a radio or a hypervisor several reports
 //! at once. Taken singly, the pieces would look like a hand that moves in jerks.
 
-use mousedyn_flow::seat::Signal;
 use mousedyn_model::movement::Point;
+use mousedyn_model::report::Signal;
 
 // All in seconds.
 /// Frames this close can be one report. Those of a 1 kHz mouse are not.

@@ -1,7 +1,7 @@
 //! Switches that bounce, and buttons that come through another node.
 
 use evdev::{AbsoluteAxisCode as Abs, BusType, KeyCode as Key, PropType};
-use mousedyn_console::input::{Desk, Signal};
+use mousedyn_input::{Desk, Signal};
 use mousedyn_model::device::Kind;
 use mousedyn_system::input::Description;
 
