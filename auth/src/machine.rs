@@ -16,10 +16,10 @@ use mousedyn_flow::seat::{Error, Seat, cannot};
 use mousedyn_flow::store::Fault;
 use mousedyn_flow::task::stage::Stage;
 use mousedyn_model::text::plain;
+use mousedyn_pamd::doors::{self, Way};
 use mousedyn_protocol::{PROMPT_SECONDS, Parties, Reply};
 use mousedyn_system::account::{self, Account};
 use mousedyn_system::clock;
-use mousedyn_system::doors::{self, Way};
 use rand::rngs::StdRng;
 use zeroize::Zeroizing;
 

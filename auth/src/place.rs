@@ -3,8 +3,8 @@
 use mousedyn_console::vt::{self, NotLocal, Vt};
 use mousedyn_console::window::Window;
 use mousedyn_flow::host::Place;
+use mousedyn_pamd::doors::{self, Way};
 use mousedyn_protocol::Parties;
-use mousedyn_system::doors::{self, Way};
 use mousedyn_system::logind::{Logind, Session};
 use mousedyn_system::peer::{self, Home};
 

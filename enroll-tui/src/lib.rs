@@ -2,12 +2,12 @@
 
 #![forbid(unsafe_code)]
 
+pub mod changes;
 mod commands;
 mod console;
 mod files;
 mod machine;
 mod output;
-pub mod pam;
 mod service;
 mod simulated;
 mod terminal;

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use mousedyn_console::vt;
-use mousedyn_system::doors::{DOORS, Door, Way};
+use mousedyn_pamd::doors::{DOORS, Door, Way};
+use mousedyn_pamd::files::{Files, entries};
+use mousedyn_pamd::{MODULE, Stack};
 
-use crate::pam::files::{Files, entries};
-use crate::pam::{MODULE, Stack};
 use crate::service;
 
 const LIBRARIES: [&str; 4] = ["/usr/lib", "/usr/lib64", "/lib", "/lib64"];

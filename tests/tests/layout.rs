@@ -10,7 +10,9 @@ use std::path::Path;
 const CRATES: &[(&str, &[&str])] = &[
     (
         "auth",
-        &["console", "flow", "model", "protocol", "store", "system"],
+        &[
+            "console", "flow", "model", "pamd", "protocol", "store", "system",
+        ],
     ),
     ("common/command", &["model"]),
     ("common/console", &["flow", "input", "model", "system"]),
@@ -18,6 +20,7 @@ const CRATES: &[(&str, &[&str])] = &[
     ("common/input", &["model", "system"]),
     ("common/lab", &["model"]),
     ("common/model", &[]),
+    ("common/pamd", &["system"]),
     ("common/protocol", &[]),
     ("common/store", &["flow", "model"]),
     ("common/system", &[]),
@@ -35,7 +38,7 @@ const CRATES: &[(&str, &[&str])] = &[
     ),
 ];
 const COMMON: &[&str] = &[
-    "command", "console", "flow", "input", "lab", "model", "protocol", "store", "system",
+    "command", "console", "flow", "input", "lab", "model", "pamd", "protocol", "store", "system",
 ];
 
 /// A path's segments. That of a module starts below the crate's root.

@@ -2,7 +2,6 @@
 
 pub mod account;
 pub mod clock;
-pub mod doors;
 pub mod input;
 pub mod logind;
 pub mod peer;

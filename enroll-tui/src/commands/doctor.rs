@@ -9,11 +9,11 @@ use mousedyn_console::view::fits;
 use mousedyn_console::vt;
 use mousedyn_flow::seat::Device;
 use mousedyn_input::{Pointers, Receivers};
+use mousedyn_pamd::MODULE;
 use mousedyn_protocol::PROGRAM;
 
 use self::findings::Findings;
 use crate::output::{Answer, print, say};
-use crate::pam::MODULE;
 use crate::{machine, users};
 
 #[derive(clap::Args)]

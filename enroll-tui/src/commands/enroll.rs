@@ -8,12 +8,12 @@ use mousedyn_flow::host::Message;
 use mousedyn_flow::records::additions::Additions;
 use mousedyn_flow::records::enrollment::Summary;
 use mousedyn_flow::store::Records;
+use mousedyn_pamd::files::Files;
 use mousedyn_store::settings;
 use mousedyn_system::clock;
 use rand::rngs::StdRng;
 
 use crate::output::{self, Answer, say};
-use crate::pam::files::Files;
 use crate::{console, machine, users};
 
 #[derive(clap::Args)]

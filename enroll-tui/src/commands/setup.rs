@@ -5,15 +5,15 @@ mod intent;
 use std::io::IsTerminal;
 
 use anyhow::ensure;
+use mousedyn_pamd::FOLDER;
+use mousedyn_pamd::edit::Mode;
+use mousedyn_pamd::files::{Change, Files};
 use similar::TextDiff;
 
 use self::intent::{Intent, Request, guard, undo};
 use crate::output::{Answer, agrees, say};
-use crate::pam::FOLDER;
-use crate::pam::edit::Mode;
-use crate::pam::files::{Change, Files};
 use crate::service::{self, UNIT};
-use crate::{machine, users};
+use crate::{changes, machine, users};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -87,7 +87,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
         .map(service::turn)
         .transpose()?;
     for change in &changes {
-        if let Some(backup) = change.make()? {
+        if let Some(backup) = changes::make(change)? {
             say(format!("The old file is kept as {}.", backup.display()))?;
         }
     }

@@ -3,13 +3,13 @@
 use anyhow::bail;
 use mousedyn_flow::keeping;
 use mousedyn_flow::store::{self, Records};
+use mousedyn_pamd::edit;
+use mousedyn_pamd::files::Files;
 use mousedyn_store::Store;
 use mousedyn_system::account::{self, Account};
 
 use crate::output::{Answer, complain, say};
-use crate::pam::edit;
-use crate::pam::files::Files;
-use crate::users;
+use crate::{changes, users};
 
 /// No account can have this uid.
 const NOBODY: u32 = u32::MAX;
@@ -66,11 +66,11 @@ fn user(store: &Store, name: &str) -> anyhow::Result<()> {
 }
 
 /// Mends every stack that it can, and gives what is still wrong.
-fn stacks() -> anyhow::Result<Vec<anyhow::Error>> {
+fn stacks() -> anyhow::Result<Vec<mousedyn_pamd::Error>> {
     let mut files = Files::installed();
     let troubles = edit::upgrade(&mut files)?;
     for change in files.changes()? {
-        change.make()?;
+        changes::make(&change)?;
         if change.is_service() {
             say(format!("Updated {}.", change.path.display()))?;
         }

@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use mousedyn::pam::Stack;
-use mousedyn::pam::edit::{self, Mode};
-use mousedyn::pam::files::Files;
-use mousedyn::pam::simulate::Report;
+use mousedyn_pamd::Stack;
+use mousedyn_pamd::edit::{self, Mode};
+use mousedyn_pamd::files::Files;
+use mousedyn_pamd::simulate::Report;
 use mousedyn_tests::repository;
 use tempfile::TempDir;
 
@@ -171,11 +171,14 @@ impl Folder {
         drop(fs::remove_file(self.path("/tally/nobody")));
     }
 
-    fn change<T>(&self, plan: impl FnOnce(&mut Files) -> anyhow::Result<T>) -> anyhow::Result<T> {
+    fn change<T>(
+        &self,
+        plan: impl FnOnce(&mut Files) -> mousedyn_pamd::Result<T>,
+    ) -> anyhow::Result<T> {
         let mut files = self.files();
         let result = plan(&mut files)?;
         for change in files.changes()? {
-            change.make()?;
+            mousedyn::changes::make(&change)?;
         }
         Ok(result)
     }

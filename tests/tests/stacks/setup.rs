@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use mousedyn::pam::edit::Mode::*;
-use mousedyn::pam::simulate::Fault;
+use mousedyn_pamd::edit::Mode::*;
+use mousedyn_pamd::simulate::Fault;
 
 use crate::folder::Outcome::*;
 use crate::folder::Who::*;

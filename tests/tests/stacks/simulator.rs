@@ -2,9 +2,10 @@
 
 use std::fs;
 
-use mousedyn::pam::Stack;
-use mousedyn::pam::dispatch::Impression;
-use mousedyn::pam::simulate::Fault::{self, *};
+use mousedyn_pamd::Stack;
+use mousedyn_pamd::dispatch::Impression;
+use mousedyn_pamd::edit::Mode;
+use mousedyn_pamd::simulate::Fault::{self, *};
 use mousedyn_tests::repository;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
@@ -241,5 +242,37 @@ fn the_examples_in_the_man_page_are_sound_and_do_what_they_say() {
         let right = folder.right_password("swaylock", Who::Stranger);
         let wrong = folder.wrong_password("swaylock", Who::Owner);
         assert_eq!((right, wrong), (Outcome::InWithoutTask, Outcome::Refused));
+    }
+}
+
+#[test]
+fn only_the_whole_arguments_of_a_task_that_the_service_reaches_are_its_own() {
+    let folder = Folder::new("debian");
+    folder.setup("login", Mode::Trial);
+    folder.write("swaylock", "auth include login\n");
+    folder.write("login.old", "auth required pam_mousedyn.so audit\n");
+    folder.write(
+        "locker",
+        "# auth required pam_mousedyn.so audit\n@include part\n",
+    );
+    let part = "auth required pam_mousedyn.so \\\n nouserok [timeout=9] # audit\n\
+                session requisite pam_mousedyn.so debug\n";
+    folder.write("part", part);
+    let reaches = |service, words: &str| {
+        let words: Vec<_> = words.split(' ').map(str::to_owned).collect();
+        Stack::reaches_task_with(&folder.files(), service, &words)
+    };
+    assert!(reaches("login", "nouserok audit") && reaches("locker", "nouserok timeout=9"));
+    for (service, words) in [
+        ("swaylock", "nouserok audit"),
+        ("login", "after-failure"),
+        ("login.old", "audit"),
+        ("/etc/pam.d/login", "nouserok audit"),
+        ("", "audit"),
+        ("locker", "audit"),
+        ("locker", "nouserok"),
+        ("locker", "debug"),
+    ] {
+        assert!(!reaches(service, words), "{service} {words}");
     }
 }

@@ -1,7 +1,7 @@
 //! What becomes of the blocks in tests/stacks/released, which version 0.1.0 wrote.
 
-use mousedyn::pam::edit::Mode;
-use mousedyn::pam::simulate::Fault;
+use mousedyn_pamd::edit::Mode;
+use mousedyn_pamd::simulate::Fault;
 
 use crate::folder::Outcome::*;
 use crate::folder::Who::*;

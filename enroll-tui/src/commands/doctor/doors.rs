@@ -1,9 +1,9 @@
 //! What `doctor` finds of the programs that ask for a password.
 
-use mousedyn_system::doors::Way;
+use mousedyn_pamd::doors::Way;
+use mousedyn_pamd::files::Files;
 
 use super::findings::Findings;
-use crate::pam::files::Files;
 use crate::{machine, service};
 
 impl Findings {

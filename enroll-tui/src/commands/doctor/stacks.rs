@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use mousedyn_flow::settings::Settings;
+use mousedyn_pamd::doors::{self, Way};
+use mousedyn_pamd::files::Files;
+use mousedyn_pamd::simulate::Report;
+use mousedyn_pamd::{FOLDER, MODULE, Stack, edit};
 use mousedyn_protocol::Arguments;
-use mousedyn_system::doors::{self, Way};
 
 use super::findings::Findings;
 use crate::machine;
-use crate::pam::files::Files;
-use crate::pam::simulate::Report;
-use crate::pam::{self, FOLDER, MODULE, Stack, edit};
 
 impl Findings {
     pub(super) fn stacks(&mut self) {
@@ -107,7 +107,7 @@ impl Findings {
 
     /// A twin that has our line is judged as a stack of its own.
     fn twin(&mut self, files: &Files, service: &str, stack: &Stack) {
-        let Some(twin) = pam::twin(service) else {
+        let Some(twin) = mousedyn_pamd::twin(service) else {
             return;
         };
         let Ok(other) = Stack::auth(files, twin) else {

@@ -7,11 +7,11 @@ use mousedyn_flow::records::fit::best_fit;
 use mousedyn_flow::seat::Device;
 use mousedyn_flow::store::{Records, Store as _};
 use mousedyn_model::text::duration;
+use mousedyn_pamd::MODULE;
 use mousedyn_store::{Error, PATH, Store, settings};
 use mousedyn_system::{account, clock};
 
 use super::findings::Findings;
-use crate::pam::MODULE;
 use crate::{machine, users};
 
 /// The type of file that SELinux lets login programs change.

@@ -4,15 +4,15 @@ use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
 use mousedyn_flow::keeping;
+use mousedyn_pamd::doors::{self, Way};
+use mousedyn_pamd::edit::{self, Mode};
+use mousedyn_pamd::files::Files;
+use mousedyn_pamd::{MODULE, Stack};
 use mousedyn_protocol::PROGRAM;
 use mousedyn_store::settings;
 use mousedyn_system::account;
-use mousedyn_system::doors::{self, Way};
 
 use crate::output::{complain, say};
-use crate::pam::edit::{self, Mode};
-use crate::pam::files::Files;
-use crate::pam::{self, MODULE, Stack};
 use crate::{machine, users};
 
 pub struct Request<'a> {
@@ -52,7 +52,7 @@ pub fn guard(files: &mut Files, request: &Request<'_>) -> anyhow::Result<Intent>
     for service in wanted {
         let mut draft = files.clone();
         let planned = check_machine(service)
-            .and_then(|()| edit::guard_with_twin(&mut draft, service, request.mode));
+            .and_then(|()| Ok(edit::guard_with_twin(&mut draft, service, request.mode)?));
         match planned {
             Ok(()) => {
                 *files = draft;
@@ -65,7 +65,7 @@ pub fn guard(files: &mut Files, request: &Request<'_>) -> anyhow::Result<Intent>
         }
     }
     ensure!(!guarded.is_empty(), "no door could be guarded");
-    guarded.extend(request.service.and_then(pam::twin));
+    guarded.extend(request.service.and_then(mousedyn_pamd::twin));
     let socket = request.service.is_none_or(doors::may_be_locker);
     Ok(Intent {
         notes: notes(files, &guarded, &enrolled, request.mode)?,

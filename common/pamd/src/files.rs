@@ -3,17 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::ErrorKind;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
-use mousedyn_command::files::replace;
-
-use super::{FOLDER, MODULE};
+use crate::FOLDER;
+use crate::error::{Error, Result};
 
 const VENDOR_FOLDERS: [&str; 2] = ["/usr/lib/pam.d", "/usr/etc/pam.d"];
-/// Screen lockers read pam.d without being root.
-const READABLE: u32 = 0o644;
 
 /// Files are named as in an `include`: by a service's name, or by an absolute path.
 #[derive(Clone)]
@@ -42,7 +37,7 @@ impl Files {
         }
     }
 
-    /// Every service that has a file. Names with a dot are backups.
+    /// Every service that has a file.
     pub fn services(&self) -> BTreeSet<String> {
         let folders = [FOLDER].into_iter().chain(VENDOR_FOLDERS);
         let paths = folders.flat_map(|folder| entries(self.path(folder)));
@@ -53,11 +48,11 @@ impl Files {
             .filter(|path| path.is_file())
             .chain(planned)
             .filter_map(name);
-        names.filter(|name| !name.contains(['.', '~'])).collect()
+        names.filter(|name| is_service_name(name)).collect()
     }
 
     /// The file that libpam would take.
-    pub fn read(&self, name: &str) -> anyhow::Result<Option<String>> {
+    pub fn read(&self, name: &str) -> Result<Option<String>> {
         match self.read_own(name)? {
             None => self.read_vendors(name),
             text => Ok(text),
@@ -65,7 +60,7 @@ impl Files {
     }
 
     /// The administrator's file, in /etc.
-    pub fn read_own(&self, name: &str) -> anyhow::Result<Option<String>> {
+    pub fn read_own(&self, name: &str) -> Result<Option<String>> {
         let path = self.path(name);
         let target = path.canonicalize().unwrap_or_else(|_| path.clone());
         match self.planned.get(&path).or(self.planned.get(&target)) {
@@ -74,7 +69,7 @@ impl Files {
         }
     }
 
-    pub fn read_vendors(&self, name: &str) -> anyhow::Result<Option<String>> {
+    pub fn read_vendors(&self, name: &str) -> Result<Option<String>> {
         let texts = VENDOR_FOLDERS.map(|folder| read(&self.path(folder).join(name)));
         texts.into_iter().find_map(Result::transpose).transpose()
     }
@@ -83,24 +78,24 @@ impl Files {
         self.path(name).is_symlink()
     }
 
-    pub fn plan(&mut self, name: &str, text: Option<String>) -> anyhow::Result<()> {
+    pub fn plan(&mut self, name: &str, text: Option<String>) -> Result<()> {
         if self.read_own(name)? != text {
-            ensure!(
-                !self.is_link(name),
-                "it is a link, so another tool manages it; change it there"
-            );
-            ensure!(
-                text.as_ref()
-                    .is_none_or(|text| !text.contains(char::REPLACEMENT_CHARACTER)),
-                "it is not in UTF-8; convert it"
-            );
+            if self.is_link(name) {
+                return Err(Error::Link);
+            }
+            if text
+                .as_ref()
+                .is_some_and(|text| text.contains(char::REPLACEMENT_CHARACTER))
+            {
+                return Err(Error::NotUtf8);
+            }
             self.planned.insert(self.path(name), text);
         }
         Ok(())
     }
 
     /// In an order in which no service ever names a file that is not there.
-    pub fn changes(&self) -> anyhow::Result<Vec<Change>> {
+    pub fn changes(&self) -> Result<Vec<Change>> {
         let mut changes = Vec::new();
         for (path, new) in self.planned.clone() {
             let old = read(&path)?;
@@ -129,27 +124,11 @@ impl Change {
         let is_in_folder = self.path.parent().is_some_and(|to| to.ends_with("pam.d"));
         is_in_folder && self.path.extension().is_none()
     }
+}
 
-    /// Gives the backup's path, if it has made one.
-    pub fn make(&self) -> anyhow::Result<Option<PathBuf>> {
-        let Some(new) = &self.new else {
-            let cannot = || format!("cannot delete {}", self.path.display());
-            return fs::remove_file(&self.path)
-                .with_context(cannot)
-                .map(|()| None);
-        };
-        let metadata = self.path.metadata();
-        let mode = metadata.map_or(READABLE, |found| found.permissions().mode());
-        // The backup is the file as it was before mousedyn, also after a second setup.
-        let is_first = |old: &&String| self.is_service() && !old.contains(MODULE);
-        let mut kept = None;
-        if let Some(old) = self.old.as_ref().filter(is_first) {
-            let path = PathBuf::from(backup(&self.path.to_string_lossy()));
-            replace(kept.insert(path), old, mode)?;
-        }
-        replace(&self.path, new, mode)?;
-        Ok(kept)
-    }
+/// Backups and the leavings of package managers have a dot or a tilde.
+pub fn is_service_name(name: &str) -> bool {
+    !name.contains(['/', '.', '~'])
 }
 
 pub fn backup(service: &str) -> String {
@@ -162,10 +141,13 @@ pub fn entries(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
     entries.map(|entry| entry.path())
 }
 
-fn read(path: &Path) -> anyhow::Result<Option<String>> {
+fn read(path: &Path) -> Result<Option<String>> {
     match fs::read(path) {
         Ok(bytes) => Ok(Some(String::from_utf8_lossy(&bytes).into_owned())),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
+        Err(cause) => Err(Error::Unreadable {
+            path: path.to_owned(),
+            cause,
+        }),
     }
 }

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::Stack;
-use super::control::{IGNORE, SUCCESS};
-use super::dispatch::{Impression, Pass};
-use super::role::Role;
+use crate::Stack;
+use crate::control::{IGNORE, SUCCESS};
+use crate::dispatch::{Impression, Pass};
+use crate::role::Role;
 
 impl Stack {
     /// Takes the two stacks side by side along every path on which the task is passed. This one
@@ -14,7 +14,7 @@ impl Stack {
     ///
     /// Apart from the entries in `block`, it must have the modules of `old` in their order, and
     /// may have more after them.
-    pub(super) fn decides_as(&self, old: &Stack, block: &Range<usize>) -> bool {
+    pub(crate) fn decides_as(&self, old: &Stack, block: &Range<usize>) -> bool {
         let (old_ranks, new_ranks) = (old.ranks(&(0..0)), self.ranks(block));
         let rank = |ranks: &[usize], pass: &Pass| ranks.get(pass.next).copied();
         let admits = |pass: &Pass| pass.impression == Impression::Positive;

@@ -1,11 +1,11 @@
 //! A line that calls a module.
 
-use super::MODULE;
-use super::control::Control;
+use crate::MODULE;
+use crate::control::Control;
 
 #[derive(Clone, Debug)]
 pub struct Module {
-    pub(super) control: Control,
+    pub(crate) control: Control,
     /// Without its folder. Empty for a malformed line, which libpam keeps as one that fails.
     pub name: String,
     pub arguments: Vec<String>,
@@ -16,11 +16,11 @@ impl Module {
         self.arguments.iter().any(|given| given == argument)
     }
 
-    pub(super) fn is_task(&self) -> bool {
+    pub(crate) fn is_task(&self) -> bool {
         self.name == MODULE && !self.has("after-failure")
     }
 
-    pub(super) fn malformed(control: Control) -> Self {
+    pub(crate) fn malformed(control: Control) -> Self {
         Self {
             control,
             name: String::new(),

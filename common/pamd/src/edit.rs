@@ -1,12 +1,11 @@
 //! Guarding a service and its twin, and giving them back. These only plan the changes.
 
-use anyhow::{Context, anyhow, ensure};
-
-use super::block::{self, Block, GATE, GATE_FILES, MADE, Parts};
-use super::files::{Files, backup};
-use super::parse::{self, Entry};
-use super::role::Role;
-use super::{FOLDER, MODULE, Module, Stack, place, twin};
+use crate::block::{self, Block, GATE, GATE_FILES, MADE, Parts};
+use crate::error::{Error, Result};
+use crate::files::{Files, backup};
+use crate::parse::{self, Entry};
+use crate::role::Role;
+use crate::{MODULE, Module, Stack, place, twin};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -32,7 +31,7 @@ impl Mode {
 }
 
 /// Puts the task into a service and its twin, or mends what an earlier `setup` put there.
-pub fn guard_with_twin(files: &mut Files, service: &str, mode: Mode) -> anyhow::Result<()> {
+pub fn guard_with_twin(files: &mut Files, service: &str, mode: Mode) -> Result<()> {
     for service in with_twin(files, service) {
         guard(files, &service, mode)?;
     }
@@ -41,7 +40,7 @@ pub fn guard_with_twin(files: &mut Files, service: &str, mode: Mode) -> anyhow::
 
 /// Gives back the files of a service and its twin, or of all services, as they were. Lines for the
 /// module that were written by hand are commented out.
-pub fn undo(files: &mut Files, service: Option<&str>) -> anyhow::Result<()> {
+pub fn undo(files: &mut Files, service: Option<&str>) -> Result<()> {
     let mut services = match service {
         Some(service) => with_twin(files, service),
         None => files.services().into_iter().collect(),
@@ -49,7 +48,7 @@ pub fn undo(files: &mut Files, service: Option<&str>) -> anyhow::Result<()> {
     // A link to another service needs no change of its own once that one has been made.
     services.sort_by_key(|service| files.is_link(service));
     for service in &services {
-        remove(files, service).with_context(|| format!("{FOLDER}/{service}"))?;
+        remove(files, service).map_err(|error| error.within(service))?;
     }
     tend_gate(files)
 }
@@ -72,7 +71,7 @@ pub fn needs_upgrade(files: &Files, service: &str) -> bool {
 
 /// Mends every block, and guards the twin of each service that has one. Gives the reason for each
 /// service that stays faulty.
-pub fn upgrade(files: &mut Files) -> anyhow::Result<Vec<anyhow::Error>> {
+pub fn upgrade(files: &mut Files) -> Result<Vec<Error>> {
     let mut guarded = Vec::new();
     for service in files.services() {
         if has_block(files, &service) && !guarded.contains(&service) {
@@ -91,9 +90,7 @@ pub fn upgrade(files: &mut Files) -> anyhow::Result<Vec<anyhow::Error>> {
         let is_by_hand = parse::entries(&text).iter().any(is_ours);
         let stack = Stack::auth(files, service).ok().filter(|_| is_by_hand);
         if let Some(fault) = stack.and_then(|stack| stack.simulate().faults.pop_first()) {
-            troubles.push(anyhow!(
-                "{FOLDER}/{service}: {fault}; run `mousedyn doctor`"
-            ));
+            troubles.push(Error::Faulty(fault.to_string()).within(service));
         }
     }
     tend_gate(files)?;
@@ -110,15 +107,15 @@ fn with_twin(files: &Files, service: &str) -> Vec<String> {
 
 /// A service that has no block takes the arguments and the mode of its twin's. After an error,
 /// nothing is planned.
-fn guard(files: &mut Files, service: &str, mode: Mode) -> anyhow::Result<()> {
+fn guard(files: &mut Files, service: &str, mode: Mode) -> Result<()> {
     let mut draft = files.clone();
-    add(&mut draft, service, mode).with_context(|| format!("{FOLDER}/{service}"))?;
+    add(&mut draft, service, mode).map_err(|error| error.within(service))?;
     *files = draft;
     Ok(())
 }
 
 /// Plans the gate's files for as long as a service names them.
-fn tend_gate(files: &mut Files) -> anyhow::Result<()> {
+fn tend_gate(files: &mut Files) -> Result<()> {
     let is_used = files.services().iter().any(|service| {
         let stack = Stack::auth(files, service);
         let text = files.read(service).ok().flatten().unwrap_or_default();
@@ -128,7 +125,7 @@ fn tend_gate(files: &mut Files) -> anyhow::Result<()> {
     plan_gate(files, is_used)
 }
 
-fn add(files: &mut Files, service: &str, mode: Mode) -> anyhow::Result<()> {
+fn add(files: &mut Files, service: &str, mode: Mode) -> Result<()> {
     plan_gate(files, true)?;
     let own = files.read_own(service)?;
     let text = files.read(service)?.unwrap_or_default();
@@ -160,21 +157,18 @@ fn add(files: &mut Files, service: &str, mode: Mode) -> anyhow::Result<()> {
         let block = block.unwrap_or_else(|| Block::new(service, &arguments));
         let block = block.renewed().with_trial(is_on_trial);
         let new = place::auth(files, service, &base, &block)?;
-        ensure!(
-            exemptions(files, service, &new)? >= exemptions(files, service, &text)?,
-            "a line further up jumps over the task; move it to just above `# BEGIN mousedyn`"
-        );
+        if exemptions(files, service, &new)? < exemptions(files, service, &text)? {
+            return Err(Error::FarExemption);
+        }
         new
     } else {
-        ensure!(
-            twins_block.is_some() && report.faults.is_empty(),
-            "{MODULE} was put into this stack by hand; check it with `mousedyn doctor`"
-        );
+        if twins_block.is_none() || !report.faults.is_empty() {
+            return Err(Error::ByHand);
+        }
         // It gets the task from its twin's file, so a block of its own would show a second one.
-        ensure!(
-            block.is_none_or(|block| block.is_on_trial() || !stack.is_on_trial()),
-            "it enforces the task, and includes a file that is on trial; end that trial first"
-        );
+        if block.is_some_and(|block| !block.is_on_trial() && stack.is_on_trial()) {
+            return Err(Error::IncludesTrial);
+        }
         base.clone()
     };
     if !Stack::new(files, service, "session", &new)?.depends_on_module() {
@@ -193,7 +187,7 @@ fn add(files: &mut Files, service: &str, mode: Mode) -> anyhow::Result<()> {
     files.plan(service, Some(new))
 }
 
-fn remove(files: &mut Files, service: &str) -> anyhow::Result<()> {
+fn remove(files: &mut Files, service: &str) -> Result<()> {
     let Some(text) = files.read_own(service)? else {
         return Ok(());
     };
@@ -234,7 +228,7 @@ fn without_lines_by_hand(text: &str) -> String {
 }
 
 /// The number of lines in the file itself that let some users jump over the task.
-fn exemptions(files: &Files, service: &str, text: &str) -> anyhow::Result<usize> {
+fn exemptions(files: &Files, service: &str, text: &str) -> Result<usize> {
     let (stack, entries) = (
         Stack::new(files, service, "auth", text)?,
         parse::entries(text),
@@ -256,10 +250,10 @@ fn exemptions(files: &Files, service: &str, text: &str) -> anyhow::Result<usize>
     Ok(above.filter(is_exemption).count())
 }
 
-fn plan_gate(files: &mut Files, is_used: bool) -> anyhow::Result<()> {
+fn plan_gate(files: &mut Files, is_used: bool) -> Result<()> {
     for (name, text) in GATE_FILES {
         let planned = files.plan(name, is_used.then(|| text.to_owned()));
-        planned.context(GATE)?;
+        planned.map_err(|error| error.within(name))?;
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! One pass through a stack, step for step as in libpam's pam_dispatch.c.
 
-use super::control::{Action, Code, SUCCESS};
-use super::{Module, Stack};
+use crate::control::{Action, Code, SUCCESS};
+use crate::{Module, Stack};
 
 /// What the stack makes of the user so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,7 +17,7 @@ pub enum Impression {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Pass {
     /// The index of the step that is called next.
-    pub(super) next: usize,
+    pub(crate) next: usize,
     pub impression: Impression,
     /// The impression with which each open substack was entered, for `reset`.
     entered_with: Vec<Impression>,

@@ -1,10 +1,16 @@
 //! The files in pam.d: what a stack does, and how our lines go in and come out.
+//!
+//! It reads files and plans changes to them. The command writes them.
+
+#![forbid(unsafe_code)]
 
 mod block;
 mod compare;
 mod control;
 pub mod dispatch;
+pub mod doors;
 pub mod edit;
+mod error;
 pub mod files;
 mod module;
 mod names;
@@ -14,6 +20,7 @@ mod role;
 pub mod simulate;
 mod stack;
 
+pub use self::error::{Error, Result};
 pub use self::module::Module;
 pub use self::names::{FOLDER, MODULE, twin};
 pub use self::stack::Stack;

@@ -1,12 +1,11 @@
 //! A service's lines with the included ones in their places, as in libpam's pam_handlers.c.
 
-use anyhow::{Context, ensure};
-
-use super::control::Control;
-use super::files::Files;
-use super::names::FALLBACK;
-use super::parse::{self, Directive, Entry};
-use super::{FOLDER, Module};
+use crate::Module;
+use crate::control::Control;
+use crate::error::{Error, Result};
+use crate::files::Files;
+use crate::names::FALLBACK;
+use crate::parse::{self, Directive, Entry};
 
 /// libpam's own limit on nested files.
 const DEEPEST: usize = 16;
@@ -14,10 +13,10 @@ const DEEPEST: usize = 16;
 /// One service's lines of one type, flat as libpam holds them.
 #[derive(Debug)]
 pub struct Stack {
-    pub(super) service: String,
-    pub(super) steps: Vec<Step>,
+    pub(crate) service: String,
+    pub(crate) steps: Vec<Step>,
     /// Whether the steps are those of [`FALLBACK`].
-    pub(super) is_fallback: bool,
+    pub(crate) is_fallback: bool,
     /// The files that it includes, at any depth.
     pub included: Vec<String>,
     /// Those of them that cannot be read.
@@ -25,21 +24,21 @@ pub struct Stack {
 }
 
 #[derive(Debug)]
-pub(super) struct Step {
+pub(crate) struct Step {
     /// The index of the entry, in the service's own file, that brought it.
-    pub(super) entry: usize,
+    pub(crate) entry: usize,
     /// The number of substacks around it.
-    pub(super) level: usize,
+    pub(crate) level: usize,
     /// `None` at the head of a substack.
-    pub(super) module: Option<Module>,
+    pub(crate) module: Option<Module>,
 }
 
 impl Stack {
-    pub fn auth(files: &Files, service: &str) -> anyhow::Result<Self> {
+    pub fn auth(files: &Files, service: &str) -> Result<Self> {
         Self::load(files, service, "auth")
     }
 
-    pub fn session(files: &Files, service: &str) -> anyhow::Result<Self> {
+    pub fn session(files: &Files, service: &str) -> Result<Self> {
         Self::load(files, service, "session")
     }
 
@@ -53,18 +52,13 @@ impl Stack {
         self.tasks().all(|task| task.has("audit"))
     }
 
-    fn load(files: &Files, service: &str, kind: &str) -> anyhow::Result<Self> {
+    fn load(files: &Files, service: &str, kind: &str) -> Result<Self> {
         let text = files.read(service)?.unwrap_or_default();
         Self::new(files, service, kind, &text)
     }
 
     /// The stack that the service would have if its file held this text.
-    pub(super) fn new(
-        files: &Files,
-        service: &str,
-        kind: &str,
-        text: &str,
-    ) -> anyhow::Result<Self> {
+    pub(crate) fn new(files: &Files, service: &str, kind: &str, text: &str) -> Result<Self> {
         let mut stack = Self {
             service: service.to_owned(),
             steps: Vec::new(),
@@ -83,7 +77,7 @@ impl Stack {
     }
 
     /// The modules that one entry of the service's file brings.
-    pub(super) fn modules_of(&self, entry: usize) -> impl Iterator<Item = &Module> {
+    pub(crate) fn modules_of(&self, entry: usize) -> impl Iterator<Item = &Module> {
         let steps = self.steps.iter().filter(move |step| step.entry == entry);
         steps.filter_map(|step| step.module.as_ref())
     }
@@ -103,20 +97,17 @@ struct Nesting {
 }
 
 impl Source<'_> {
-    fn add_file(self, stack: &mut Stack, text: &str, mut at: Nesting) -> anyhow::Result<()> {
-        ensure!(
-            at.depth < DEEPEST,
-            "the files in {FOLDER} include each other without end"
-        );
+    fn add_file(self, stack: &mut Stack, text: &str, mut at: Nesting) -> Result<()> {
+        if at.depth >= DEEPEST {
+            return Err(Error::Endless);
+        }
         for (index, entry) in parse::entries(text).iter().enumerate() {
             if at.depth == 0 {
                 at.entry = index;
             }
-            ensure!(
-                !entry.is_cut_short,
-                "nothing directly follows the backslash after `{}`, and versions of libpam differ on what that means",
-                entry.text.trim()
-            );
+            if entry.is_cut_short {
+                return Err(Error::CutShort(entry.text.trim().to_owned()));
+            }
             if entry.is_for(self.kind) {
                 self.add_entry(stack, entry, at)?;
             }
@@ -124,7 +115,7 @@ impl Source<'_> {
         Ok(())
     }
 
-    fn add_entry(self, stack: &mut Stack, entry: &Entry, at: Nesting) -> anyhow::Result<()> {
+    fn add_entry(self, stack: &mut Stack, entry: &Entry, at: Nesting) -> Result<()> {
         let step = |module| Step {
             entry: at.entry,
             level: at.level,
@@ -149,7 +140,7 @@ impl Source<'_> {
             stack.steps.push(step(Some(failing)));
             return Ok(());
         }
-        let text = text.with_context(|| format!("it includes {name}, which is missing"))?;
+        let text = text.ok_or_else(|| Error::Missing(name.clone()))?;
         let depth = at.depth + 1;
         self.add_file(stack, &text, Nesting { level, depth, ..at })
     }

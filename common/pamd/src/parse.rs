@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Module;
-use super::control::Control;
+use crate::Module;
+use crate::control::Control;
 
 pub const KINDS: [&str; 4] = ["auth", "account", "password", "session"];
 const BLANKS: [char; 3] = [' ', '\t', '\n'];

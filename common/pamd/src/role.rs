@@ -1,7 +1,7 @@
 //! What a module is for, and what it may return. Unless it is known, that is anything.
 
-use super::control::{AUTH_ERR, Action, CODES, Code, IGNORE, SUCCESS};
-use super::{MODULE, Module};
+use crate::control::{AUTH_ERR, Action, CODES, Code, IGNORE, SUCCESS};
+use crate::{MODULE, Module};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -21,7 +21,7 @@ pub enum Role {
 }
 
 impl Module {
-    pub(super) fn role(&self) -> Role {
+    pub(crate) fn role(&self) -> Role {
         let name = self.name.trim_start_matches("pam_").trim_end_matches(".so");
         match name {
             _ if self.is_task() => Role::Task,
@@ -54,7 +54,7 @@ impl Module {
     }
 
     /// Whether this code may mean that the user has shown who they are.
-    pub(super) fn vouches(&self, code: Code) -> bool {
+    pub(crate) fn vouches(&self, code: Code) -> bool {
         let vouches = match (self.role(), self.control.on(SUCCESS)) {
             (Role::Password | Role::Key, _) => true,
             // The administrator has put these in the password's place.
@@ -67,7 +67,7 @@ impl Module {
 
     /// What it may return for an enrolled user, with one code for each kind of failure that its
     /// control tells apart.
-    pub(super) fn codes(&self, service: &str) -> Vec<Code> {
+    pub(crate) fn codes(&self, service: &str) -> Vec<Code> {
         let mut codes = match (self.name.as_str(), self.role()) {
             ("", _) => return vec!["perm_denied"],
             ("pam_permit.so", _) => return vec![SUCCESS],

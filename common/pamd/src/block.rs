@@ -1,11 +1,10 @@
 //! The text that `setup` puts into a service's file, marked so that it can be told from the rest.
 
-use anyhow::ensure;
-
-use super::names::TWINS;
-use super::parse::{self, Directive, Entry};
-use super::role::Role;
-use super::{MODULE, Module};
+use crate::error::{Error, Result};
+use crate::names::TWINS;
+use crate::parse::{self, Directive, Entry};
+use crate::role::Role;
+use crate::{MODULE, Module};
 
 /// Outside pam.d, so that it is no service.
 pub const GATE: &str = "/etc/security/mousedyn.gate";
@@ -57,7 +56,7 @@ pub struct Parts {
 pub struct Block(String);
 
 impl Parts {
-    pub fn new(text: &str) -> anyhow::Result<Self> {
+    pub fn new(text: &str) -> Result<Self> {
         let (mut base, mut blocks, mut is_inside) = (String::new(), Vec::new(), false);
         for line in text.split_inclusive('\n') {
             if line.trim() == BEGIN {
@@ -70,10 +69,9 @@ impl Parts {
                 base.push_str(line.strip_prefix(REPLACED).unwrap_or(line));
             }
         }
-        ensure!(
-            !is_inside,
-            "the line `{END}` is missing; put it back after the mousedyn lines"
-        );
+        if is_inside {
+            return Err(Error::Unended(END));
+        }
         let mut blocks = blocks.into_iter().map(|(at, text)| (at, Block(text)));
         let block = blocks.find(|(_, block)| block.task().is_some());
         let block = block.map(|(at, mut block)| {

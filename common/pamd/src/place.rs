@@ -5,14 +5,13 @@
 
 use std::ops::Range;
 
-use anyhow::{Context, bail};
-
-use super::block::{self, Block};
-use super::files::Files;
-use super::names::FALLBACK;
-use super::parse::{self, Directive, Entry, KINDS};
-use super::role::Role;
-use super::{MODULE, Module, Stack};
+use crate::block::{self, Block};
+use crate::error::{Error, Result};
+use crate::files::Files;
+use crate::names::FALLBACK;
+use crate::parse::{self, Directive, Entry, KINDS};
+use crate::role::Role;
+use crate::{MODULE, Module, Stack};
 
 /// The file for a service's own `auth` lines, where they must go into a substack.
 pub fn companion(service: &str) -> String {
@@ -20,7 +19,7 @@ pub fn companion(service: &str) -> String {
 }
 
 /// The text with the block after everything that can refuse the user. Plans the companion file.
-pub fn auth(files: &mut Files, service: &str, text: &str, block: &Block) -> anyhow::Result<String> {
+pub fn auth(files: &mut Files, service: &str, text: &str, block: &Block) -> Result<String> {
     let mut text = whole(text);
     if Stack::new(files, service, "auth", &text)?.is_fallback {
         // The block would otherwise be the whole stack.
@@ -28,7 +27,7 @@ pub fn auth(files: &mut Files, service: &str, text: &str, block: &Block) -> anyh
     }
     let old = Stack::new(files, service, "auth", &text)?;
     if let Some(name) = old.missing.first() {
-        bail!("it includes {name}, which is missing");
+        return Err(Error::Missing(name.clone()));
     }
     let original = Original {
         entries: parse::entries(&text),
@@ -54,11 +53,11 @@ pub fn auth(files: &mut Files, service: &str, text: &str, block: &Block) -> anyh
         Some(fault) => fault.to_string(),
         None => "the task would change who else gets in".to_owned(),
     };
-    bail!("this stack is too unusual to change safely: {reason}. See EXAMPLES in pam_mousedyn(8)")
+    Err(Error::Unusual(reason))
 }
 
 /// The text with our `session` line before all others, where nothing can skip it.
-pub fn session(files: &Files, service: &str, text: &str) -> anyhow::Result<String> {
+pub fn session(files: &Files, service: &str, text: &str) -> Result<String> {
     let old = Stack::new(files, service, "session", text)?;
     let mut own = format!("session requisite {MODULE}\n");
     if old.is_fallback && !old.steps.is_empty() {
@@ -88,7 +87,7 @@ struct Layout {
 
 impl Original<'_> {
     /// The one that changes least comes first.
-    fn layouts(&self) -> anyhow::Result<Vec<Layout>> {
+    fn layouts(&self) -> Result<Vec<Layout>> {
         let bringing = |is_wanted: fn(&Module) -> bool| -> Vec<usize> {
             let entries = 0..self.entries.len();
             entries
@@ -99,7 +98,7 @@ impl Original<'_> {
         let passwords = bringing(|module| module.role() == Role::Password);
         let deciding = bringing(|module| !module.control.is_optional());
         let password = passwords.last();
-        let password = *password.context("no password module was found in this stack")?;
+        let password = *password.ok_or(Error::NoPassword)?;
         let end = |entries: &[usize]| entries.iter().fold(password, |a, b| a.max(*b)) + 1;
         let mut layouts = vec![self.in_place(end(&deciding))];
         // A stack in which no line counts refuses, but the task's success would count. So a

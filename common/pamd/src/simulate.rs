@@ -6,10 +6,11 @@
 use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 
-use super::control::{Code, SUCCESS};
-use super::dispatch::{Impression, Pass};
-use super::role::Role;
-use super::{Module, Stack};
+use crate::control::{Code, SUCCESS};
+use crate::dispatch::{Impression, Pass};
+use crate::files::{Files, is_service_name};
+use crate::role::Role;
+use crate::{Module, Stack};
 
 #[derive(Debug, Default)]
 pub struct Report {
@@ -17,6 +18,8 @@ pub struct Report {
     /// The modules by which the administrator lets someone past the task on purpose.
     pub ways_around: BTreeSet<String>,
     pub reaches_task: bool,
+    /// The arguments of each task that is reached.
+    reached: BTreeSet<Vec<String>>,
     pub admits_anyone: bool,
 }
 
@@ -63,6 +66,7 @@ impl Stack {
             if module.is_task() && !facts.is_marked_as_failed {
                 runs_after_password |= facts.is_vouched_for;
                 report.judge_task(&pass, &facts);
+                report.reached.insert(module.arguments.clone());
             } else if module.is_task() {
                 codes.retain(|code| *code != SUCCESS);
             }
@@ -81,6 +85,13 @@ impl Stack {
         let lacking = wanted.into_iter().filter(|(holds, _)| !holds);
         report.faults.extend(lacking.map(|(_, fault)| fault));
         report
+    }
+
+    /// Whether the service's stack can arrive at a task's line with exactly these arguments.
+    /// The name may come from anyone.
+    pub fn reaches_task_with(files: &Files, service: &str, arguments: &[String]) -> bool {
+        let reaches = |stack: Self| stack.simulate().reached.contains(arguments);
+        is_service_name(service) && Self::auth(files, service).is_ok_and(reaches)
     }
 
     /// For a `session` stack: whether it has our line, and cannot succeed without it.
