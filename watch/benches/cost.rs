@@ -15,7 +15,7 @@ use mousedyn_system::clock;
 use mousedyn_system::logind::Session;
 use mousedyn_watch::simulate::{Worker, mouse, reports};
 use mousedyn_watchd::action::actions;
-use mousedyn_watchd::service::{Attendant, BATCH, Interpreter, Pace, Profiles, Sessions, Settings};
+use mousedyn_watchd::service::{BATCH, Interpreter, Monitor, Pace, Profiles, Sessions, Settings};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::time::ClockId;
 
@@ -49,11 +49,11 @@ fn main() -> anyhow::Result<()> {
         users: vec!["root".into()],
         ..Settings::default()
     };
-    let mut attendant = Attendant::new(settings, Root, Profiles::open(folder.path())?);
+    let mut monitor = Monitor::new(settings, Root, Profiles::open(folder.path())?);
     let (began, mut now) = (thread_seconds(), 0.0);
     for day in 1..=30 {
         while now < f64::from(day) * 8.0 * 3600.0 {
-            now = work(&mut attendant, now);
+            now = work(&mut monitor, now);
         }
         if day == 1 || day % 5 == 0 {
             let file = folder.path().join("root.toml").metadata()?.len() >> 10;
@@ -67,13 +67,13 @@ fn main() -> anyhow::Result<()> {
     println!("judging, learning and simulating: {learning:.3} % of a core");
     println!(
         "reading a 1 kHz mouse that never rests, without logind: {:.3} %",
-        live(&mut attendant, now)?
+        live(&mut monitor, now)?
     );
     Ok(())
 }
 
 /// A few minutes of pointing and then of typing. Gives the time at their end.
-fn work(attendant: &mut Attendant<Root>, mut now: f64) -> f64 {
+fn work(monitor: &mut Monitor<Root>, mut now: f64) -> f64 {
     let (owner, sitting) = (Worker::new(1), now as u64);
     for rows in [owner.point(sitting, 200), owner.write(sitting, 500)] {
         let batch: Vec<_> = actions(&rows)
@@ -81,13 +81,13 @@ fn work(attendant: &mut Attendant<Root>, mut now: f64) -> f64 {
             .map(|a| (Kind::Mouse, a))
             .collect();
         now += rows[rows.len() - 1].time;
-        attendant.credit(&batch, now);
+        monitor.credit(&batch, now);
     }
     now
 }
 
 /// The share of a core that reading and judging take, in percent.
-fn live(attendant: &mut Attendant<Root>, now: f64) -> anyhow::Result<f64> {
+fn live(monitor: &mut Monitor<Root>, now: f64) -> anyhow::Result<f64> {
     let circling = (0..1000 * LIVE_SECONDS).map(|tick| {
         let time = f64::from(tick) / 1000.0;
         let event = Event::Move(Point::new(2000.0 * time.cos(), 2000.0 * time.sin()));
@@ -111,8 +111,8 @@ fn live(attendant: &mut Attendant<Root>, now: f64) -> anyhow::Result<f64> {
             interpreter.feed(event, &mut batch);
         }
         if start.elapsed().as_secs_f64() >= due {
-            attendant.credit(&std::mem::take(&mut batch), now + due);
-            std::hint::black_box(attendant.status(Vec::new()));
+            monitor.credit(&std::mem::take(&mut batch), now + due);
+            std::hint::black_box(monitor.status(Vec::new()));
             due += BATCH;
         }
         pace.rest(false);

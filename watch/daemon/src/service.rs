@@ -1,15 +1,15 @@
 //! The daemon: devices in, the right user's watcher, and a lock out.
 
-mod attendant;
-mod charge;
 mod interpreter;
 mod listener;
 mod log;
+mod monitor;
 mod pace;
 mod profiles;
 mod sessions;
 mod settings;
 mod status;
+mod user;
 
 use std::convert::Infallible;
 
@@ -17,11 +17,11 @@ use anyhow::Context;
 use mousedyn_system::clock;
 use mousedyn_system::logind::Logind;
 
-pub use self::attendant::Attendant;
 pub use self::interpreter::Interpreter;
 pub use self::listener::BATCH;
 use self::listener::Listener;
 use self::log::{Priority, Trouble, log};
+pub use self::monitor::Monitor;
 pub use self::pace::Pace;
 pub use self::profiles::Profiles;
 pub use self::sessions::Sessions;
@@ -38,13 +38,13 @@ pub fn run() -> anyhow::Result<Infallible> {
         log(Priority::Warning, text);
     }
     let folder = Status::folder().context("start it with `systemctl start mousedyn-watch`")?;
-    let mut attendant = Attendant::new(settings, Logind::default(), Profiles::system()?);
+    let mut monitor = Monitor::new(settings, Logind::default(), Profiles::system()?);
     let listener = Listener::start().context("cannot listen to the devices")?;
     let (mut published, mut trouble) = (None, Trouble::default());
     loop {
         let heard = listener.wait()?;
-        attendant.credit(&heard.actions, clock::now());
-        let status = attendant.status(heard.devices);
+        monitor.credit(&heard.actions, clock::now());
+        let status = monitor.status(heard.devices);
         if published.as_ref() != Some(&status) {
             // A full /run costs the status, and not the watch.
             let error = status.publish(&folder).err();

@@ -10,7 +10,7 @@ use mousedyn_system::account::Account;
 use mousedyn_system::logind::Session;
 use mousedyn_watch::simulate::{mouse, reports};
 use mousedyn_watchd::service::{
-    Attendant, BATCH, Interpreter, Profiles, Sessions, Settings, UserStatus,
+    BATCH, Interpreter, Monitor, Profiles, Sessions, Settings, UserStatus,
 };
 use tempfile::TempDir;
 
@@ -30,7 +30,7 @@ struct MadeUpSeat(Rc<RefCell<Screen>>);
 struct Machine {
     folder: TempDir,
     screen: Rc<RefCell<Screen>>,
-    attendant: Attendant<MadeUpSeat>,
+    monitor: Monitor<MadeUpSeat>,
     now: f64,
     /// Seconds for which it has been suspended.
     slept: f64,
@@ -69,7 +69,7 @@ impl Machine {
             Profiles::open(folder.path()).unwrap(),
         );
         Self {
-            attendant: Attendant::new(settings, seat, profiles),
+            monitor: Monitor::new(settings, seat, profiles),
             folder,
             screen,
             now: 1.0,
@@ -102,7 +102,7 @@ impl Machine {
         }
         for batch in actions.chunks(size) {
             self.now = batch[batch.len() - 1].1.span().1 - self.slept;
-            self.attendant.credit(batch, self.now);
+            self.monitor.credit(batch, self.now);
         }
     }
 
@@ -119,7 +119,7 @@ impl Machine {
     fn idle(&mut self, batches: u32) {
         for _ in 0..batches {
             self.now += BATCH;
-            self.attendant.credit(&[], self.now);
+            self.monitor.credit(&[], self.now);
         }
     }
 
@@ -131,7 +131,7 @@ impl Machine {
     }
 
     fn user(&self, name: &str) -> UserStatus {
-        let mut users = self.attendant.status(Vec::new()).users.into_iter();
+        let mut users = self.monitor.status(Vec::new()).users.into_iter();
         users.find(|user| user.name == name).unwrap()
     }
 
@@ -144,9 +144,7 @@ impl Machine {
     }
 
     fn status(&self) -> String {
-        self.attendant
-            .status(vec!["evil\x1b[2J".into()])
-            .to_string()
+        self.monitor.status(vec!["evil\x1b[2J".into()]).to_string()
     }
 
     /// Every file, once all that waited has been written.

@@ -7,23 +7,23 @@ use mousedyn_model::device::Kind;
 use mousedyn_system::account::Account;
 use mousedyn_system::logind::Session;
 
-use super::charge::Charge;
 use super::log::{Priority, Trouble, log};
 use super::profiles::Profiles;
 use super::sessions::Sessions;
 use super::settings::Settings;
 use super::status::Status;
+use super::user::WatchedUser;
 use crate::action::Action;
 
 /// After this many seconds without input, logind is asked only once in `SELDOM` seconds.
 const GAP: f64 = 60.0;
 const SELDOM: f64 = 15.0;
 
-pub struct Attendant<S> {
+pub struct Monitor<S> {
     settings: Settings,
     sessions: S,
     profiles: Profiles,
-    charges: BTreeMap<u32, Charge>,
+    users: BTreeMap<u32, WatchedUser>,
     /// The watched and unlocked session that was in front when we last asked.
     present: Option<Session>,
     /// When we last asked, and when a batch last had input.
@@ -35,13 +35,13 @@ pub struct Attendant<S> {
     trouble: Trouble,
 }
 
-impl<S: Sessions> Attendant<S> {
+impl<S: Sessions> Monitor<S> {
     pub fn new(settings: Settings, sessions: S, profiles: Profiles) -> Self {
         Self {
             settings,
             sessions,
             profiles,
-            charges: BTreeMap::new(),
+            users: BTreeMap::new(),
             present: None,
             asked: None,
             heard: 0.0,
@@ -56,10 +56,9 @@ impl<S: Sessions> Attendant<S> {
     ///
     /// `now` is on the monotonic clock.
     pub fn credit(&mut self, actions: &[(Kind, Action)], now: f64) {
-        let count = self.charges.len();
-        self.charges
-            .retain(|_, charge| !charge.is_stale(&self.profiles));
-        if self.asked.is_none() || self.charges.len() < count {
+        let count = self.users.len();
+        self.users.retain(|_, user| !user.is_stale(&self.profiles));
+        if self.asked.is_none() || self.users.len() < count {
             self.admit_named(now);
         }
         if !actions.is_empty() {
@@ -74,8 +73,8 @@ impl<S: Sessions> Attendant<S> {
             self.note = noted.unwrap_or_else(|error| error);
         }
         let present = self.present.as_ref().map(|session| session.uid);
-        for (&uid, charge) in &mut self.charges {
-            charge.save_if_due(&self.profiles, present == Some(uid), now);
+        for (&uid, user) in &mut self.users {
+            user.save_if_due(&self.profiles, present == Some(uid), now);
         }
     }
 
@@ -84,7 +83,7 @@ impl<S: Sessions> Attendant<S> {
             lock: self.settings.lock,
             seat: self.note.clone(),
             devices,
-            users: self.charges.values().map(Charge::status).collect(),
+            users: self.users.values().map(WatchedUser::status).collect(),
         }
     }
 
@@ -104,9 +103,9 @@ impl<S: Sessions> Attendant<S> {
         let Some(session) = self.sessions.in_front()? else {
             return Ok("no user's session is in front".to_owned());
         };
-        let known = self.charges.remove(&session.uid);
-        let charge = match known {
-            Some(charge) if !charge.is_new_login(&session) => charge,
+        let known = self.users.remove(&session.uid);
+        let user = match known {
+            Some(user) if !user.is_new_login(&session) => user,
             _ => {
                 let account =
                     Account::of(session.uid).with_context(|| format!("uid {}", session.uid))?;
@@ -115,26 +114,26 @@ impl<S: Sessions> Attendant<S> {
                 if !is_named.with_context(|| format!("the groups of {name}"))? {
                     return Ok(format!("{name} is in front, and is not watched"));
                 }
-                let same = known.filter(|charge| *charge.account() == account);
+                let same = known.filter(|user| *user.account() == account);
                 same.map_or_else(|| self.load(account, now), Ok)?
             }
         };
-        let charge = self.charges.entry(session.uid).or_insert(charge);
-        charge.meet(&session, now);
+        let user = self.users.entry(session.uid).or_insert(user);
+        user.meet(&session, now);
         if session.is_locked {
-            return Ok(format!("{}'s session is locked", charge.account().name()));
+            return Ok(format!("{}'s session is locked", user.account().name()));
         }
         self.present = Some(session.clone());
-        if before == self.present && charge.runs_out_of_trust(actions) {
+        if before == self.present && user.runs_out_of_trust(actions) {
             let locked = self.settings.lock.then(|| self.sessions.lock(&session));
             let is_locked = matches!(locked, Some(Ok(())));
-            charge.note_alarm(&session, locked);
+            user.note_alarm(&session, locked);
             if is_locked {
                 self.present = None;
-                return Ok(format!("{}'s session is locked", charge.account().name()));
+                return Ok(format!("{}'s session is locked", user.account().name()));
             }
         }
-        Ok(format!("watching {}", charge.account().name()))
+        Ok(format!("watching {}", user.account().name()))
     }
 
     /// It may lie within them: a stroke is known to be over only when the next begins.
@@ -154,16 +153,16 @@ impl<S: Sessions> Attendant<S> {
         let names = names.filter(|name| *name != "*" && !name.starts_with('@'));
         for account in names.filter_map(|name| Account::find(name).ok()) {
             let uid = account.uid();
-            if !self.charges.contains_key(&uid) {
+            if !self.users.contains_key(&uid) {
                 match self.load(account, now) {
-                    Ok(charge) => drop(self.charges.insert(uid, charge)),
+                    Ok(user) => drop(self.users.insert(uid, user)),
                     Err(error) => log(Priority::Error, &format!("{error:#}")),
                 }
             }
         }
     }
 
-    fn load(&self, account: Account, now: f64) -> anyhow::Result<Charge> {
-        Charge::load(account, &self.profiles, self.settings.strictness, now)
+    fn load(&self, account: Account, now: f64) -> anyhow::Result<WatchedUser> {
+        WatchedUser::load(account, &self.profiles, self.settings.strictness, now)
     }
 }

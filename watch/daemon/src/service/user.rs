@@ -14,7 +14,7 @@ use crate::watcher::{Finding, Source, Watcher};
 /// Seconds for which what was learned may wait to be written.
 const SAVE_EVERY: f64 = 600.0;
 
-pub struct Charge {
+pub struct WatchedUser {
     account: Account,
     watcher: Watcher,
     stamp: Stamp,
@@ -28,7 +28,7 @@ pub struct Charge {
     last_alarm: Option<String>,
 }
 
-impl Charge {
+impl WatchedUser {
     pub fn load(
         account: Account,
         from: &Profiles,
