@@ -79,7 +79,7 @@ pub enum Command {
     /// Turn it on for login, or off again
     Setup(setup::Arguments),
     /// Bring what an earlier version set up into its present form
-    Upgrade,
+    Upgrade(upgrade::Arguments),
     /// Do the login task, and see why it passes or fails
     Verify(verify::Arguments),
     /// Show each user's templates, pass rate and recovery codes
@@ -142,7 +142,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<Answer> {
         match self {
             Self::Setup(arguments) => return setup::run(&arguments),
-            Self::Upgrade => return upgrade::run(),
+            Self::Upgrade(arguments) => return upgrade::run(&arguments),
             Self::Verify(arguments) => return verify::run(&arguments),
             Self::Doctor(arguments) => return doctor::run(&arguments),
             Self::Try(arguments) => try_out::run(&arguments),

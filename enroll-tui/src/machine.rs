@@ -4,14 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use mousedyn_console::vt;
-use mousedyn_pamd::doors::{DOORS, Door, Way};
+use mousedyn_pamd::MODULE;
+use mousedyn_pamd::doors::{self, Way};
 use mousedyn_pamd::files::{Files, entries};
-use mousedyn_pamd::{MODULE, Stack};
+use mousedyn_pamd::survey::{Found, Survey};
 
 use crate::service;
 
 const LIBRARIES: [&str; 4] = ["/usr/lib", "/usr/lib64", "/lib", "/lib64"];
-const PROGRAMS: [&str; 3] = ["/usr/bin", "/usr/sbin", "/usr/local/bin"];
 
 /// Where libpam will find the module: beside its own.
 pub fn module() -> Option<PathBuf> {
@@ -47,16 +47,6 @@ pub fn has_getty() -> bool {
     starts_one || entries("/proc").any(|process| is_login_on_vt(&process) == Some(true))
 }
 
-/// Those that are installed. Debian's physlock has no file, and takes libpam's fallback.
-pub fn doors(files: &Files) -> impl Iterator<Item = &'static Door> {
-    let services = files.services();
-    DOORS.iter().filter(move |door| {
-        let has_program = |folder: &&str| Path::new(folder).join(door.service).exists();
-        services.contains(door.service)
-            || (door.way != Way::Terminal && PROGRAMS.iter().any(has_program))
-    })
-}
-
 /// Whether `setup` guards it without `--force`.
 pub fn is_served(way: Option<Way>) -> bool {
     matches!(
@@ -79,19 +69,30 @@ pub fn obstacle(way: Way) -> Option<&'static str> {
     }
 }
 
-pub fn is_guarded(files: &Files, door: &Door) -> bool {
-    Stack::auth(files, door.service).is_ok_and(|stack| stack.simulate().reaches_task)
+/// The command that guards the service, in backquotes.
+pub fn setup_command(service: &str) -> String {
+    match service {
+        "login" => "`sudo mousedyn setup`".to_owned(),
+        _ if is_served(doors::way(service)) => format!("`sudo mousedyn setup --service {service}`"),
+        _ => format!("`sudo mousedyn setup --service {service} --force`"),
+    }
+}
+
+/// What to say of a door that has lost its guard, and the cure.
+pub fn loss(Found { service, .. }: &Found) -> (String, String) {
+    (
+        format!(
+            "{service} was guarded, but its stack has lost the task, and the password alone opens it"
+        ),
+        format!(
+            "Run {}, or `sudo mousedyn setup --undo --service {service}` if it is to stay open.",
+            setup_command(service)
+        ),
+    )
 }
 
 pub fn has_guarded_door(files: &Files) -> bool {
-    doors(files).any(|door| is_guarded(files, door))
-}
-
-/// Names the installed doors that do not run the module, if there are any.
-pub fn open_doors(files: &Files) -> Option<String> {
-    let open = doors(files).filter(|door| !is_guarded(files, door));
-    let names: Vec<_> = open.map(|door| door.name).collect();
-    (!names.is_empty()).then(|| format!("The password alone still opens: {}.", names.join(", ")))
+    Survey::of(files).doors().any(Found::has_task)
 }
 
 /// `None` where SELinux is off.

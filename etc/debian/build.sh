@@ -30,6 +30,7 @@ install -m644 CHANGELOG.md "$doc/NEWS"
 gzip -9n "$doc/changelog" "$doc/NEWS" "$root"/usr/share/man/*/*
 
 install -Dm755 -t "$root/DEBIAN" $parts/postinst $parts/prerm $parts/postrm
+[ ! -e $parts/triggers ] || install -m644 -t "$root/DEBIAN" $parts/triggers
 echo "/etc/security/$package.toml" >"$root/DEBIAN/conffiles"
 (cd "$root" && find usr -type f -exec md5sum {} + | sort -k2 >DEBIAN/md5sums)
 : >"$out/debian/control" # dpkg-shlibdeps wants one

@@ -2,6 +2,7 @@
 
 mod alarm;
 mod console;
+mod exemption;
 mod handle;
 mod process;
 mod relay;
@@ -63,6 +64,11 @@ impl PamHooks for Mousedyn {
 fn authenticate(handle: &mut PamHandle, words: &[&CStr]) -> PamResultCode {
     // This also ends what the last try on this handle left, which may have been another user's.
     let before = handle::take(handle);
+    // Before the arguments are checked, because undoing is also the way out of a mistyped one.
+    if let Some(why) = exemption::find(&handle::parties(handle).service) {
+        handle::log(handle, libc::LOG_NOTICE, &format!("no task: {why}"));
+        return handle::carry(handle, Carried::Finished).map_or(PAM_SYSTEM_ERR, |()| PAM_IGNORE);
+    }
     let words: Vec<_> = words.iter().map(|w| w.to_string_lossy().into()).collect();
     let arguments = match Arguments::parse(&words) {
         Ok(arguments) => arguments,

@@ -1,7 +1,8 @@
 //! The text that `setup` puts into a service's file, marked so that it can be told from the rest.
 
+use crate::control::{Action, SUCCESS};
 use crate::error::{Error, Result};
-use crate::names::TWINS;
+use crate::names::{FALLBACK, TWINS};
 use crate::parse::{self, Directive, Entry};
 use crate::role::Role;
 use crate::{MODULE, Module};
@@ -39,6 +40,9 @@ const VETO: &str = "[success=ignore ignore=ignore default=bad]";
 pub const MADE: &str = "# Made by `mousedyn setup`. Its --undo deletes this file.\n";
 const BEGIN: &str = "# BEGIN mousedyn. To take it out: mousedyn setup --undo";
 const END: &str = "# END mousedyn";
+const EXPLANATION: &str = "# Screen lockers and greeters that include this file skip the task.";
+/// Before a line of the administrator's that cannot stay in force without ours.
+const KEPT: &str = "# was among mousedyn's lines: ";
 /// Before a line that was taken out.
 const REPLACED: &str = "# mousedyn replaced: ";
 /// After a line that was put in outside a block.
@@ -49,6 +53,8 @@ pub struct Parts {
     /// The file without anything that `setup` did to it.
     pub base: String,
     pub block: Option<Block>,
+    /// Where in `base` the block stood.
+    pub at: usize,
 }
 
 /// The `auth` lines around the task, with whatever the administrator has changed among them.
@@ -57,28 +63,37 @@ pub struct Block(String);
 
 impl Parts {
     pub fn new(text: &str) -> Result<Self> {
-        let (mut base, mut blocks, mut is_inside) = (String::new(), Vec::new(), false);
+        let (mut base, mut found, mut inside) = (String::new(), None, None::<Block>);
+        let originals = replaced_entries(text);
         for line in text.split_inclusive('\n') {
-            if line.trim() == BEGIN {
-                is_inside = true;
-                blocks.push((base.len(), String::new()));
-            } else if let Some((_, inside)) = blocks.last_mut().filter(|_| is_inside) {
-                is_inside = line.trim() != END;
-                inside.push_str(if is_inside { line } else { "" });
-            } else if line != MADE && !is_added(line) {
-                base.push_str(line.strip_prefix(REPLACED).unwrap_or(line));
+            match (&mut inside, line.trim()) {
+                (None, BEGIN) => inside = Some(Block(String::new())),
+                (Some(_), BEGIN) => {}
+                (Some(block), END) if found.is_none() && block.task().is_some() => {
+                    found = inside.take().map(|block| (base.len(), block));
+                }
+                (Some(block), END) => {
+                    base += &block.foreign_lines(false);
+                    inside = None;
+                }
+                (Some(block), _) => block.0 += line,
+                (None, _) if line == MADE => {}
+                (None, trimmed) => match trimmed.strip_suffix(ADDED) {
+                    Some(added) if stands_in(added, &originals) => {}
+                    Some(edited) => base += &format!("{KEPT}{edited}\n"),
+                    None => base += line.strip_prefix(REPLACED).unwrap_or(line),
+                },
             }
         }
-        if is_inside {
+        if inside.is_some() {
             return Err(Error::Unended(END));
         }
-        let mut blocks = blocks.into_iter().map(|(at, text)| (at, Block(text)));
-        let block = blocks.find(|(_, block)| block.task().is_some());
-        let block = block.map(|(at, mut block)| {
-            block.take_in_exemptions(&mut base, at);
-            block
-        });
-        Ok(Self { base, block })
+        let (at, mut block) = found.unzip();
+        let mut at = at.unwrap_or(0);
+        if let Some(block) = &mut block {
+            block.take_in_exemptions(&mut base, &mut at);
+        }
+        Ok(Self { base, block, at })
     }
 }
 
@@ -89,7 +104,7 @@ impl Block {
             None => format!("!= {service}"),
         };
         let text = format!(
-            "# Screen lockers and greeters that include this file skip the task.\n\
+            "{EXPLANATION}\n\
              auth [success=1 default=ignore] pam_succeed_if.so quiet service {others}\n\
              auth {VETO} {MODULE} {arguments}\n"
         );
@@ -132,6 +147,27 @@ impl Block {
         enclosed(&self.0)
     }
 
+    /// What the administrator has added. A line that steers the stack was there to get around
+    /// the task, and becomes a comment. So does any other `auth` line, unless it `may_stay`.
+    pub fn foreign_lines(&self, may_stay: bool) -> String {
+        let mut lines = parse::lines(&self.0);
+        for entry in parse::entries(&self.0) {
+            let steers = |module: &Module| {
+                module.control.longest_jump() > 0 || module.control.on(SUCCESS) == Action::Done
+            };
+            let stays = (may_stay || !entry.is_for("auth")) && !entry.module().is_some_and(steers);
+            for line in &mut lines[entry.lines.clone()] {
+                if is_ours(&entry) || is_scaffolding(&entry) {
+                    line.clear();
+                } else if !stays {
+                    line.insert_str(0, KEPT);
+                }
+            }
+        }
+        lines.retain(|line| line.trim() != EXPLANATION);
+        lines.concat()
+    }
+
     fn task(&self) -> Option<Entry> {
         let mut entries = parse::entries(&self.0).into_iter();
         entries.find(|entry| entry.is_task("auth"))
@@ -139,9 +175,9 @@ impl Block {
 
     /// A line just above the block that jumps over it belongs with it: left behind, it would jump
     /// over other lines.
-    fn take_in_exemptions(&mut self, base: &mut String, mut at: usize) {
+    fn take_in_exemptions(&mut self, base: &mut String, at: &mut usize) {
         loop {
-            let above = &base[..at];
+            let above = &base[..*at];
             let Some(entry) = parse::entries(above).pop() else {
                 return;
             };
@@ -155,9 +191,9 @@ impl Block {
                 return;
             }
             let start = parse::lines(above)[..entry.lines.start].concat().len();
-            self.0.insert_str(0, &base[start..at]);
-            base.replace_range(start..at, "");
-            at = start;
+            self.0.insert_str(0, &base[start..*at]);
+            base.replace_range(start..*at, "");
+            *at = start;
         }
     }
 }
@@ -207,6 +243,46 @@ pub fn start_of_marks(lines: &[String], at: usize) -> usize {
 
 pub fn is_gate(entry: &Entry) -> bool {
     matches!(&entry.directive, Directive::Substack(name) if name == GATE)
+}
+
+pub fn is_ours(entry: &Entry) -> bool {
+    is_gate(entry) || entry.module().is_some_and(|module| module.name == MODULE)
+}
+
+/// The entries that were taken out, with the numbers of their lines in the text.
+pub fn replaced_entries(text: &str) -> Vec<Entry> {
+    let lines = text.split_inclusive('\n');
+    let lines = lines.map(|line| line.strip_prefix(REPLACED).unwrap_or("\n"));
+    parse::entries(&lines.collect::<String>())
+}
+
+/// The lines of a block that `setup` wrote, other than those for the module and the gate.
+fn is_scaffolding(entry: &Entry) -> bool {
+    let words: Vec<_> = entry.text.split_whitespace().collect();
+    matches!(
+        words[..],
+        ["session", "include", FALLBACK]
+            | [
+                ..,
+                "pam_succeed_if.so",
+                "quiet",
+                "service",
+                "!=" | "notin",
+                _
+            ]
+    )
+}
+
+/// Whether a line that is marked as added is still one that `setup` would add for these entries.
+fn stands_in(line: &str, originals: &[Entry]) -> bool {
+    let [_, "include" | "substack", name] = line.split_whitespace().collect::<Vec<_>>()[..] else {
+        return false;
+    };
+    let includes =
+        |entry: &Entry| matches!(&entry.directive, Directive::Include(own) if own == name);
+    name == FALLBACK
+        || name.starts_with("/etc/security/mousedyn.")
+        || originals.iter().any(includes)
 }
 
 fn is_added(line: &str) -> bool {

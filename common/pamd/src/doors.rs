@@ -67,15 +67,29 @@ pub const DOORS: &[Door] = &[
     plain("xrdp-sesman", Way::Remote),
 ];
 
+/// Services of programs that are root, which lockers use too: Quickshell's take `login`, hyprlock
+/// falls back to `su`, and COSMIC's greeter is also its locker.
+pub const BORROWED: [&str; 3] = ["login", "su", "cosmic-greeter"];
+
 /// `None` for a service that is not known.
 pub fn way(service: &str) -> Option<Way> {
     let door = DOORS.iter().find(|door| door.service == service);
     door.map(|door| door.way)
 }
 
-/// A program that is not known may well be one.
+/// Whether a program that is not root may use the service. One that is not known may well.
 pub fn may_be_locker(service: &str) -> bool {
-    way(service).is_none_or(Way::is_locker)
+    BORROWED.contains(&service) || way(service).is_none_or(Way::is_locker)
+}
+
+/// The name of the program that uses the service, by which it is found where it ships no file.
+pub(crate) fn program(service: &str) -> &str {
+    match service {
+        "kde" => "kscreenlocker_greet",
+        "su-l" => "su",
+        "sudo-i" => "sudo",
+        _ => service,
+    }
 }
 
 impl Way {

@@ -1,11 +1,12 @@
 //! Guarding a service and its twin, and giving them back. These only plan the changes.
 
-use crate::block::{self, Block, GATE, GATE_FILES, MADE, Parts};
+use crate::block::{self, Block, GATE, GATE_FILES, MADE, Parts, is_ours};
 use crate::error::{Error, Result};
 use crate::files::{Files, backup};
-use crate::parse::{self, Entry};
+use crate::parse;
 use crate::role::Role;
-use crate::{MODULE, Module, Stack, place, twin};
+use crate::survey::Survey;
+use crate::{Module, Stack, memory, place, salvage, twin};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -35,7 +36,7 @@ pub fn guard_with_twin(files: &mut Files, service: &str, mode: Mode) -> Result<(
     for service in with_twin(files, service) {
         guard(files, &service, mode)?;
     }
-    tend_gate(files)
+    tend(files)
 }
 
 /// Gives back the files of a service and its twin, or of all services, as they were. Lines for the
@@ -47,10 +48,17 @@ pub fn undo(files: &mut Files, service: Option<&str>) -> Result<()> {
     };
     // A link to another service needs no change of its own once that one has been made.
     services.sort_by_key(|service| files.is_link(service));
+    // Whatever still has the task afterwards is remembered again.
+    let mut remembered = memory::read(files);
+    remembered.retain(|name, _| service.is_some() && !services.contains(name));
+    for door in Survey::of(files).doors().filter(|door| door.has_task()) {
+        remembered.remove(&door.service);
+    }
+    memory::plan(files, &remembered)?;
     for service in &services {
         remove(files, service).map_err(|error| error.within(service))?;
     }
-    tend_gate(files)
+    tend(files)
 }
 
 /// Whether `setup` has put the task into the service's own file, or may have.
@@ -67,6 +75,16 @@ pub fn is_on_trial(files: &Files, service: &str, stack: &Stack) -> bool {
 /// Whether its block is in the form that depends on what the included files hold.
 pub fn needs_upgrade(files: &Files, service: &str) -> bool {
     block_of(files, service).is_some_and(|block| block != block.renewed())
+}
+
+/// Whether `setup` made its file from a vendor's, and the vendor has changed theirs since.
+pub fn hides_vendors_change(files: &Files, service: &str) -> bool {
+    let read = |name: &str| files.read_own(name).ok().flatten();
+    let vendors = files.read_vendors(service).ok().flatten();
+    read(service).is_some_and(|text| text.starts_with(MADE))
+        && vendors
+            .zip(read(&backup(service)))
+            .is_some_and(|(now, then)| now != then)
 }
 
 /// Mends every block, and guards the twin of each service that has one. Gives the reason for each
@@ -93,7 +111,7 @@ pub fn upgrade(files: &mut Files) -> Result<Vec<Error>> {
             troubles.push(Error::Faulty(fault.to_string()).within(service));
         }
     }
-    tend_gate(files)?;
+    tend(files)?;
     Ok(troubles)
 }
 
@@ -105,7 +123,8 @@ fn with_twin(files: &Files, service: &str) -> Vec<String> {
     names
 }
 
-/// A service that has no block takes the arguments and the mode of its twin's. After an error,
+/// A service that has no block takes the arguments and the mode of its twin's, or else of the
+/// block that it has lost. After an error,
 /// nothing is planned.
 fn guard(files: &mut Files, service: &str, mode: Mode) -> Result<()> {
     let mut draft = files.clone();
@@ -114,8 +133,20 @@ fn guard(files: &mut Files, service: &str, mode: Mode) -> Result<()> {
     Ok(())
 }
 
-/// Plans the gate's files for as long as a service names them.
-fn tend_gate(files: &mut Files) -> Result<()> {
+/// Remembers the doors that have the task, and plans the gate's files for as long as a service
+/// names them.
+fn tend(files: &mut Files) -> Result<()> {
+    let mut remembered = memory::read(files);
+    for door in Survey::of(files).doors() {
+        if let Some(arguments) = &door.arguments {
+            let written = arguments.iter().map(|word| match word.contains(' ') {
+                true => format!("[{word}]"),
+                false => word.clone(),
+            });
+            remembered.insert(door.service.clone(), Vec::from_iter(written).join(" "));
+        }
+    }
+    memory::plan(files, &remembered)?;
     let is_used = files.services().iter().any(|service| {
         let stack = Stack::auth(files, service);
         let text = files.read(service).ok().flatten().unwrap_or_default();
@@ -129,7 +160,7 @@ fn add(files: &mut Files, service: &str, mode: Mode) -> Result<()> {
     plan_gate(files, true)?;
     let own = files.read_own(service)?;
     let text = files.read(service)?.unwrap_or_default();
-    let Parts { base, block } = Parts::new(&text)?;
+    let block = Parts::new(&text)?.block;
     let is_sound = |stack: Stack| stack.simulate().faults.is_empty();
 
     // A block that does its work stays as the administrator has left it.
@@ -143,6 +174,8 @@ fn add(files: &mut Files, service: &str, mode: Mode) -> Result<()> {
         }
     }
 
+    let exempted = exemptions(files, service, &text)?;
+    let base = Parts::new(&salvage::companion(files, service, &text)?)?.base;
     let stack = Stack::new(files, service, "auth", &base)?;
     let report = stack.simulate();
     let twins_block = twin(service).and_then(|twin| block_of(files, twin));
@@ -151,13 +184,15 @@ fn add(files: &mut Files, service: &str, mode: Mode) -> Result<()> {
         if text.is_empty() && !report.admits_anyone {
             return Ok(());
         }
-        let was_on_trial = block.as_ref().or(twins_block.as_ref());
+        let remembered = memory::read(files).remove(service);
+        let model = twins_block.or(remembered.map(|arguments| Block::new(service, &arguments)));
+        let was_on_trial = block.as_ref().or(model.as_ref());
         let is_on_trial = mode.is_on_trial(was_on_trial.map(Block::is_on_trial));
-        let arguments = twins_block.map_or("nouserok".to_owned(), |block| block.arguments());
+        let arguments = model.map_or("nouserok".to_owned(), |block| block.arguments());
         let block = block.unwrap_or_else(|| Block::new(service, &arguments));
         let block = block.renewed().with_trial(is_on_trial);
         let new = place::auth(files, service, &base, &block)?;
-        if exemptions(files, service, &new)? < exemptions(files, service, &text)? {
+        if exemptions(files, service, &new)? < exempted {
             return Err(Error::FarExemption);
         }
         new
@@ -191,11 +226,21 @@ fn remove(files: &mut Files, service: &str) -> Result<()> {
     let Some(text) = files.read_own(service)? else {
         return Ok(());
     };
-    let base = without_lines_by_hand(&Parts::new(&text)?.base);
+    let Parts {
+        mut base,
+        block,
+        at,
+    } = Parts::new(&salvage::companion(files, service, &text)?)?;
+    if let Some(block) = block {
+        // Where a wrong password is merely ignored, a line's success after it would admit.
+        let stack = Stack::new(files, service, "auth", &base);
+        let may_stay = stack.is_ok_and(|stack| !stack.simulate().may_end_undecided);
+        base.insert_str(at, &block.foreign_lines(may_stay));
+    }
+    let base = without_lines_by_hand(&base);
     if base == text {
         return Ok(());
     }
-    files.plan(&place::companion(service), None)?;
     // Only the backup can tell that the file did not end with a line break.
     let is_same = |kept: &String| *kept == base || base.strip_suffix('\n') == Some(kept);
     let original = files.read_own(&backup(service))?.filter(is_same);
@@ -251,7 +296,9 @@ fn exemptions(files: &Files, service: &str, text: &str) -> Result<usize> {
 }
 
 fn plan_gate(files: &mut Files, is_used: bool) -> Result<()> {
+    let ours = GATE_FILES.map(|(_, text)| text).concat();
     for (name, text) in GATE_FILES {
+        salvage::keep_copy(files, name, &ours)?;
         let planned = files.plan(name, is_used.then(|| text.to_owned()));
         planned.map_err(|error| error.within(name))?;
     }
@@ -265,8 +312,4 @@ fn block_of(files: &Files, service: &str) -> Option<Block> {
 fn includes_twin(files: &Files, service: &str) -> bool {
     let is_twin = |name: &String| name.rsplit('/').next() == twin(service);
     Stack::auth(files, service).is_ok_and(|stack| stack.included.iter().any(is_twin))
-}
-
-fn is_ours(entry: &Entry) -> bool {
-    block::is_gate(entry) || entry.module().is_some_and(|module| module.name == MODULE)
 }

@@ -9,6 +9,27 @@ use crate::FOLDER;
 use crate::error::{Error, Result};
 
 const VENDOR_FOLDERS: [&str; 2] = ["/usr/lib/pam.d", "/usr/etc/pam.d"];
+const PROGRAMS: [&str; 6] = [
+    "/usr/bin",
+    "/usr/sbin",
+    "/usr/local/bin",
+    "/usr/local/sbin",
+    "/bin",
+    "/sbin",
+];
+/// Their `libexec`, or that of an architecture's folder in them, has programs too.
+const LIBRARIES: [&str; 3] = ["/usr", "/usr/lib", "/usr/lib64"];
+/// How the part after a dot begins in the name of a backup, or of a package manager's leavings.
+const LEAVINGS: [&str; 8] = [
+    "before-mousedyn",
+    "dpkg-",
+    "ucf-",
+    "rpm",
+    "pac",
+    "bak",
+    "old",
+    "orig",
+];
 
 /// Files are named as in an `include`: by a service's name, or by an absolute path.
 #[derive(Clone)]
@@ -48,7 +69,39 @@ impl Files {
             .filter(|path| path.is_file())
             .chain(planned)
             .filter_map(name);
-        names.filter(|name| is_service_name(name)).collect()
+        let names: BTreeSet<_> = names.collect();
+        let is_backup = |name: &str| {
+            let is_leaving = |part: &str| LEAVINGS.iter().any(|start| part.starts_with(start));
+            name.contains('~')
+                || name.split_once('.').is_some_and(|(stem, rest)| {
+                    stem.is_empty() || names.contains(stem) || rest.split('.').any(is_leaving)
+                })
+        };
+        names
+            .iter()
+            .filter(|name| !is_backup(name))
+            .cloned()
+            .collect()
+    }
+
+    pub fn has_program(&self, name: &str) -> bool {
+        let libraries = LIBRARIES.map(|folder| self.path(folder));
+        let by_architecture = entries(self.path("/usr/lib"));
+        let by_architecture =
+            by_architecture.filter(|path| path.to_string_lossy().contains("-linux-"));
+        let libraries = libraries.into_iter().chain(by_architecture);
+        let libraries = libraries.flat_map(|folder| [folder.join("libexec"), folder]);
+        let mut folders = PROGRAMS
+            .map(|folder| self.path(folder))
+            .into_iter()
+            .chain(libraries);
+        folders.any(|folder| folder.join(name).is_file())
+    }
+
+    /// Every place in which libpam looks for the file.
+    pub(crate) fn places(&self, name: &str) -> [PathBuf; 3] {
+        let [one, other] = VENDOR_FOLDERS.map(|folder| self.path(folder).join(name));
+        [self.path(name), one, other]
     }
 
     /// The file that libpam would take.
@@ -122,13 +175,8 @@ impl Files {
 impl Change {
     pub fn is_service(&self) -> bool {
         let is_in_folder = self.path.parent().is_some_and(|to| to.ends_with("pam.d"));
-        is_in_folder && self.path.extension().is_none()
+        is_in_folder && !self.path.to_string_lossy().ends_with(&backup(""))
     }
-}
-
-/// Backups and the leavings of package managers have a dot or a tilde.
-pub fn is_service_name(name: &str) -> bool {
-    !name.contains(['/', '.', '~'])
 }
 
 pub fn backup(service: &str) -> String {

@@ -12,13 +12,16 @@ pub mod doors;
 pub mod edit;
 mod error;
 pub mod files;
+pub mod memory;
 mod module;
 mod names;
 mod parse;
 mod place;
 mod role;
+pub mod salvage;
 pub mod simulate;
 mod stack;
+pub mod survey;
 
 pub use self::error::{Error, Result};
 pub use self::module::Module;

@@ -13,9 +13,28 @@ use crate::parse::{self, Directive, Entry, KINDS};
 use crate::role::Role;
 use crate::{MODULE, Module, Stack};
 
+/// How the companion file begins.
+pub const MOVED: &str = "# Moved here by `mousedyn setup` from ";
+/// The last line of a companion file whose stack could end with no line having counted.
+pub const ENDING: &str = "auth required pam_deny.so\n";
+
 /// The file for a service's own `auth` lines, where they must go into a substack.
 pub fn companion(service: &str) -> String {
     format!("/etc/security/mousedyn.{service}.auth")
+}
+
+/// An entry as the companion file has it.
+pub fn moved(entry: &Entry) -> String {
+    match &entry.directive {
+        Directive::Include(name) => format!("auth include {name}\n"),
+        _ => format!("{}\n", entry.text),
+    }
+}
+
+/// The lines that stand for all that `@include` brings besides `auth`.
+pub fn other_types(name: &str) -> impl Iterator<Item = String> {
+    let kinds = KINDS.into_iter().filter(|kind| *kind != "auth");
+    kinds.map(move |kind| format!("{kind} include {name}"))
 }
 
 /// The text with the block after everything that can refuse the user. Plans the companion file.
@@ -103,7 +122,7 @@ impl Original<'_> {
         let mut layouts = vec![self.in_place(end(&deciding))];
         // A stack in which no line counts refuses, but the task's success would count. So a
         // stack that can end that way gets a last line that says so.
-        for ending in ["", "auth required pam_deny.so\n"] {
+        for ending in ["", ENDING] {
             let starts = all.iter().rev().filter(|start| **start <= password);
             layouts.extend(starts.map(|start| self.moved(*start..end(&all), ending)));
         }
@@ -129,7 +148,7 @@ impl Original<'_> {
     fn moved(&self, entries: Range<usize>, ending: &str) -> Layout {
         let (mut lines, name) = (self.lines.clone(), companion(&self.stack.service));
         let mut companion = format!(
-            "# Moved here by `mousedyn setup` from {}, which uses this file as a substack.\n",
+            "{MOVED}{}, which uses this file as a substack.\n",
             self.stack.service
         );
         for index in entries.clone() {
@@ -137,10 +156,7 @@ impl Original<'_> {
             if !entry.is_for("auth") {
                 continue;
             }
-            companion += &match &entry.directive {
-                Directive::Include(name) => format!("auth include {name}\n"),
-                _ => format!("{}\n", entry.text),
-            };
+            companion += &moved(entry);
             let is_last = index + 1 == entries.end;
             replace(&mut lines, entry, is_last.then_some(&name));
         }
@@ -170,10 +186,7 @@ fn replace(lines: &mut [String], entry: &Entry, substack: Option<&String>) {
     }
     let last = &mut lines[entry.lines.end - 1];
     if let (None, Directive::Include(name)) = (entry.kind, &entry.directive) {
-        // `@include` brings every type of line.
-        for kind in KINDS.into_iter().filter(|kind| *kind != "auth") {
-            *last += &block::added(&format!("{kind} include {name}"));
-        }
+        last.extend(other_types(name).map(|line| block::added(&line)));
     }
     if let Some(name) = substack {
         *last += &block::added(&format!("auth substack {name}"));

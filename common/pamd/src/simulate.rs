@@ -8,7 +8,7 @@ use std::fmt;
 
 use crate::control::{Code, SUCCESS};
 use crate::dispatch::{Impression, Pass};
-use crate::files::{Files, is_service_name};
+use crate::files::Files;
 use crate::role::Role;
 use crate::{Module, Stack};
 
@@ -19,8 +19,12 @@ pub struct Report {
     pub ways_around: BTreeSet<String>,
     pub reaches_task: bool,
     /// The arguments of each task that is reached.
-    reached: BTreeSet<Vec<String>>,
+    pub(crate) reached: BTreeSet<Vec<String>>,
     pub admits_anyone: bool,
+    /// Whether an enrolled user who has no key and no exemption gets in without passing the task.
+    pub password_opens: bool,
+    /// Whether it can refuse only because no line has counted, so that one more success would admit.
+    pub(crate) may_end_undecided: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,6 +43,10 @@ pub enum Fault {
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct Facts<'a> {
     is_vouched_for: bool,
+    /// A module has succeeded that checks a password, or may.
+    has_password: bool,
+    /// The way around is this user's own, and not that of everyone who uses the service.
+    is_excused: bool,
     way_around: Option<&'a str>,
     is_marked_as_failed: bool,
     has_shown_task: bool,
@@ -75,7 +83,7 @@ impl Stack {
                 let skipped = &self.steps[pass.next + 1..after.next];
                 let mut skipped = skipped.iter().filter_map(|step| step.module.as_ref());
                 let skips_task = skipped.any(Module::is_task);
-                open.push((after, facts.after(module, code, skips_task)));
+                open.push((after, facts.after(module, &self.service, code, skips_task)));
             }
         }
         let wanted = [
@@ -91,7 +99,7 @@ impl Stack {
     /// The name may come from anyone.
     pub fn reaches_task_with(files: &Files, service: &str, arguments: &[String]) -> bool {
         let reaches = |stack: Self| stack.simulate().reached.contains(arguments);
-        is_service_name(service) && Self::auth(files, service).is_ok_and(reaches)
+        files.services().contains(service) && Self::auth(files, service).is_ok_and(reaches)
     }
 
     /// For a `session` stack: whether it has our line, and cannot succeed without it.
@@ -103,6 +111,7 @@ impl Stack {
     }
 
     fn judge_end(&self, pass: &Pass, facts: &Facts<'_>, report: &mut Report) {
+        report.may_end_undecided |= pass.impression == Impression::Undefined;
         if pass.impression != Impression::Positive {
             if facts.is_locked_late {
                 report.faults.insert(Fault::LockedAccountReaches);
@@ -110,6 +119,7 @@ impl Stack {
             return;
         }
         report.admits_anyone = true;
+        report.password_opens |= facts.has_password && !facts.has_passed_task && !facts.is_excused;
         let fault = match facts.way_around {
             _ if facts.has_passed_task => (!facts.is_vouched_for).then_some(Fault::MouseAlone),
             Some(name) => {
@@ -135,7 +145,7 @@ impl Report {
 }
 
 impl<'a> Facts<'a> {
-    fn after(&self, module: &'a Module, code: Code, skips_task: bool) -> Self {
+    fn after(&self, module: &'a Module, service: &str, code: Code, skips_task: bool) -> Self {
         let mut facts = self.clone();
         let has_succeeded = code == SUCCESS;
         facts.is_vouched_for |= module.vouches(code);
@@ -145,9 +155,20 @@ impl<'a> Facts<'a> {
                 facts.has_shown_task |= !std::mem::take(&mut facts.is_marked_as_failed);
                 facts.has_passed_task |= has_succeeded;
             }
-            Role::Key if has_succeeded => facts.way_around = Some(&module.name),
+            Role::Password => facts.has_password |= has_succeeded,
+            Role::Unknown => {
+                facts.has_password |=
+                    has_succeeded && (module.vouches(code) || !module.control.is_optional())
+            }
+            Role::Key if has_succeeded => {
+                facts.way_around = Some(&module.name);
+                facts.is_excused = true;
+            }
             // An exemption excuses only its own jump, not whatever happens further on.
-            Role::Exemption if skips_task => facts.way_around = Some(&module.name),
+            Role::Exemption if skips_task => {
+                facts.way_around = Some(&module.name);
+                facts.is_excused |= module.codes(service).len() > 1;
+            }
             Role::Lock if has_succeeded => facts.is_known_unlocked = true,
             Role::Lock => facts.is_locked_late |= facts.has_shown_task && !facts.is_known_unlocked,
             _ => {}

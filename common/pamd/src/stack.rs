@@ -1,6 +1,8 @@
 //! A service's lines with the included ones in their places, as in libpam's pam_handlers.c.
 
 use crate::Module;
+use std::path::PathBuf;
+
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::files::Files;
@@ -50,6 +52,24 @@ impl Stack {
 
     pub fn is_on_trial(&self) -> bool {
         self.tasks().all(|task| task.has("audit"))
+    }
+
+    /// The paths, with a file or without, that decide which lines it has. The fallback's are
+    /// among them, since deleting lines can bring that in.
+    pub fn sources(&self, files: &Files) -> Vec<PathBuf> {
+        let fallback = Self::auth(files, FALLBACK).map(|stack| stack.included);
+        let included = self
+            .included
+            .iter()
+            .cloned()
+            .chain(fallback.unwrap_or_default());
+        let names = [self.service.clone(), FALLBACK.to_owned()]
+            .into_iter()
+            .chain(included);
+        let mut paths: Vec<_> = names.flat_map(|name| files.places(&name)).collect();
+        paths.sort();
+        paths.dedup();
+        paths
     }
 
     fn load(files: &Files, service: &str, kind: &str) -> Result<Self> {

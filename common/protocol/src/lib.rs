@@ -7,6 +7,7 @@
 
 mod arguments;
 mod frame;
+pub mod notes;
 
 use std::io::{Read, Write};
 

@@ -1,23 +1,24 @@
 //! `mousedyn setup`
 
 mod intent;
+mod preview;
 
 use std::io::IsTerminal;
 
 use anyhow::ensure;
-use mousedyn_pamd::FOLDER;
 use mousedyn_pamd::edit::Mode;
-use mousedyn_pamd::files::{Change, Files};
-use similar::TextDiff;
+use mousedyn_pamd::files::Files;
+use mousedyn_pamd::survey::Survey;
+use mousedyn_pamd::{FOLDER, memory};
 
 use self::intent::{Intent, Request, guard, undo};
 use crate::output::{Answer, agrees, say};
 use crate::service::{self, UNIT};
-use crate::{changes, machine, users};
+use crate::{changes, lockers, users};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The file in /etc/pam.d to change [default: login; with --undo, all]
+    /// The file in /etc/pam.d to change [default: login and all that are on trial; with --undo, all]
     #[arg(long, value_name = "NAME")]
     service: Option<String>,
     /// Guard every local door that is installed: login, su, sudo, greeters and lockers
@@ -32,7 +33,10 @@ pub struct Arguments {
     /// Take the module out again
     #[arg(long)]
     undo: bool,
-    /// Show the change, and make none
+    /// Also show each line that changes
+    #[arg(long)]
+    diff: bool,
+    /// Show each line that would change, and change none
     #[arg(long)]
     dry_run: bool,
     /// Do not ask
@@ -46,16 +50,22 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     users::require_root()?;
     let mut files = Files::installed();
+    let before = Survey::of(&files);
     let named = arguments.service.as_deref();
     ensure!(
         named.is_none_or(|name| files.services().contains(name)
-            || machine::doors(&files).any(|door| door.service == name)),
+            || before.state(name).is_some()
+            || memory::read(&files).contains_key(name)),
         "there is no such service in {FOLDER}"
     );
     let Intent { mut notes, socket } = match arguments.undo {
         true => undo(&mut files, named)?,
         false => guard(&mut files, &request(arguments))?,
     };
+    lockers::plan_exemption(&mut files)?;
+    if !arguments.undo {
+        notes.extend(lockers::openings(&files));
+    }
     let socket = socket.filter(|is_on| service::has_systemd() && *is_on != service::is_on());
     notes.extend(socket.map(|is_on| match is_on {
         true => format!(
@@ -65,10 +75,18 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     }));
     let changes = files.changes()?;
     if changes.is_empty() && socket.is_none() {
+        if !arguments.dry_run {
+            lockers::tend_notes(arguments.undo);
+        }
         say("Nothing to change.")?;
         return Ok(Answer::Yes);
     }
-    changes.iter().try_for_each(show)?;
+    if arguments.diff || arguments.dry_run {
+        changes.iter().try_for_each(preview::diff)?;
+    } else if !arguments.yes {
+        notes.push("To see each line that changes, add --diff.".to_owned());
+    }
+    preview::table(&before, &Survey::of(&files))?;
     notes.iter().try_for_each(say)?;
     if arguments.dry_run {
         return Ok(Answer::Yes);
@@ -86,11 +104,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
         .filter(|is_on| *is_on)
         .map(service::turn)
         .transpose()?;
-    for change in &changes {
-        if let Some(backup) = changes::make(change)? {
-            say(format!("The old file is kept as {}.", backup.display()))?;
-        }
-    }
+    changes::make_all(&changes)?;
+    lockers::tend_notes(arguments.undo);
     socket
         .filter(|is_on| !is_on)
         .map(service::turn)
@@ -105,26 +120,13 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
 
 fn request(arguments: &Arguments) -> Request<'_> {
     Request {
-        service: (!arguments.all).then(|| arguments.service.as_deref().unwrap_or("login")),
+        service: arguments.service.as_deref(),
+        is_all: arguments.all,
         mode: match (arguments.audit, arguments.weaken) {
             (false, _) => Mode::Enforce,
             (true, false) => Mode::Trial,
             (true, true) => Mode::Weaken,
         },
         is_forced: arguments.force,
-    }
-}
-
-fn show(change: &Change) -> anyhow::Result<()> {
-    let name = change.path.display().to_string();
-    match (&change.old, &change.new) {
-        (_, None) => say(format!("{name} will be deleted.")),
-        (None, _) if !change.is_service() => say(format!("{name} will be written.")),
-        (old, Some(new)) => {
-            let difference = TextDiff::from_lines(old.as_deref().unwrap_or_default(), new);
-            let shown = difference.unified_diff().header(&name, &name).to_string();
-            shown.replace('\t', " ").lines().try_for_each(say)?;
-            say("")
-        }
     }
 }

@@ -3,20 +3,32 @@
 use anyhow::bail;
 use mousedyn_flow::keeping;
 use mousedyn_flow::store::{self, Records};
-use mousedyn_pamd::edit;
 use mousedyn_pamd::files::Files;
+use mousedyn_pamd::survey::{Found, State, Survey};
+use mousedyn_pamd::{doors, edit, memory};
 use mousedyn_store::Store;
 use mousedyn_system::account::{self, Account};
 
 use crate::output::{Answer, complain, say};
-use crate::{changes, users};
+use crate::{changes, lockers, machine, service, users};
 
 /// No account can have this uid.
 const NOBODY: u32 = u32::MAX;
 
-pub fn run() -> anyhow::Result<Answer> {
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Change nothing, and only warn of doors that have lost their guard
+    #[arg(long)]
+    check: bool,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     users::require_root()?;
+    if arguments.check {
+        return Ok(if losses() { Answer::No } else { Answer::Yes });
+    }
     let troubles = stacks()?;
+    let has_loss = losses();
     for trouble in &troubles {
         complain(
             "mousedyn",
@@ -25,7 +37,7 @@ pub fn run() -> anyhow::Result<Answer> {
             ),
         );
     }
-    let (store, mut is_whole) = (users::store()?, troubles.is_empty());
+    let (store, mut is_whole) = (users::store()?, troubles.is_empty() && !has_loss);
     for name in store.names()? {
         if let Err(fault) = user(&store, &name) {
             complain("mousedyn", &format!("WARNING: {fault}"));
@@ -68,12 +80,33 @@ fn user(store: &Store, name: &str) -> anyhow::Result<()> {
 /// Mends every stack that it can, and gives what is still wrong.
 fn stacks() -> anyhow::Result<Vec<mousedyn_pamd::Error>> {
     let mut files = Files::installed();
+    let is_first = memory::read(&files).is_empty();
     let troubles = edit::upgrade(&mut files)?;
-    for change in files.changes()? {
-        changes::make(&change)?;
-        if change.is_service() {
-            say(format!("Updated {}.", change.path.display()))?;
+    lockers::plan_exemption(&mut files)?;
+    let changes = files.changes()?;
+    changes::make_all(&changes)?;
+    for change in changes.iter().filter(|change| change.is_service()) {
+        say(format!("Updated {}.", change.path.display()))?;
+    }
+    // Version 0.1.0 guarded login and left the socket off. Later on, off is root's own choice.
+    let needs_socket = |door: &Found| door.has_task() && doors::may_be_locker(&door.service);
+    let needs_socket = is_first && Survey::of(&files).doors().any(needs_socket);
+    if needs_socket && service::has_systemd() && !service::is_on() {
+        match service::turn(true) {
+            Ok(()) => say(format!("Turned on {}, for screen lockers.", service::UNIT))?,
+            Err(error) => complain("mousedyn", &format!("WARNING: {error:#}")),
         }
     }
     Ok(troubles)
+}
+
+/// Warns of each door that has lost its guard, and says whether there is one.
+fn losses() -> bool {
+    let survey = Survey::of(&Files::installed());
+    let lost = survey.doors().filter(|door| door.state == State::Lost);
+    let lost: Vec<_> = lost.map(machine::loss).collect();
+    for (fact, cure) in &lost {
+        complain("mousedyn", &format!("WARNING: {fact}.\n{cure}"));
+    }
+    !lost.is_empty()
 }

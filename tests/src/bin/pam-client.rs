@@ -1,7 +1,7 @@
 //! `pam-client FOLDER SERVICE USER STEP...` drives real libpam, and prints each step's result.
 //!
 //! Steps are `auth`, `silent-auth`, `setcred`, `session`, `user=NAME`, `ruser=NAME`,
-//! `tty=NAME`, `alarm=SECONDS`, `answer=TEXT` for the next prompt, and `usage`. A number
+//! `tty=NAME`, `alarm=SECONDS`, `answer=TEXT` for the next prompt, `run=COMMAND` and `usage`. A number
 //! in front, as in `1000*auth`, repeats a step on a fresh handle each time.
 //!
 //! Others make it an awkward host: `think=SECONDS` before each answer, `thread`, `fork`,
@@ -12,6 +12,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::process::Command;
 use std::{fs, ptr};
 
 const PAM_SILENT: c_int = 0x8000;
@@ -119,6 +120,7 @@ impl Handle {
                 "fork" => return self.fork(),
                 "sigchld" => return handle_children(value == "reap"),
                 "kill-children" => return children().into_iter().for_each(kill),
+                "run" => return run(value),
                 "usage" => return usage(),
                 other => panic!("no step is called {other}"),
             }
@@ -186,6 +188,11 @@ fn think(seconds: u32) {
         std::process::id()
     );
     std::thread::sleep(std::time::Duration::from_secs(seconds.into()));
+}
+
+fn run(command: &str) {
+    let status = Command::new("sh").args(["-ec", command]).status();
+    assert!(status.unwrap().success(), "{command}");
 }
 
 fn usage() {

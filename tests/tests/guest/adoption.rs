@@ -7,7 +7,7 @@ use mousedyn_tests::order::{Hand, Hardware, Shape};
 use mousedyn_tests::people::{self, OWNER, STRANGER};
 use mousedyn_tests::repository;
 
-use crate::machine::{ALICE, Machine, SHELL};
+use crate::machine::{ALICE, AS_ALICE, Machine, SHELL};
 
 #[test]
 #[ignore = "slow: `make guest` runs it"]
@@ -107,6 +107,42 @@ fn a_package_guards_login_with_the_first_releases_store_through_an_upgrade_until
     machine.password("alice");
     assert!(machine.is_admitted());
     machine.sh("dpkg -P mousedyn; diff -r /root/pam.d /etc/pam.d; test ! -e /var/lib/mousedyn");
+}
+
+#[test]
+fn another_packages_upgrade_tells_of_a_lost_guard_and_removal_opens_a_running_locker() {
+    let mut machine = Machine::bare(Display::Text);
+    machine.copy("target/tested/deb", "/tmp/deb");
+    machine.sh("dpkg -i /tmp/deb/mousedyn_*.deb");
+    machine.import(&[mousedyn_model::device::Kind::Mouse]);
+    let install = |machine: &mut Machine, version: u32, folder: &str, conffiles: &str| {
+        machine.sh(&format!(
+            "cd /tmp; rm -rf p; mkdir -p p/DEBIAN p{folder}
+            printf '# {version}\\n@include common-auth\\n' >p{folder}/locker; echo {conffiles} >p/DEBIAN/conffiles
+            printf '%s\\n' 'Package: locker' 'Version: {version}' 'Architecture: all' 'Maintainer: x' 'Description: x' >p/DEBIAN/control
+            dpkg-deb -b p p.deb; dpkg --force-confnew -i p.deb 2>&1"
+        ))
+    };
+    let (path, guard) = (
+        "/etc/pam.d/locker",
+        "mousedyn setup --yes --force --service locker",
+    );
+    let said = install(&mut machine, 1, "/etc/pam.d", path);
+    assert!(!said.contains("WARNING"), "{said}");
+    let moved = format!("remove-on-upgrade {path}");
+    for (version, folder, conffiles) in [(2, "/etc/pam.d", path), (3, "/usr/lib/pam.d", &moved)] {
+        machine.sh(guard);
+        let said = install(&mut machine, version, folder, conffiles);
+        assert!(said.contains("WARNING: locker was guarded"), "{said}");
+    }
+
+    let said = machine.sh(&format!(
+        "{guard}; mkfifo -m666 /tmp/locked /tmp/removed
+        {AS_ALICE} pam-client /etc/pam.d locker alice answer=secret auth \
+            'run=echo >/tmp/locked; cat /tmp/removed' answer=wrong auth answer=secret auth >/tmp/said &
+        cat /tmp/locked; dpkg -P mousedyn; echo >/tmp/removed; wait $!; grep ^auth= /tmp/said"
+    ));
+    assert!(said.ends_with("auth=4\nauth=7\nauth=0\n"), "{said}");
 }
 
 #[test]

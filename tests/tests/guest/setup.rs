@@ -3,7 +3,7 @@
 use mousedyn_model::device::Kind;
 use mousedyn_tests::order::Shape;
 
-use crate::machine::{GREETING, MODULE, Machine};
+use crate::machine::{AS_ALICE, GREETING, MODULE, Machine};
 
 #[test]
 fn after_an_upgrade_faillock_skips_no_task_and_a_locked_account_sees_none() {
@@ -70,7 +70,7 @@ fn repeating_the_roll_out_weakens_nothing() {
     let mut machine = Machine::installed();
     machine.import(&[Kind::Mouse]);
     machine.sh("mousedyn setup --dry-run; diff -r /root/pam.d /etc/pam.d");
-    let said = machine.sh("mousedyn setup --yes");
+    let said = machine.sh("mousedyn setup --yes --diff");
     assert!(
         said.contains("] pam_mousedyn.so nouserok")
             && said.contains("still opens: physlock, su, su -l, sudo"),
@@ -182,4 +182,32 @@ fn doctor_names_each_fault() {
         ))
         .1;
     assert!(output.contains("semanage fcontext"), "{output}");
+}
+
+#[test]
+fn without_systemd_a_locker_that_uses_login_is_named_and_not_shut() {
+    let mut machine = Machine::installed();
+    machine.import(&[Kind::Mouse]);
+    machine.plug(Shape::Mouse);
+    let said = machine.sh("mousedyn setup --yes");
+    assert!(said.contains("uses the service login"), "{said}");
+    let unlock = |machine: &mut Machine, who: &str, steps: &str| {
+        let said = machine.sh(&format!("{who} pam-client /etc/pam.d login {steps} auth"));
+        said.ends_with("auth=0\n")
+    };
+    assert!(unlock(&mut machine, AS_ALICE, "alice answer=secret"));
+    assert!(unlock(
+        &mut machine,
+        "setpriv --reuid bob",
+        "bob answer=secret"
+    ));
+    assert!(!unlock(&mut machine, AS_ALICE, "alice answer=wrong"));
+    machine.password("alice");
+    machine.wait_for(GREETING);
+    machine.log_out();
+    // With systemd, a socket that is missing is an error like any other.
+    let with_systemd = format!(
+        "unshare -m sh -c 'mount -t tmpfs none /run; mkdir -p /run/systemd/system; exec \"$@\"' sh {AS_ALICE}"
+    );
+    assert!(!unlock(&mut machine, &with_systemd, "alice answer=secret"));
 }

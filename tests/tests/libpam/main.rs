@@ -8,3 +8,4 @@ mod commands;
 mod lab;
 mod process;
 mod sandbox;
+mod setup;

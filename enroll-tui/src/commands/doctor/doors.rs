@@ -1,38 +1,64 @@
 //! What `doctor` finds of the programs that ask for a password.
 
-use mousedyn_pamd::doors::Way;
+use mousedyn_pamd::doors::{self, Way};
 use mousedyn_pamd::files::Files;
+use mousedyn_pamd::survey::{Found, State, Survey};
+use mousedyn_pamd::{FOLDER, edit};
 
 use super::findings::Findings;
-use crate::{machine, service};
+use crate::service::{self, UNIT};
+use crate::{lockers, machine};
 
 impl Findings {
     pub(super) fn doors(&mut self) {
         let files = Files::installed();
-        for door in machine::doors(&files).filter(|door| machine::is_guarded(&files, door)) {
-            let (name, undo) = (
-                door.name,
-                format!("sudo mousedyn setup --undo --service {}", door.service),
-            );
-            if let Some(why) = machine::obstacle(door.way) {
-                self.problem(
-                    format!("{name} cannot show the task: {why}"),
-                    format!("Mend that, or run `{undo}`."),
-                );
-            } else if door.way.is_locker() && !service::is_on() {
-                self.problem(
-                    format!(
-                        "{name} will open for nobody, because {} is not on",
-                        service::UNIT
-                    ),
-                    format!("Run `sudo systemctl enable --now {}`.", service::UNIT),
-                );
-            } else if door.way == Way::Gdm {
-                self.note("gdm's greeter cannot show the task, and asks for a recovery code");
+        for door in Survey::of(&files).doors() {
+            if door.state == State::Lost {
+                let (fact, cure) = machine::loss(door);
+                self.problem(fact, cure);
+            } else if door.has_task() {
+                self.guarded_door(&files, door);
             }
         }
-        if let Some(line) = machine::open_doors(&files) {
-            self.note(line);
+        for sentence in lockers::openings(&files) {
+            self.note(sentence);
+        }
+    }
+
+    fn guarded_door(&mut self, files: &Files, door: &Found) {
+        let Found { service, name, .. } = door;
+        let is_served = (service::has_systemd() && service::is_on())
+            || lockers::exempt(files).contains(&service.as_str());
+        if let Some(why) = door.way.and_then(machine::obstacle) {
+            self.problem(
+                format!("{name} cannot show the task: {why}"),
+                format!("Mend that, or run `sudo mousedyn setup --undo --service {service}`."),
+            );
+        } else if doors::may_be_locker(service) && !is_served {
+            let who = match door.way {
+                Some(Way::Locker) => name.clone(),
+                _ => format!("a screen locker that uses the service {service}"),
+            };
+            let fact = format!("{who} will open for nobody, because {UNIT} is not on");
+            if service::has_systemd() {
+                self.problem(fact, format!("Run `sudo systemctl enable --now {UNIT}`."));
+            } else if door.way.is_some() && edit::has_block(files, service) {
+                self.problem(fact, "Run `sudo mousedyn upgrade`.");
+            } else {
+                // Nothing says that a locker uses this service, and its lines are root's own choice.
+                self.note(fact);
+            }
+        } else if door.way == Some(Way::Gdm) {
+            self.note("gdm's greeter cannot show the task, and asks for a recovery code");
+        }
+        if edit::hides_vendors_change(files, service) {
+            self.problem(
+                format!("{FOLDER}/{service} is a copy of a vendor's file that has changed since"),
+                format!(
+                    "Run `sudo mousedyn setup --undo --service {service}`, and then {}.",
+                    machine::setup_command(service)
+                ),
+            );
         }
     }
 }

@@ -143,12 +143,11 @@ fn names_module(files: &Files, service: &str) -> bool {
 }
 
 fn cure(files: &Files, service: &str) -> String {
-    let (named, force) = match service {
-        "login" => (String::new(), ""),
-        _ if machine::is_served(doors::way(service)) => (format!(" --service {service}"), ""),
-        _ => (format!(" --service {service}"), " --force"),
+    let named = match service {
+        "login" => String::new(),
+        _ => format!(" --service {service}"),
     };
-    let setup = format!("`sudo mousedyn setup{named}{force}`");
+    let setup = machine::setup_command(service);
     match edit::has_block(files, service) {
         true => format!("Run {setup}."),
         false => format!("Run `sudo mousedyn setup --undo{named}`, and then {setup}."),

@@ -7,6 +7,7 @@ use mousedyn_flow::keeping;
 use mousedyn_pamd::doors::{self, Way};
 use mousedyn_pamd::edit::{self, Mode};
 use mousedyn_pamd::files::Files;
+use mousedyn_pamd::survey::{self, Found, State, Survey};
 use mousedyn_pamd::{MODULE, Stack};
 use mousedyn_protocol::PROGRAM;
 use mousedyn_store::settings;
@@ -16,8 +17,9 @@ use crate::output::{complain, say};
 use crate::{machine, users};
 
 pub struct Request<'a> {
-    /// `None` for every door that is served.
     pub service: Option<&'a str>,
+    /// Whether every door that is served is wanted, where no service is named.
+    pub is_all: bool,
     pub mode: Mode,
     pub is_forced: bool,
 }
@@ -38,16 +40,16 @@ pub fn undo(files: &mut Files, service: Option<&str>) -> anyhow::Result<Intent> 
 }
 
 pub fn guard(files: &mut Files, request: &Request<'_>) -> anyhow::Result<Intent> {
-    let served = machine::doors(files).filter(|door| machine::is_served(Some(door.way)));
-    let all: Vec<_> = served.map(|door| door.service).collect();
-    let wanted = request.service.map_or(all, |service| vec![service]);
-    for service in &wanted {
-        check_service(service, request.is_forced)?;
-    }
+    let survey = Survey::of(files);
+    let wanted = match request.service {
+        Some(service) => check_service(service, request.is_forced).map(|()| vec![service])?,
+        None => wanted(&survey, request),
+    };
     ensure!(
         machine::module().is_some() && Path::new(PROGRAM).exists(),
         "{MODULE} or {PROGRAM} is not installed; install the package, or run `sudo make install`"
     );
+    let is_alone = !request.is_all && wanted.len() == 1;
     let (enrolled, mut guarded) = (enrolled()?, Vec::new());
     for service in wanted {
         let mut draft = files.clone();
@@ -58,27 +60,40 @@ pub fn guard(files: &mut Files, request: &Request<'_>) -> anyhow::Result<Intent>
                 *files = draft;
                 guarded.push(service);
             }
-            Err(why) if request.service.is_none() => {
-                say(format!("{service} is left out: {why:#}."))?
-            }
+            Err(why) if !is_alone => say(format!("{service} is left out: {why:#}."))?,
             Err(why) => return Err(why),
         }
     }
     ensure!(!guarded.is_empty(), "no door could be guarded");
     guarded.extend(request.service.and_then(mousedyn_pamd::twin));
-    let socket = request.service.is_none_or(doors::may_be_locker);
+    let socket = request.is_all || guarded.iter().any(|name| doors::may_be_locker(name));
     Ok(Intent {
         notes: notes(files, &guarded, &enrolled, request.mode)?,
         socket: socket.then_some(true),
     })
 }
 
+/// Where no service is named, no door is left behind: a trial ends everywhere, and a guard that
+/// was lost comes back, unless it needs --force.
+fn wanted<'a>(survey: &'a Survey, request: &Request<'_>) -> Vec<&'a str> {
+    let is_wanted = |door: &&Found| match door.state {
+        State::OnTrial if request.mode == Mode::Enforce => true,
+        state => machine::is_served(door.way) && (request.is_all || state == State::Lost),
+    };
+    let mut wanted: Vec<_> = survey
+        .doors()
+        .filter(is_wanted)
+        .map(|door| &*door.service)
+        .collect();
+    if !request.is_all && !wanted.contains(&"login") {
+        wanted.insert(0, "login");
+    }
+    wanted
+}
+
 fn check_service(service: &str, is_forced: bool) -> anyhow::Result<()> {
-    if service.starts_with("common-")
-        || service.starts_with("system-")
-        || service.ends_with("-auth")
-        || service == "other"
-    {
+    let is_shared = survey::is_shared(service) || service.ends_with("-auth") || service == "other";
+    if is_shared && doors::way(service).is_none() {
         bail!(
             "{service} is shared with services that have no console, such as ssh; name one service"
         );
@@ -91,11 +106,11 @@ fn check_service(service: &str, is_forced: bool) -> anyhow::Result<()> {
         Some(Way::Gdm) => {
             "the greeter cancels a login whenever the screen has been away, so each login would cost an enrolled user a recovery code. GNOME's locker has the same service"
         }
-        _ if service == "sshd" => {
-            "the task cannot be shown over ssh, so each login with a password would cost an enrolled user a recovery code"
+        Some(Way::Remote) => {
+            "the task cannot be shown over ssh or any other remote connection, so each login with a password would cost an enrolled user a recovery code"
         }
         _ => {
-            "nobody has checked that it can wait for the task. It may ask for a recovery code each time, or lock out every enrolled user"
+            "the program is not known. If it serves the network or cannot wait for the task, it will ask for a recovery code each time, or lock out every enrolled user"
         }
     };
     ensure!(
@@ -146,8 +161,7 @@ fn notes(
 ) -> anyhow::Result<Vec<String>> {
     let mut notes = vec![
         format!(
-            "After the password, {} will show the task to: {}.",
-            services.join(", "),
+            "After the password, the task is shown to: {}.",
             match enrolled {
                 [] => "whoever enrolls".to_owned(),
                 names => names.join(", "),
@@ -181,6 +195,5 @@ fn notes(
             }
         }
     }
-    notes.extend(machine::open_doors(files));
     Ok(notes)
 }

@@ -1,0 +1,127 @@
+//! What becomes of the lines that an administrator has put among those that `setup` wrote.
+
+use mousedyn_pamd::edit::Mode::Enforce;
+
+use crate::folder::Folder;
+use crate::folder::Outcome::*;
+use crate::folder::Who::*;
+
+const COMPANION: &str = "/etc/security/mousedyn.login.auth";
+const STACK: &str = "auth sufficient pam_unix.so # first\n@include common-auth\n";
+const OWN: &str = "auth requisite pam_succeed_if.so user != nobody\n";
+
+fn guarded(stack: &str) -> Folder {
+    let folder = Folder::new("debian");
+    folder.write("login", stack);
+    folder.setup("login", Enforce);
+    folder
+}
+
+#[test]
+fn edits_of_the_moved_lines_go_back_into_the_services_file_and_stay_in_force() {
+    let folder = guarded(STACK);
+    folder.edit(COMPANION, "auth suff", &format!("# Why.\n{OWN}auth suff"));
+    folder.undo(None);
+    assert_eq!(folder.read("login"), format!("# Why.\n{OWN}{STACK}"));
+    assert_eq!(folder.right_password("login", Owner), Refused);
+    assert!(!folder.path(COMPANION).exists());
+
+    for (from, to, after) in [
+        (
+            "unix.so",
+            "sss.so",
+            "auth sufficient pam_sss.so\n@include common-auth\n",
+        ),
+        (
+            "common-auth\n",
+            &*format!("common-auth\n{OWN}"),
+            &*format!("{STACK}{OWN}"),
+        ),
+        (
+            "auth include common-auth\n",
+            "",
+            "auth sufficient pam_unix.so # first\naccount include common-auth\n\
+             password include common-auth\nsession include common-auth\n",
+        ),
+    ] {
+        let folder = guarded(STACK);
+        folder.edit(COMPANION, from, to);
+        folder.undo(Some("login"));
+        assert_eq!(folder.read("login"), after);
+    }
+}
+
+#[test]
+fn mending_a_block_keeps_the_edits_of_the_moved_lines() {
+    let folder = guarded(STACK);
+    folder.edit(COMPANION, "auth suff", &format!("{OWN}auth suff"));
+    folder.edit(
+        "login",
+        "session requisite pam_mousedyn.so",
+        "session optional pam_env.so",
+    );
+    folder.setup("login", Enforce);
+    assert_eq!(folder.right_password("login", Owner), Refused);
+    assert!(
+        folder
+            .read("login")
+            .contains("\nsession optional pam_env.so\n")
+    );
+}
+
+#[test]
+fn lines_in_a_block_stay_in_force_unless_they_led_around_the_task() {
+    let exemption = "auth [success=2 default=ignore] pam_succeed_if.so user = nobody\n";
+    let folder = guarded("@include common-auth\nauth optional pam_env.so\n");
+    folder.edit(
+        "login",
+        "mousedyn.gate\n",
+        &format!("mousedyn.gate\n{exemption}"),
+    );
+    folder.edit("login", "nouserok\n", &format!("nouserok\n# Why.\n{OWN}"));
+    folder.edit(
+        "login",
+        "account include common-auth",
+        "account include mine",
+    );
+    folder.undo(None);
+    let text = folder.read("login");
+    for kept in [exemption, "account include mine\n"] {
+        assert!(text.contains(&format!("lines: {kept}")), "{text}");
+    }
+    assert!(text.contains("\n# Why.\n"), "{text}");
+    assert_eq!(folder.right_password("login", Owner), Refused);
+}
+
+#[test]
+fn a_line_from_a_block_never_comes_to_stand_in_for_the_password() {
+    let folder = guarded("auth sufficient pam_unix.so\n");
+    folder.edit(
+        "login",
+        "nouserok\n",
+        "nouserok\nauth required pam_permit.so\n",
+    );
+    folder.undo(None);
+    assert!(folder.read("login").contains("auth required pam_permit.so"));
+    assert_eq!(folder.wrong_password("login", Stranger), Refused);
+}
+
+#[test]
+fn edits_that_have_no_place_to_go_back_to_are_kept_in_a_copy() {
+    for name in [
+        COMPANION,
+        "/etc/security/mousedyn.gate",
+        "/etc/security/mousedyn.probe",
+    ] {
+        let folder = guarded(STACK);
+        folder.write(name, &(folder.read(name) + OWN));
+        folder.write("login", STACK);
+        folder.undo(None);
+        let left = folder.contents().into_iter();
+        let left: Vec<_> = left.filter(|(name, _)| name.contains("mousedyn")).collect();
+        assert!(
+            matches!(&left[..], [(copy, text)] if *copy == format!("{name}.edited") && text.ends_with(OWN)),
+            "{left:?}"
+        );
+    }
+}
