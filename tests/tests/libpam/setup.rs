@@ -151,3 +151,13 @@ fn setup_shows_a_table_and_the_lines_only_on_request() {
         on_desktop(&format!("mousedyn setup {option}")).assert_said("\n+auth substack common-auth");
     }
 }
+
+#[test]
+fn an_undo_keeps_what_was_added_to_the_moved_lines() {
+    on_desktop(
+        "sed -i '1i auth sufficient pam_unix.so nullok' /etc/pam.d/login; mousedyn setup --yes
+        sed -i '1a auth requisite pam_succeed_if.so user != alice' /etc/security/mousedyn.login.auth
+        mousedyn setup --undo --yes; pam-client /etc/pam.d login alice auth",
+    )
+    .assert_codes(&["AUTH_ERR"]);
+}
