@@ -7,12 +7,14 @@
 
 pub mod enroll;
 pub mod host;
+pub mod importing;
 pub mod keeping;
 pub mod login;
 pub mod merging;
 pub mod overview;
 pub mod prompt;
 pub mod records;
+pub mod removing;
 pub mod screen;
 pub mod seat;
 pub mod settings;

@@ -1,4 +1,4 @@
-//! Taking in an enrollment from another machine. Doing it again changes nothing.
+//! Putting one enrollment from another machine among a user's own. Doing it again changes nothing.
 
 use mousedyn_model::journal::{Journal, Sitting};
 
@@ -6,6 +6,7 @@ use crate::enroll::Error;
 use crate::keeping;
 use crate::records::enrollment::{Enrollment, Sealable};
 use crate::records::lineage::Lineage;
+use crate::records::removals::Mark;
 use crate::records::slot::Slot;
 use crate::store::Records;
 
@@ -14,14 +15,14 @@ const SKEW: u64 = 86_400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Merged {
-    /// Beside the others, or in the place of one.
+    /// The enrollment stands beside the others, or in the place of one.
     Stored,
-    /// It is the same enrollment, and had sittings or forgettings that were not here.
+    /// The enrollment was here already, and has gained sittings or lineage.
     Updated,
     Unchanged,
 }
 
-/// With `is_forced`, it takes the place of the same pointer's whatever that knows.
+/// With `is_forced`, `new` replaces the same pointer's enrollment even if that one is later.
 pub fn merge(
     records: &dyn Records,
     mut new: Enrollment,
@@ -35,24 +36,25 @@ pub fn merge(
             None => damaged.push(slot),
         }
     }
-    let is_kin = |old: &Enrollment| {
-        old.lineage.founded == new.lineage.founded || replaces(&new, old) || replaces(old, &new)
-    };
-    if new.lineage.founded.is_some() && !is_forced && !olds.iter().any(is_kin) {
-        return Err(Error::Foreign);
-    }
     olds.retain(|old| old.device == new.device);
     let whole: Vec<_> = olds.iter().map(Enrollment::slot).collect();
     let slot = match counterpart(olds, &new) {
         Some(old) if is_forced => old.slot(),
         Some(old) if old.enrolled == new.enrolled => return join(records, old, &new, now),
-        Some(old) if is_later(&new, &old, now) => old.slot(),
+        Some(old) if outranks(&new, &old, now) => old.slot(),
         Some(_) => return Ok(Merged::Unchanged),
         None => Slot::free(new.device, &whole, &damaged).ok_or(Error::Full(new.device))?,
     };
     new.index = slot.index;
     keeping::replace(records, &new, &new.train()?, now)?;
     Ok(Merged::Stored)
+}
+
+/// Whether two enrollments are known to stem from the same first one.
+pub(crate) fn are_kin(one: &Enrollment, other: &Enrollment) -> bool {
+    let founded = one.lineage.founded;
+    founded.is_some() && founded == other.lineage.founded
+        || Mark::line(one).any(|mark| Mark::line(other).any(|theirs| theirs == mark))
 }
 
 /// The same enrollment, or else one of the same line, or else that of the same pointer.
@@ -74,13 +76,17 @@ fn replaces(one: &Enrollment, other: &Enrollment) -> bool {
     one.lineage.replaced.contains(&other.enrolled)
 }
 
-/// Dates decide only between two that know nothing of each other.
-fn is_later(new: &Enrollment, old: &Enrollment, now: u64) -> bool {
-    let rank = |one, other| (replaces(one, other), believed(one.enrolled, now));
+/// Of two enrollments that know nothing of each other, root's wins over one that only a password
+/// made. Dates decide last.
+fn outranks(new: &Enrollment, old: &Enrollment, now: u64) -> bool {
+    let rank = |one: &Enrollment, other| {
+        let is_roots = one.lineage.founded.is_none();
+        (replaces(one, other), is_roots, believed(one.enrolled, now))
+    };
     rank(new, old) > rank(old, new)
 }
 
-fn believed(date: u64, now: u64) -> u64 {
+pub(crate) fn believed(date: u64, now: u64) -> u64 {
     if date > now + SKEW { 0 } else { date }
 }
 
@@ -93,6 +99,8 @@ fn join(
 ) -> Result<Merged, Error> {
     let mut joined = old.clone();
     joined.name = joined.name.or(new.name.clone());
+    // Once root has vouched for an enrollment on one machine, that holds on all.
+    joined.lineage.founded = joined.lineage.founded.min(new.lineage.founded);
     joined.lineage.add_replaced(new.lineage.replaced.clone());
     joined.lineage.add_forgotten(new.lineage.forgotten.clone());
     if let (Sealable::Open(own), Sealable::Open(theirs)) = (&mut joined.journal, &new.journal) {

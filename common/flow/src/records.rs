@@ -6,6 +6,7 @@ pub mod enrollment;
 pub mod fit;
 pub mod history;
 pub mod lineage;
+pub mod removals;
 pub mod sealed;
 pub mod seen;
 pub mod slot;

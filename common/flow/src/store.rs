@@ -52,6 +52,8 @@ pub trait Records {
 
     fn enrollment(&self, slot: Slot) -> Result<Enrollment, Fault>;
     fn set_enrollment(&self, enrollment: &Enrollment) -> Result<(), Fault>;
+    /// Removes the slot's cache too.
+    fn remove_enrollment(&self, slot: Slot) -> Result<(), Fault>;
 
     /// `None` if there is none that this release can use, for whichever reason.
     fn cache(&self, slot: Slot) -> Option<Cache>;

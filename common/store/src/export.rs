@@ -4,14 +4,16 @@
 use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 
+use mousedyn_flow::importing::Holding;
 use mousedyn_flow::records::codes::Codes;
 use mousedyn_flow::records::enrollment::Enrollment;
+use mousedyn_flow::records::removals::Removals;
+use mousedyn_flow::records::slot::Slot;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, cannot};
 use crate::folder::MOST_BYTES;
 use crate::format;
-use crate::removals::Removals;
 
 const OPENING: &[u8] = b"[[template]]";
 
@@ -20,15 +22,15 @@ pub struct Exported {
     pub user: String,
     #[serde(flatten)]
     pub enrollment: Enrollment,
-    /// The user's, with each of their enrollments, if they were asked for.
+    /// The user's codes, repeated with each enrollment, if `--codes` asked for them.
     pub codes: Option<Codes>,
 }
 
 pub struct Writer<W>(W);
 
 #[derive(Serialize, Deserialize)]
-struct Part<T> {
-    /// Only the first part has any.
+struct Section<T> {
+    /// Only the first section has removals.
     #[serde(flatten)]
     removals: Removals,
     #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
@@ -43,9 +45,31 @@ impl<W: Write> Writer<W> {
 
     pub fn add(&mut self, exported: &Exported) -> io::Result<()> {
         let (removals, template) = (Removals::default(), vec![exported]);
-        let text = toml::to_string(&Part { removals, template }).map_err(io::Error::other)?;
+        let text = toml::to_string(&Section { removals, template }).map_err(io::Error::other)?;
         write!(self.0, "\n{text}")
     }
+}
+
+/// As [`read`], with all of a user's enrollments at once, which a [`Writer`] is given in a row.
+pub fn read_by_user<E: From<Error>>(
+    from: impl BufRead,
+    path: &Path,
+    mut each: impl FnMut(&str, Holding) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut open: Option<(String, Holding)> = None;
+    read(from, path, |exported| {
+        let is_complete = |(user, held): &mut (String, Holding)| {
+            *user != exported.user || held.enrollments.len() == Slot::all().count()
+        };
+        if let Some((user, held)) = open.take_if(is_complete) {
+            each(&user, held)?;
+        }
+        let (_, held) = open.get_or_insert_with(|| (exported.user, Holding::default()));
+        held.enrollments.push(exported.enrollment);
+        held.codes.merge(&exported.codes.unwrap_or_default(), false);
+        Ok::<_, E>(())
+    })?;
+    open.map_or(Ok(()), |(user, held)| each(&user, held))
 }
 
 /// Stops at the first fault. `path` is only for errors.
@@ -60,29 +84,29 @@ pub fn read<E: From<Error>>(
         return Err(Error::invalid(path, why).into());
     }
     let mut first = None;
-    let (mut part, mut lines, mut lines_before) = (Vec::new(), 0, 0);
+    let (mut section, mut lines, mut lines_before) = (Vec::new(), 0, 0);
     loop {
-        let start = part.len();
+        let start = section.len();
         let mut bounded = (&mut from).take((MOST_BYTES + 1 - start) as u64);
-        let length = bounded.read_until(b'\n', &mut part);
+        let length = bounded.read_until(b'\n', &mut section);
         let is_last = length.map_err(cannot("read", path))? == 0;
-        if part.len() > MOST_BYTES {
+        if section.len() > MOST_BYTES {
             let why = format!(
                 "an enrollment in it passes the limit of {} MiB",
                 MOST_BYTES >> 20
             );
             return Err(Error::invalid(path, why).into());
         }
-        if is_last || part[start..].trim_ascii() == OPENING {
-            let text = str::from_utf8(&part[..start]);
+        if is_last || section[start..].trim_ascii() == OPENING {
+            let text = str::from_utf8(&section[..start]);
             let text = text.map_err(|_| Error::invalid(path, "it is not UTF-8 text"))?;
             let cure = "make it again with `mousedyn export`";
-            let Part { removals, template } =
+            let Section { removals, template } =
                 format::STORE.decode_part(text, lines_before, path, cure)?;
             first.get_or_insert(removals);
             template.into_iter().try_for_each(&mut each)?;
-            // The version was checked in the first part, and each later one is given it again.
-            part.splice(..start, format::encode(&Removals::default()).bytes());
+            // The version was checked in the first section, and each later one is given it again.
+            section.splice(..start, format::encode(&Removals::default()).bytes());
             lines_before = lines.max(1) - 1;
         }
         if is_last {

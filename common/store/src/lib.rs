@@ -6,7 +6,7 @@ mod error;
 pub mod export;
 pub mod folder;
 pub mod format;
-pub mod removals;
+mod removals;
 pub mod settings;
 mod store;
 pub mod trust;

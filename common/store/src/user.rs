@@ -85,12 +85,6 @@ impl store::User for User {
 }
 
 impl<'a> Files<'a> {
-    /// The template goes first: without it the device is still whole, and can be removed again.
-    pub fn remove_enrollment(&self, slot: Slot) -> Result<(), Error> {
-        self.0.remove(&template_name(slot))?;
-        self.0.remove(&movements_name(slot))
-    }
-
     pub(crate) fn fill(
         folder: Locked<'a>,
         uid: u32,
@@ -199,6 +193,12 @@ impl Records for Files<'_> {
             Sealable::Open(_) => Ok(self.0.replace(&name, &text)?),
             Sealable::Sealed(_) => Ok(self.0.swap(&name, &text)?),
         }
+    }
+
+    /// The template goes first: without it the device is still whole, and can be removed again.
+    fn remove_enrollment(&self, slot: Slot) -> Result<(), Fault> {
+        self.0.remove(&template_name(slot))?;
+        Ok(self.0.remove(&movements_name(slot))?)
     }
 
     fn cache(&self, slot: Slot) -> Option<Cache> {

@@ -155,5 +155,7 @@ fn an_export_of_format_2_opens_whole() {
         codes.extend(exported.codes.map(|codes| codes.left()));
         Ok::<_, Error>(())
     });
-    assert_eq!((codes, removals.unwrap().of("bob").count()), (vec![8], 1));
+    let removals = removals.unwrap();
+    assert_eq!((codes, removals.of("bob").count()), (vec![8], 1));
+    assert_eq!(removals.generation("bob"), 1);
 }

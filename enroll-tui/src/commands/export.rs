@@ -6,6 +6,7 @@ use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
+use mousedyn_flow::removing::Roster;
 use mousedyn_flow::store::Records;
 use mousedyn_store::Store;
 use mousedyn_store::export::{Exported, Writer};

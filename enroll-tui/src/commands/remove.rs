@@ -1,13 +1,7 @@
 //! `mousedyn remove`
 
-use anyhow::ensure;
-use mousedyn_flow::keeping;
-use mousedyn_flow::records::enrollment::Enrollment;
-use mousedyn_flow::records::history::Happening;
 use mousedyn_flow::records::slot::Slot;
-use mousedyn_flow::store::Records;
-use mousedyn_store::removals::{Mark, Removal};
-use mousedyn_store::{Files, Store};
+use mousedyn_flow::removing::{self, Removed};
 use mousedyn_system::clock;
 
 use crate::output::{Answer, agrees, complain, say};
@@ -29,20 +23,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     let name = &users::stored_name(&arguments.user)?;
     let what = match arguments.device {
         Some(device) => {
-            let enrolled = users::stored(&store, name)?.files()?.slots()?;
-            ensure!(
-                enrolled.contains(&device),
-                "{name} has not enrolled a {device}"
-            );
-            let all = "to leave only the password, leave out --device";
-            ensure!(
-                enrolled.len() > 1,
-                "the {device} is {name}'s only device; {all}"
-            );
+            removing::check_device(&users::stored(&store, name)?.files()?, name, device)?;
             format!("{name}'s template for the {device}")
         }
         None => {
-            // One that is not trusted cannot be opened, and can still be removed.
+            // A folder that is not trusted cannot be opened, and can still be removed.
             if let Ok(None) = store.user(name) {
                 users::stored(&store, name)?;
             }
@@ -54,68 +39,14 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
         say("Nothing was changed.")?;
         return Ok(Answer::No);
     }
-    let removal = removal(&store, name, arguments.device);
-    match arguments.device {
-        Some(slot) => remove_device(&users::stored(&store, name)?.files()?, slot)?,
-        None => drop(store.remove(name)?),
-    }
-    // Removing must work on a full disk too.
-    if let Err(fault) = store.change_removals(|removals| removals.add(removal)) {
-        complain(
-            "mousedyn",
-            &format!("no export will carry this removal: {fault}"),
-        );
+    let removed = match arguments.device {
+        Some(slot) => removing::remove_device(&store, name, slot, clock::date())?,
+        None => removing::remove_user(&store, name, clock::date())?,
+    };
+    if let Removed::OnlyHere(fault) = removed {
+        let text = format!("no export will carry this removal: {fault}");
+        complain("mousedyn", &text);
     }
     say(format!("Removed {what}."))?;
     Ok(Answer::Yes)
-}
-
-pub fn remove_device(files: &Files<'_>, slot: Slot) -> anyhow::Result<()> {
-    // A full disk has no room for the note.
-    drop(keeping::note(
-        files,
-        Happening::DeviceRemoved,
-        clock::date(),
-    ));
-    Ok(files.remove_enrollment(slot)?)
-}
-
-/// The user's enrollments that can be read, each with what other machines know it by.
-pub fn marks(files: &Files<'_>) -> Vec<(Slot, Mark)> {
-    let marked = |one: Enrollment| (one.slot(), mark(&one, one.enrolled));
-    enrollments(files).map(marked).collect()
-}
-
-fn enrollments<'a>(files: &'a Files<'_>) -> impl Iterator<Item = Enrollment> + 'a {
-    let slots = files.slots().into_iter().flatten();
-    slots.filter_map(|slot| files.enrollment(slot).ok())
-}
-
-fn mark(of: &Enrollment, enrolled: u64) -> Mark {
-    let device = of.device;
-    Mark { device, enrolled }
-}
-
-pub fn removal(store: &Store, name: &str, only: Option<Slot>) -> Removal {
-    let user = store.user(name).ok().flatten();
-    let files = user.as_ref().and_then(|user| user.files().ok());
-    let all = files.iter().flat_map(enrollments);
-    // Other machines may still have one whose place it has taken.
-    let line = |one: Enrollment| {
-        let dates = one.lineage.replaced.iter().chain([&one.enrolled]);
-        dates.map(|date| mark(&one, *date)).collect::<Vec<_>>()
-    };
-    let marks = all
-        .filter(|one| only.is_none_or(|only| only == one.slot()))
-        .flat_map(line);
-    let codes = files
-        .iter()
-        .filter(|_| only.is_none())
-        .flat_map(Records::codes);
-    Removal {
-        user: name.to_owned(),
-        is_all: only.is_none(),
-        sheets: codes.flat_map(|codes| codes.sheets()).collect(),
-        enrollments: marks.collect(),
-    }
 }

@@ -87,3 +87,29 @@ fn rates_say_when_there_is_too_little_and_a_study_has_numbers_for_names() {
         .assert_said("0001\n0002\n\nstudy/0001:\ndays.txt\nenroll.csv\nprobe.csv\n")
         .assert_said("\"level\": \"problem\"");
 }
+
+#[test]
+fn a_removed_user_does_not_come_back_with_a_device_that_was_added_meanwhile() {
+    let script =
+        "share; at pc; take hub; sed s/mouse/touchpad/ /opt/alice.toml >pad.toml; take pad; share
+        at hub; mousedyn remove alice; take pc; share; echo one: $(mousedyn list).
+        at pc; take hub; share; echo two: $(mousedyn list).
+        at hub; take pc; echo three: $(mousedyn list).";
+    in_lab(script)
+        .assert_said("one: .\n")
+        .assert_said("two: .\n")
+        .assert_said("three: .\n");
+}
+
+#[test]
+fn roots_enrollment_takes_the_place_of_a_later_one_that_only_a_password_made() {
+    let script = r#"share; cp codes own; at pc
+        sed 's/^enrolled.*/enrolled = 1750000000\nlineage.founded = 1750000000/' /opt/alice.toml >first.toml
+        mousedyn import first.toml >codes; use 1; take hub; use 2; cp own codes; use 3
+        mousedyn status; take hub"#;
+    in_lab(script)
+        .assert_codes(&["SUCCESS", "AUTH_ERR", "SUCCESS"])
+        .assert_said("began here with only the password")
+        .assert_said("enrolled 2023-11-14")
+        .assert_said("Nothing to change.");
+}

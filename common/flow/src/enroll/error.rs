@@ -23,6 +23,8 @@ pub enum Error {
         "it began with only the password, at a machine that did not know of the enrollment here; find out whose hand it is, and then use --replace or remove it there"
     )]
     Foreign,
+    #[error("it would leave no device here; enroll them again, or remove the user")]
+    LastDevice,
     #[error(transparent)]
     Store(#[from] Fault),
     #[error(transparent)]

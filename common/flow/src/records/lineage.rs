@@ -10,16 +10,16 @@ const MOST: usize = 256;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Lineage {
-    /// The date of the first enrollment that it stems from, if only a password vouched for that.
+    /// The date of the first enrollment that this one stems from, if only a password vouched for it.
     /// Someone else may have had the password, at a machine that did not know the owner yet.
     pub founded: Option<u64>,
-    /// The dates of the enrollments whose place it has taken.
+    /// The dates of the enrollments whose place this one has taken.
     pub replaced: Vec<u64>,
     /// The times whose sittings were taken back.
     pub forgotten: Vec<Span>,
 }
 
-/// Both ends belong to it.
+/// A stretch of dates, with both ends included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Span {
     pub from: u64,
@@ -45,7 +45,7 @@ impl Lineage {
     }
 }
 
-/// Sorted, so that two machines which know the same have the same.
+/// Keeps the list sorted, so that two machines which know the same store the same.
 fn add<T: Ord>(list: &mut Vec<T>, more: impl IntoIterator<Item = T>) {
     list.extend(more);
     list.sort();

@@ -1,6 +1,7 @@
 //! A machine in memory, with people who visit it.
 
 mod host;
+pub mod machine;
 mod seat;
 mod store;
 mod visitor;

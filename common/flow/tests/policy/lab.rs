@@ -1,6 +1,7 @@
 //! One owner at two machines, with imports between them.
 
 use mousedyn_flow::enroll::Error;
+use mousedyn_flow::importing::Change;
 use mousedyn_flow::keeping;
 use mousedyn_flow::merging::{Merged, merge};
 use mousedyn_flow::records::enrollment::Enrollment;
@@ -8,6 +9,7 @@ use mousedyn_flow::store::User;
 use mousedyn_model::device::Kind;
 use mousedyn_model::journal::MOST_MATCHES;
 
+use crate::fake::machine::Machine;
 use crate::fake::{OWNER, STRANGER, Visitor, World};
 
 const DAY: u64 = 86_400;
@@ -120,22 +122,22 @@ fn the_password_alone_takes_over_nobody_from_a_machine_that_did_not_know_them() 
         world.codes = world.visit(Visitor::new(person)).visitor.codes_shown;
         world
     };
-    let (mut own, mut other) = (
+    let (own, mut other) = (
         enrolling(OWNER, TODAY - 9 * DAY),
         enrolling(STRANGER, TODAY - DAY),
     );
-    let (hub, first) = (World::new(), own.mouse());
+    let pc = Machine::new("pc", World::empty());
+    let mut own = Machine::new("own", own);
+    pc.import(&own);
     enroll_again(&mut other, TODAY);
-    for here in [&own, &hub] {
-        let store = &here.store;
-        let merged = merge(&*store.lock().unwrap(), other.mouse(), false, TODAY);
-        assert!(matches!(merged, Err(Error::Foreign)));
+    let other = Machine::new("other", other);
+    for here in [&own, &Machine::new("hub", World::new())] {
+        let changes = here.import(&other);
+        assert!(matches!(changes[..], [Change::LeftOut(_, Error::Foreign)]));
     }
-    enroll_again(&mut own, TODAY - 2 * DAY);
-    hub.store
-        .kept
-        .borrow_mut()
-        .enrollments
-        .insert(first.slot(), first);
-    assert_eq!(import(&hub, &own.mouse()), Merged::Stored);
+    enroll_again(&mut own.world, TODAY - 2 * DAY);
+    assert!(matches!(
+        pc.import(&own)[..],
+        [.., Change::Merged(_, Merged::Stored)]
+    ));
 }

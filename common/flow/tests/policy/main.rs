@@ -10,5 +10,7 @@ mod lab;
 mod learning;
 mod mornings;
 mod pointers;
+mod removals;
 mod sequences;
+mod three_machines;
 mod trial_period;

@@ -193,6 +193,13 @@ impl Records for Lock<'_> {
         })
     }
 
+    fn remove_enrollment(&self, slot: Slot) -> Result<(), Fault> {
+        self.0.call("remove_enrollment", |kept| {
+            kept.caches.remove(&slot);
+            kept.enrollments.remove(&slot);
+        })
+    }
+
     fn cache(&self, slot: Slot) -> Option<Cache> {
         self.0
             .call("cache", |kept| kept.caches.get(&slot).cloned())
