@@ -6,11 +6,13 @@ PAMDIR ?= $(patsubst %/,%,$(dir $(realpath $(firstword $(wildcard \
 	/usr/lib64/security/pam_permit.so /usr/lib/security/pam_permit.so \
 	/lib/*/security/pam_permit.so /lib/security/pam_permit.so)))))
 
+VERSION := $(shell sed -n 's/^version = "\(.*\)"$$/\1/p' Cargo.toml)
 BUILD := target/release
 BIN := $(DESTDIR)$(PREFIX)/bin/mousedyn
 MODULE := $(DESTDIR)$(PAMDIR)/pam_mousedyn.so
-# The module has this path built in, so it does not follow PREFIX either.
-AUTH := $(DESTDIR)/usr/libexec/mousedyn-auth
+# The module has this path built in, so it does not follow PREFIX either. Cargo reads the variable too.
+PROGRAM := $(or $(MOUSEDYN_AUTH),/usr/libexec/mousedyn-auth)
+AUTH := $(DESTDIR)$(PROGRAM)
 SHARE := $(DESTDIR)$(PREFIX)/share
 SETTINGS := $(DESTDIR)/etc/security/mousedyn.toml
 WATCH := $(DESTDIR)$(PREFIX)/bin/mousedyn-watch
@@ -19,6 +21,9 @@ UNITS := $(DESTDIR)$(PREFIX)/lib/systemd/system
 PAGES := man1/mousedyn.1 man5/mousedyn.toml.5 man8/pam_mousedyn.8
 COMPLETIONS := bash:bash-completion/completions/mousedyn zsh:zsh/site-functions/_mousedyn \
 	fish:fish/vendor_completions.d/mousedyn.fish
+# $(call fill,SOURCE,PLACE) installs a text that names the version or the path of mousedyn-auth.
+fill = sed -e 's|@VERSION@|$(VERSION)|; s|/usr/libexec/mousedyn-auth|$(PROGRAM)|' \
+	-e 's|/usr/libexec/mousedyn\\-auth|$(subst -,\\-,$(PROGRAM))|' $(1) | install -Dm644 /dev/stdin $(2)
 # The programs that the tests take from the dev build.
 TESTED := mousedyn mousedyn-auth mousedyn-watch mousedyn-watchd
 # The guests mostly wait for a hand that moves in real time, so more can run than there are cores.
@@ -44,13 +49,15 @@ module:
 install:
 	@test -f $(BUILD)/libpam_mousedyn.so || { echo 'Run make first.' >&2; exit 1; }
 	@test -n '$(PAMDIR)' || { echo 'No PAM folder was found; set PAMDIR.' >&2; exit 1; }
+	@grep -qF '$(PROGRAM)' $(BUILD)/libpam_mousedyn.so || { \
+		echo 'The module would not find $(PROGRAM). Give make and make install the same MOUSEDYN_AUTH.' >&2; exit 1; }
 	install -Dm755 $(BUILD)/mousedyn '$(BIN)'
 	install -Dm755 $(BUILD)/mousedyn-auth '$(AUTH)'
 	install -Dm644 $(BUILD)/libpam_mousedyn.so '$(MODULE)'
 	test -e '$(SETTINGS)' || install -Dm644 etc/mousedyn.toml '$(SETTINGS)'
 	install -dm700 '$(DESTDIR)/var/lib/mousedyn'
-	install -Dm644 -t '$(UNITS)' etc/systemd/*
-	set -e; for page in $(PAGES); do install -Dm644 etc/man/$${page#*/} '$(SHARE)'/man/$$page; done
+	set -e; for unit in etc/systemd/*; do $(call fill,$$unit,'$(UNITS)'/$${unit##*/}); done
+	set -e; for page in $(PAGES); do $(call fill,etc/man/$${page#*/},'$(SHARE)'/man/$$page); done
 	set -e; for pair in $(COMPLETIONS); do \
 		$(BUILD)/mousedyn completions $${pair%:*} | install -Dm644 /dev/stdin '$(SHARE)'/$${pair#*:}; \
 	done
@@ -141,7 +148,7 @@ install-watch:
 	test -e '$(WATCH_SETTINGS)' || install -Dm644 etc/watch/mousedyn-watch.toml '$(WATCH_SETTINGS)'
 	install -dm700 '$(DESTDIR)/var/lib/mousedyn-watch'
 	install -Dm644 -t '$(UNITS)' etc/watch/*.service
-	install -Dm644 -t '$(SHARE)/man/man8' etc/watch/mousedyn-watch.8
+	$(call fill,etc/watch/mousedyn-watch.8,'$(SHARE)/man/man8/mousedyn-watch.8')
 	install -Dm644 -t '$(SHARE)/doc/mousedyn-watch' docs/watch.md
 
 uninstall-watch:

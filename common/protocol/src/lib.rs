@@ -16,8 +16,16 @@ pub use zeroize::Zeroizing;
 pub use self::arguments::Arguments;
 pub use self::frame::Error;
 
-/// The same whatever the prefix, because the module is built before the prefix is known.
-pub const PROGRAM: &str = "/usr/libexec/mousedyn-auth";
+/// The module is built before the prefix is known, so a packager sets this path at build time.
+pub const PROGRAM: &str = match option_env!("MOUSEDYN_AUTH") {
+    Some(path) => path,
+    None => "/usr/libexec/mousedyn-auth",
+};
+// Under `su` the caller sets PATH and the working directory, and would choose what root runs.
+const _: () = assert!(
+    matches!(PROGRAM.as_bytes(), [b'/', ..]),
+    "MOUSEDYN_AUTH must be an absolute path"
+);
 /// Where a caller that is not root reaches the same program, started by systemd.
 pub const SOCKET: &str = "/run/mousedyn-auth.socket";
 /// Exists once someone who must enroll has given their password.
