@@ -17,6 +17,7 @@ SHARE := $(DESTDIR)$(PREFIX)/share
 SETTINGS := $(DESTDIR)/etc/security/mousedyn.toml
 WATCH := $(DESTDIR)$(PREFIX)/bin/mousedyn-watch
 WATCH_SETTINGS := $(DESTDIR)/etc/security/mousedyn-watch.toml
+POLICY := $(SHARE)/selinux/packages/mousedyn.cil
 UNITS := $(DESTDIR)$(PREFIX)/lib/systemd/system
 PAGES := man1/mousedyn.1 man5/mousedyn.toml.5 man8/pam_mousedyn.8
 COMPLETIONS := bash:bash-completion/completions/mousedyn zsh:zsh/site-functions/_mousedyn \
@@ -34,7 +35,8 @@ SLOW := $(if $(filter --ignored,$(ONLY)),,--include-ignored $(addprefix --skip ,
 # The README's path, and the logins that depend on whose `login` it is.
 SHADOW := the_readme_leads a_user_who_is_not_enrolled alarm::
 
-.PHONY: all module install uninstall deb tested test lint deny lint-debs guest guest-12 guest-desktop pictures bench
+.PHONY: all module install install-docs version uninstall deb rpm
+.PHONY: tested test test-packages lint deny lint-debs guest guest-12 guest-desktop pictures bench
 .PHONY: watch deb-watch install-watch uninstall-watch guest-watch bench-watch
 
 all: module
@@ -56,6 +58,7 @@ install:
 	install -Dm644 $(BUILD)/libpam_mousedyn.so '$(MODULE)'
 	test -e '$(SETTINGS)' || install -Dm644 etc/mousedyn.toml '$(SETTINGS)'
 	install -dm700 '$(DESTDIR)/var/lib/mousedyn'
+	$(call fill,etc/mousedyn.cil,'$(POLICY)')
 	set -e; for unit in etc/systemd/*; do $(call fill,$$unit,'$(UNITS)'/$${unit##*/}); done
 	set -e; for page in $(PAGES); do $(call fill,etc/man/$${page#*/},'$(SHARE)'/man/$$page); done
 	set -e; for pair in $(COMPLETIONS); do \
@@ -63,10 +66,17 @@ install:
 	done
 	test -n '$(DESTDIR)' || '$(BIN)' upgrade || true
 
+# For packages.
+install-docs:
+	install -Dm644 -t '$(SHARE)/doc/mousedyn' README.md CHANGELOG.md docs/*.md
+
+version:
+	@echo $(VERSION)
+
 # A line in pam.d that names a missing module locks everyone out, so the lines go first.
 uninstall:
 	test -n '$(DESTDIR)' || '$(BIN)' setup --undo --yes
-	rm -f '$(BIN)' '$(MODULE)' '$(AUTH)' '$(UNITS)'/mousedyn-auth*
+	rm -f '$(BIN)' '$(MODULE)' '$(AUTH)' '$(POLICY)' '$(UNITS)'/mousedyn-auth*
 	for page in $(PAGES); do rm -f '$(SHARE)'/man/$$page; done
 	for pair in $(COMPLETIONS); do rm -f '$(SHARE)'/$${pair#*:}; done
 	@echo 'Kept: /etc/security/mousedyn.toml, and the templates in /var/lib/mousedyn.'
@@ -74,6 +84,13 @@ uninstall:
 deb: all
 	@etc/need dpkg-dev
 	etc/debian/build.sh target/deb mousedyn
+
+rpm: all
+	@etc/need rpm
+	rm -rf target/rpm
+	rpmbuild -bb --define 'tree $(CURDIR)' --define 'build_folder $(BUILD)' --define 'tree_version $(VERSION)' \
+		--define '_topdir $(CURDIR)/target/rpmbuild' --define '_rpmdir $(CURDIR)/target/rpm' \
+		--define '_rpmfilename %%{NAME}-%%{VERSION}-%%{RELEASE}.%%{ARCH}.rpm' etc/rpm/mousedyn.spec
 
 # The module as it is shipped, and a quick build of the rest, stripped to be copied into a guest.
 tested: module
@@ -106,6 +123,13 @@ guest-desktop: tested
 	MOUSEDYN_RIG=target/rig-desktop $(CARGO) test --locked --workspace --test guest -- \
 		--test-threads 2 --ignored desktop::$(ONLY)
 
+# The RPM and Arch's package, with the real rpm, pacman, authselect and SELinux tools, in a scratch root.
+test-packages: tested
+	tests/rig/packagers.sh target/packagers
+	MOUSEDYN_AUTH=/usr/lib/mousedyn/mousedyn-auth $(CARGO) build --locked --workspace
+	install -Ds -t target/tested/arch $(addprefix target/debug/,$(TESTED) libpam_mousedyn.so)
+	$(CARGO) test --locked --workspace --test packages -- $(ONLY)
+
 pictures: tested
 	tests/rig/build.sh target/rig
 	$(GUEST) --ignored pictures::a_login
@@ -122,7 +146,7 @@ bench: all
 lint:
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
-	$(CARGO) clippy --locked --workspace --test guest --test systemd -- -D warnings
+	$(CARGO) clippy --locked --workspace --test guest --test packages --test systemd -- -D warnings
 
 deny:
 	$(CARGO) deny --locked check licenses sources bans

@@ -9,6 +9,7 @@ mod files;
 mod lockers;
 mod machine;
 mod output;
+mod selinux;
 mod service;
 mod simulated;
 mod terminal;

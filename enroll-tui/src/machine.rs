@@ -95,20 +95,6 @@ pub fn has_guarded_door(files: &Files) -> bool {
     Survey::of(files).doors().any(Found::has_task)
 }
 
-/// `None` where SELinux is off.
-pub fn selinux_label(path: &str) -> Option<String> {
-    Path::new("/sys/fs/selinux/enforce")
-        .exists()
-        .then_some(())?;
-    let mut label = [0; 256];
-    let length = rustix::fs::getxattr(path, "security.selinux", &mut label[..]).unwrap_or(0);
-    Some(
-        String::from_utf8_lossy(&label[..length])
-            .trim_end_matches('\0')
-            .to_owned(),
-    )
-}
-
 /// util-linux's `login` hands its terminal to the shell, so the parent counts too.
 fn is_login_on_vt(process: &Path) -> Option<bool> {
     let status = fs::read_to_string(process.join("stat")).ok()?;

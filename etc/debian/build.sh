@@ -12,9 +12,8 @@ doc=$root/usr/share/doc/$package
 rm -rf "$out/debian" "$out/$package"_*.deb
 if [ "$package" = mousedyn ]; then
   parts=etc/debian
-  make -s install BUILD="$BUILD" DESTDIR="$root" PREFIX=/usr
+  make -s install install-docs BUILD="$BUILD" DESTDIR="$root" PREFIX=/usr
   mv "$root/usr/share/zsh/site-functions" "$root/usr/share/zsh/vendor-completions"
-  install -Dm644 -t "$doc" README.md docs/*.md
 else
   parts=etc/watch/debian
   make -s install-watch BUILD="$BUILD" DESTDIR="$root" PREFIX=/usr
@@ -26,6 +25,7 @@ install -m644 -t "$doc" etc/debian/copyright
 maintainer=$(sed -n 's/^Maintainer: //p' $parts/control)
 printf '%s (%s) unstable; urgency=medium\n\n  * See NEWS.gz.\n\n -- %s  %s\n' "$package" "$version" \
   "$maintainer" "$(date -uR -d "@${SOURCE_DATE_EPOCH:-$(date +%s)}")" >"$doc/changelog"
+rm -f "$doc/CHANGELOG.md"
 install -m644 CHANGELOG.md "$doc/NEWS"
 gzip -9n "$doc/changelog" "$doc/NEWS" "$root"/usr/share/man/*/*
 

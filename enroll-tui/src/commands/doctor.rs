@@ -14,7 +14,7 @@ use mousedyn_protocol::PROGRAM;
 
 use self::findings::Findings;
 use crate::output::{Answer, print, say};
-use crate::{machine, users};
+use crate::{machine, selinux, users};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,6 +27,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     users::require_root()?;
     let mut findings = Findings::default();
     findings.module();
+    findings.labels();
     findings.stacks();
     findings.doors();
     findings.console();
@@ -55,6 +56,23 @@ impl Findings {
         if rustix::fs::access(PROGRAM, rustix::fs::Access::EXEC_OK).is_err() {
             let cure = "Install the package again: without it the module refuses everyone.";
             self.problem(format!("{PROGRAM} cannot be run"), cure);
+        }
+    }
+
+    fn labels(&mut self) {
+        if !selinux::is_on() {
+            return;
+        }
+        let faults = selinux::mislabelled();
+        if faults.is_empty() {
+            self.fine("the SELinux labels are right");
+        }
+        for fault in faults {
+            let (path, label, wanted) = (fault.path.display(), fault.label, fault.wanted);
+            self.problem(
+                format!("{path} has the SELinux label \"{label}\", and needs the type {wanted}"),
+                format!("Run {}.", selinux::cure(&fault.place)),
+            );
         }
     }
 

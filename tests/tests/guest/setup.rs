@@ -181,7 +181,10 @@ fn doctor_names_each_fault() {
             "mkdir -m700 /var/lib/mousedyn; unshare -m sh -c '{selinux}; mousedyn doctor'"
         ))
         .1;
-    assert!(output.contains("semanage fcontext"), "{output}");
+    assert!(
+        output.contains("restorecon -R /var/lib/mousedyn`"),
+        "{output}"
+    );
 }
 
 #[test]

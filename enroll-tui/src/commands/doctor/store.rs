@@ -12,10 +12,7 @@ use mousedyn_store::{Error, PATH, Store, settings};
 use mousedyn_system::{account, clock};
 
 use super::findings::Findings;
-use crate::{machine, users};
-
-/// The type of file that SELinux lets login programs change.
-const LABEL: &str = "var_auth_t";
+use crate::users;
 
 impl Findings {
     pub(super) fn settings(&mut self, path: Option<&Path>, has_session_line: bool) {
@@ -61,12 +58,6 @@ impl Findings {
                 return self.problem(error, "Until that is mended, the module refuses everyone.");
             }
         };
-        if let Some(label) = machine::selinux_label(PATH).filter(|label| !label.contains(LABEL)) {
-            let cure = format!(
-                "Run `semanage fcontext -a -t {LABEL} '{PATH}(/.*)?'` and `restorecon -R {PATH}`."
-            );
-            self.problem(format!("{PATH} has the SELinux label \"{label}\""), cure);
-        }
         if let Err(fault) = store.reserve() {
             self.problem(
                 fault,
