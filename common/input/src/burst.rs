@@ -1,10 +1,12 @@
-//! Puts together a report that came in pieces, and spreads out reports that came at once.
+//! Puts together a report that came in pieces, and tells those from reports that came at once.
 //!
 //! A remapper may send X and Y as frames of their own, and a radio or a hypervisor several reports
 //! at once. Taken singly, the pieces would look like a hand that moves in jerks.
 
 use mousedyn_model::movement::Point;
 use mousedyn_model::report::Signal;
+
+use crate::batch::{Batches, STALL};
 
 // All in seconds.
 /// Frames this close can be one report. Those of a 1 kHz mouse are not.
@@ -13,9 +15,6 @@ pub const TOGETHER: f64 = 0.000_75;
 const LATEST_Y: f64 = 0.002_5;
 /// Whole reports this close, after a pause of [`STALL`], were held up on their way.
 const AT_ONCE: f64 = 0.000_1;
-const STALL: f64 = 0.02;
-/// Such reports were made no further apart than a plain mouse's.
-const USUAL_PERIOD: f64 = 0.008;
 /// How long more pieces are waited for.
 const WAIT: f64 = 0.004;
 
@@ -26,20 +25,21 @@ pub struct Bursts {
     latest: f64,
     place: Point,
     has_sent_both_axes: bool,
+    batches: Batches,
 }
 
 struct Burst {
     time: f64,
-    /// Pieces up to this time belong to it.
+    /// Pieces up to this time belong to the burst.
     end: f64,
-    /// When to stop waiting. It counts from the reading, since a stamp may be older than that.
+    /// When to stop waiting for pieces, counted from the reading, since a stamp may be older.
     due: f64,
-    /// Since the piece before it.
+    /// Seconds since the piece before the burst.
     pause: f64,
-    /// One for each report.
-    motions: Vec<Signal>,
+    /// Motions, each with the seconds since the signal before it.
+    pieces: Vec<(f64, Signal)>,
     axes: [bool; 2],
-    /// They follow the motion, as they do within a frame.
+    /// Clicks and the like, which follow the motion as they do within a frame.
     others: Vec<(f64, Signal)>,
 }
 
@@ -75,7 +75,7 @@ impl Bursts {
             end: time + (pause / 2.0).clamp(0.0, TOGETHER),
             due: now + WAIT,
             pause,
-            motions: Vec::new(),
+            pieces: Vec::new(),
             axes: [false; 2],
             others: Vec::new(),
         });
@@ -83,14 +83,7 @@ impl Bursts {
             return burst.others.push((time, signal));
         };
         burst.axes = [0, 1].map(|axis| burst.axes[axis] || axes[axis]);
-        let is_held_up = self.has_sent_both_axes && burst.pause >= STALL && pause <= AT_ONCE;
-        let piece = burst.motions.pop_if(|_| !is_held_up);
-        burst.motions.push(match (piece, signal) {
-            (Some(Signal::Motion(a)), Signal::Motion(b)) => {
-                Signal::Motion(Point::new(a.x + b.x, a.y + b.y))
-            }
-            _ => signal,
-        });
+        burst.pieces.push((pause, signal));
     }
 
     pub fn due(&self) -> Option<f64> {
@@ -104,14 +97,29 @@ impl Bursts {
 
     pub fn settle(&mut self, now: f64, mut emit: impl FnMut(f64, Signal)) {
         if let Some(burst) = self.open.take_if(|burst| now >= burst.due) {
-            let count = burst.motions.len();
-            let period = (burst.pause / count.max(1) as f64).clamp(0.0, USUAL_PERIOD);
-            let times = (0..count)
-                .rev()
-                .map(|later| burst.time - period * later as f64);
-            for (time, signal) in times.zip(burst.motions).chain(burst.others) {
+            let motions = burst.motions(self.has_sent_both_axes);
+            let times = self.batches.times(burst.time, &motions);
+            for (time, signal) in times.into_iter().zip(motions).chain(burst.others) {
                 emit(time, signal);
             }
         }
+    }
+}
+
+impl Burst {
+    /// One motion for each report. Only a device that `sends_whole` reports can have a batch of them.
+    fn motions(&self, sends_whole: bool) -> Vec<Signal> {
+        let mut motions = Vec::new();
+        for &(gap, signal) in &self.pieces {
+            let is_held_up = sends_whole && self.pause >= STALL && gap <= AT_ONCE;
+            let piece = motions.pop_if(|_| !is_held_up);
+            motions.push(match (piece, signal) {
+                (Some(Signal::Motion(a)), Signal::Motion(b)) => {
+                    Signal::Motion(Point::new(a.x + b.x, a.y + b.y))
+                }
+                _ => signal,
+            });
+        }
+        motions
     }
 }

@@ -15,7 +15,7 @@ const FLATTENING: f64 = 1.25;
 #[derive(Clone, Copy, Default)]
 pub struct Contact {
     pub pressure: Option<f64>,
-    /// Its length and its width.
+    /// The contact's length and width.
     pub size: [Option<f64>; 2],
     pub is_flagged: bool,
     pub is_above: bool,
@@ -23,7 +23,7 @@ pub struct Contact {
     moved: [f64; 2],
     has_opened: bool,
     is_closed: bool,
-    /// When it opened, if that frame gave no Y.
+    /// When the touch began, if that frame gave no Y.
     awaits_y: Option<f64>,
     is_firm: bool,
     is_heavy: bool,

@@ -23,7 +23,7 @@ pub struct Decoder {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Act {
-    /// By the index of the node's shape.
+    /// A signal of one of the node's shapes, with that shape's index.
     Surface(usize, Signal),
     Button {
         set: Buttons,

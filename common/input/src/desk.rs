@@ -37,7 +37,7 @@ struct Node {
     kind: Option<Kind>,
     is_held: bool,
     decoder: Decoder,
-    /// When it went, until its last acts have been passed on.
+    /// When the node was unplugged. It is kept until its last acts have been passed on.
     unplugged: Option<f64>,
 }
 
@@ -50,7 +50,7 @@ struct Pointer {
     /// A node's second shape is often claimed and never used, so it is listed once it moves.
     is_listed: bool,
     moved: Option<f64>,
-    /// The buttons that are down for it.
+    /// The buttons that are down for this pointer.
     down: Vec<(Socket, Buttons)>,
     bursts: Bursts,
     switch: Switch,

@@ -22,7 +22,7 @@ pub struct Edge {
 }
 
 impl Edge {
-    /// Repeats and a pointer's buttons are none.
+    /// `None` for a key's repeats and for a pointer's buttons.
     pub fn of(event: InputEvent) -> Option<Self> {
         match event.destructure() {
             EventSummary::Key(_, KeyCode(key), value @ (0 | 1)) if key < KeyCode::BTN_0.0 => {

@@ -34,13 +34,13 @@ pub struct Pointers {
 /// What becomes of a node that is a pointer and a keyboard in one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Receivers {
-    /// It goes on typing on the console.
+    /// The receiver goes on typing on the console.
     Shared,
-    /// Its clicks would reach a desktop, so it is grabbed, and its keys come with the reports.
+    /// The receiver is grabbed, or its clicks would reach a desktop. Its keys come with the reports.
     Grabbed,
 }
 
-/// Between the thread that reads and the one that draws.
+/// What the thread that reads shares with the one that draws.
 struct Shared {
     state: Mutex<State>,
     ready: OwnedFd,
@@ -58,9 +58,9 @@ struct State {
 struct Opened {
     description: Description,
     is_held: bool,
-    /// Whether nobody else hears its keys.
+    /// Whether nobody else hears the node's keys.
     has_keys: bool,
-    /// Once it is on the desk.
+    /// Set once the node is on the desk.
     socket: Option<Socket>,
 }
 

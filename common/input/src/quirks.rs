@@ -1,4 +1,6 @@
 //! What is known of particular hardware, and cannot be read from it.
+//!
+//! The facts are from libinput 1.28's quirks. libinput itself is not linked.
 
 use evdev::{AbsoluteAxisCode as Abs, BusType};
 use mousedyn_system::input::{Axis, Description};
@@ -17,15 +19,21 @@ const WACOM: u16 = 0x056a;
 
 /// In millimetres. No fingertip is wider.
 const WIDEST_FINGER: f64 = 25.0;
+/// For a pad that has no entry here, as shares of its pressure's range.
+const PRESSURE: Scale = Scale::new(0.12, 0.1, 0.51);
+/// No lighter pressure is a palm, however short the range.
+const LIGHTEST_PALM: f64 = 130.0;
+/// Likewise for a contact's size. The palm's share is for a size that has no unit.
+const SIZE: Scale = Scale::new(0.02, 0.01, 0.6);
 
 /// What a contact's pressure or size means, in the pad's units.
 #[derive(Clone, Copy, Debug)]
 pub struct Scale {
-    /// A touch begins here.
+    /// A touch begins at this value.
     pub lands: f64,
-    /// It ends below this, which is lower so that a light touch does not flicker.
+    /// A touch ends below this value, which is lower so that a light touch does not flicker.
     pub lifts: f64,
-    /// Above this it is a palm.
+    /// A contact above this value is a palm.
     pub palm: f64,
 }
 
@@ -43,8 +51,12 @@ pub fn pressure(pad: &Description, code: Abs) -> Scale {
     let Some(axis) = pad.axis(code).filter(|&axis| !measures_force(pad, axis)) else {
         return Scale::BLIND;
     };
-    let palm = along(axis, 0.51).max(130.0);
-    let usual = Scale::new(along(axis, 0.12), along(axis, 0.1), palm);
+    let palm = along(axis, PRESSURE.palm).max(LIGHTEST_PALM);
+    let usual = Scale::new(
+        along(axis, PRESSURE.lands),
+        along(axis, PRESSURE.lifts),
+        palm,
+    );
     let light = Scale::new(10.0, 8.0, palm);
     let with_palm = |palm, scale| Scale { palm, ..scale };
     match (pad.vendor, pad.product) {
@@ -71,7 +83,7 @@ pub fn size(pad: &Description, code: Abs) -> Scale {
     };
     match (pad.vendor, pad.product) {
         _ if code == Abs::ABS_TOOL_WIDTH => Scale {
-            palm: along(axis, 0.6),
+            palm: along(axis, SIZE.palm),
             ..Scale::BLIND
         },
         // The Magic Trackpads.
@@ -82,20 +94,20 @@ pub fn size(pad: &Description, code: Abs) -> Scale {
         _ => {
             let palm = match axis.resolution {
                 1.. => WIDEST_FINGER * f64::from(axis.resolution),
-                _ => along(axis, 0.6),
+                _ => along(axis, SIZE.palm),
             };
-            let [lands, lifts] = [0.02, 0.01].map(|share| along(axis, share).floor());
+            let [lands, lifts] = [SIZE.lands, SIZE.lifts].map(|share| along(axis, share).floor());
             Scale::new(lands, lifts, palm)
         }
     }
 }
 
-/// Known to flag fingers as palms. Other pads that do are found out by how the contact moves.
+/// Whether the pad is known to flag fingers as palms. Others are found out by how the contact moves.
 pub fn flags_fingers(pad: &Description) -> bool {
     is_named(pad, &["Synaptics TM3288-011"]) || is_in(pad, &["YogaSlim7Carbon13IAP7"])
 }
 
-/// Its slots cannot be followed, though it does not say that it is semi-multitouch.
+/// Whether the pad's slots cannot be followed, though it does not call itself semi-multitouch.
 pub fn hides_its_box(pad: &Description) -> bool {
     (pad.vendor, pad.product) == (WACOM, 0x00d3) || is_in(pad, &["HPPaviliondm4"])
 }
@@ -121,12 +133,12 @@ pub fn is_emulated_mouse(node: &Description) -> bool {
     is_named(node, &["ImPS/2 Generic Wheel", "ImExPS/2 Generic Explorer"])
 }
 
-/// It gives places only, and leaves the buttons to the emulated mouse.
+/// VirtualBox's pointer gives places only, and leaves the buttons to the emulated mouse.
 pub fn is_virtualbox_integration(node: &Description) -> bool {
     is_named(node, &["VirtualBox mouse integration"])
 }
 
-/// Its double clicks can come closer together than a switch bounces: a guest stamps events when
+/// Whether double clicks can come closer together than a switch bounces: a guest stamps events when
 /// they reach it, and some firmware makes clicks out of taps or of a double-click button.
 pub fn clicks_faster_than_a_finger(node: &Description) -> bool {
     let has_such_firmware = matches!(

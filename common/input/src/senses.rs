@@ -52,7 +52,7 @@ impl Keyboards {
 
 impl Tracker {
     pub fn open(name: &str) -> io::Result<Self> {
-        // It is taken by the first match, since two trackers' samples would be interleaved.
+        // Only the first device of that name is opened, or two trackers' samples would be mixed.
         let mut wanted = Some(name.to_owned());
         let mut reader = Reader::open(ClockId::Monotonic, move |node| {
             let node = node.describe()?;

@@ -45,7 +45,7 @@ pub fn shapes(node: &Description) -> Vec<Shape> {
     ways.into_iter().flatten().collect()
 }
 
-/// Such a node may hold the buttons of a pointer beside it.
+/// A node that has only buttons may hold the buttons of a pointer beside it.
 pub fn has_only_buttons(node: &Description) -> bool {
     node.has_key(Key::BTN_LEFT) && node.absolute.is_empty() && !node.relative.contains(Rel::REL_X)
 }

@@ -29,7 +29,7 @@ const MEMORY: f64 = 0.1;
 
 // In millimetres.
 const WIDEST_TAP: f64 = 1.5;
-/// For a pad that does not give its resolution.
+/// The width of a pad that does not give its resolution.
 const USUAL_WIDTH: f64 = 100.0;
 /// A finger that has come this far is steering.
 const STEERING: f64 = 3.0;
@@ -50,7 +50,7 @@ pub struct Pad {
     sends_touch: bool,
     has_recounted: bool,
     last_frame: f64,
-    /// It has let a finger steer without flagging it.
+    /// Whether the pad has let a finger steer without flagging it.
     knows_fingers: bool,
     doubts_flags: bool,
     /// The travel of brushes and palms since a finger last steered.
@@ -66,16 +66,16 @@ struct Finger {
 /// What is known of a touch since it began.
 #[derive(Clone, Copy, Default)]
 struct Life {
-    /// It counted as a finger in the last frame.
+    /// Whether the touch counted as a finger in the last frame.
     counts: bool,
-    /// We saw it begin, and it has not been taken for a palm.
+    /// Whether the touch was seen to begin, and has never been taken for a palm.
     may_tap: bool,
-    /// How far it has come as a finger.
+    /// How far the touch has come as a finger.
     steered: [f64; 2],
     has_steered: bool,
-    /// It looked like no finger while another was steering.
+    /// Whether the touch looked like no finger while another was steering.
     is_bystander: bool,
-    /// How far it has come while flagged, and in how many frames.
+    /// How far the touch has come while flagged, and in how many frames.
     glided: [f64; 2],
     glided_frames: u32,
     lately: [f64; 2],
@@ -299,7 +299,7 @@ impl Life {
         [0.0; 2]
     }
 
-    /// For what is no finger, or has ceased to be one. It moves the pointer nowhere.
+    /// Ends a tap, for a contact that is no finger or has ceased to be one. The pointer stays put.
     fn end(
         &mut self,
         time: f64,
@@ -315,7 +315,7 @@ impl Life {
             emit(time, Signal::Tap { is_down: false });
         }
         if has_lifted {
-            // It may come down again without leaving its slot.
+            // The finger may come down again without leaving its slot.
             (self.steered, self.has_steered) = ([0.0; 2], false);
         }
         (self.counts, self.lately) = (false, [0.0; 2]);
@@ -334,7 +334,7 @@ impl Tap {
     }
 }
 
-/// Past the end for a slot that we do not have.
+/// An index past the end stands for a slot that is not followed.
 fn index(slot: i32) -> usize {
     usize::try_from(slot).unwrap_or(SLOTS)
 }

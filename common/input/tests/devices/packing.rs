@@ -111,17 +111,10 @@ fn the_owner_s_score_is_the_same_however_each_report_is_cut_up() {
 }
 
 #[test]
-fn reports_that_are_handed_over_together_cost_little_in_short_batches_and_match_in_long_ones() {
+fn reports_that_are_handed_over_together_cost_the_owner_little() {
     let template = template();
     let whole = score(&template, |frames| frames);
-    // A batch hides the swings within it, which the score looks at.
-    let (most, matching) = (0.7 * whole, Strictness::default().threshold());
-    for (period, least) in [
-        (16.0, most),
-        (24.0, most),
-        (32.0, matching),
-        (48.0, matching),
-    ] {
+    for period in [16.0, 24.0, 32.0, 40.0, 48.0, 64.0] {
         let batched = score(&template, |frames| {
             let press = frames.iter().find(|frame| frame.1 == [left(1)]).unwrap().0;
             let delayed = |(time, events): Frame| match time < press {
@@ -130,7 +123,74 @@ fn reports_that_are_handed_over_together_cost_little_in_short_batches_and_match_
             };
             frames.into_iter().map(delayed).collect()
         });
-        assert!(batched > least, "{batched} for {whole} at {period}");
+        assert!(batched > 0.7 * whole, "{batched} for {whole} at {period}");
+    }
+}
+
+/// The milliseconds that are given to reports, each made at a time with a step, in batches.
+fn retimed(made: &[(f64, i32)], arrival: impl Fn(f64) -> f64) -> Vec<f64> {
+    let frame = |&(time, step): &(f64, i32)| (0, (arrival(time), vec![across(step), down(step)]));
+    let wake = [
+        (0, (10.0, vec![across(1)])),
+        (0, (18.0, vec![across(1), down(1)])),
+    ];
+    let frames: Vec<_> = wake.into_iter().chain(made.iter().map(frame)).collect();
+    let reports = play(&[mouse()], &frames).into_iter().skip(2);
+    reports.map(|report| report.time * 1000.0).collect()
+}
+
+#[test]
+fn a_stroke_in_batches_gets_its_own_times_back_whatever_the_beat_and_the_rate() {
+    let stroke = [
+        1, 2, 4, 7, 9, 12, 14, 15, 16, 16, 15, 14, 12, 11, 9, 8, 6, 5, 4, 3, 2, 2, 1,
+    ];
+    for (period, each) in [(8.0, 1), (4.0, 2), (1.0, 8)] {
+        for beat in [16.0, 24.0, 30.0, 32.0, 40.0, 48.0, 50.0, 64.0] {
+            let steps = stroke.into_iter().flat_map(|step| [step].repeat(each));
+            let made: Vec<_> = (1..)
+                .map(|tick| 960.0 + period * f64::from(tick))
+                .zip(steps)
+                .collect();
+            let times = retimed(&made, |time| (time / beat).ceil() * beat);
+            assert_eq!(times.len(), made.len());
+            // The first batch comes before the rate is known, and the last ends in a crawl.
+            let inner = 961.0 + beat..made[made.len() - 1].0 - beat;
+            for ((made, _), time) in made
+                .iter()
+                .zip(times)
+                .filter(|(one, _)| inner.contains(&one.0))
+            {
+                assert!(
+                    (time - made).abs() <= 8.0,
+                    "{time} for {made} at {period} and {beat}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_slow_device_s_brisk_reports_in_batches_are_spread_evenly() {
+    let made: Vec<_> = (1..=30)
+        .map(|tick| (960.0 + 16.0 * f64::from(tick), 20))
+        .collect();
+    let times = retimed(&made, |time| (time / 48.0).ceil() * 48.0);
+    for ((made, _), time) in made.iter().zip(times).skip(3) {
+        assert!((time - made).abs() < 1e-3, "{time} for {made}");
+    }
+}
+
+#[test]
+fn after_one_stall_reports_keep_their_own_times() {
+    for period in [1.0, 8.0, 16.0] {
+        let made: Vec<_> = (0..200)
+            .map(|tick| (960.0 + period * f64::from(tick), 1))
+            .collect();
+        let is_held = |time| (1000.0..=1040.0).contains(&time);
+        let times = retimed(&made, |time| if is_held(time) { 1040.0 } else { time });
+        for ((made, _), time) in made.iter().zip(times).filter(|(one, _)| !is_held(one.0)) {
+            assert!((time - made).abs() < 1e-3, "{time} for {made} at {period}");
+        }
     }
 }
 
