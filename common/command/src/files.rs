@@ -30,7 +30,14 @@ pub fn read(path: &Path) -> anyhow::Result<Zeroizing<Vec<u8>>> {
 }
 
 pub fn read_recording(path: &Path) -> anyhow::Result<Recording> {
-    Recording::from_csv(&read(path)?).with_context(|| path.display().to_string())
+    let mut bytes = read(path)?;
+    // A spreadsheet saves its "Unicode text" as UTF-16.
+    if let Some(text) = bytes.strip_prefix(b"\xff\xfe") {
+        let units = text.as_chunks().0.iter().copied().map(u16::from_le_bytes);
+        let units = Zeroizing::new(Vec::from_iter(units));
+        bytes = Zeroizing::new(String::from_utf16_lossy(&units).into_bytes());
+    }
+    Recording::from_csv(&bytes).with_context(|| path.display().to_string())
 }
 
 /// Writes a file that only its owner can read.

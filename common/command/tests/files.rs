@@ -1,4 +1,4 @@
-//! Output that is named by a link.
+//! Files that are named on the command line.
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -17,4 +17,14 @@ fn a_file_behind_a_link_is_left_to_its_owner_alone() {
     assert_eq!(fs::read_to_string(&file).unwrap(), "new");
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
     assert!(files::check_apart(&link, [&file]).is_err());
+}
+
+#[test]
+fn a_recording_that_a_spreadsheet_saved_as_unicode_text_reads_the_same() {
+    let clean = "time,event,x,y,name,size\n0,start,,,,\n0.5,keydown,,,é,\n";
+    let saved = format!("\u{feff}Zoë\r\n{}", clean.replace(',', "\t"));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let bytes: Vec<_> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    fs::write(&file, bytes).unwrap();
+    assert_eq!(*files::read_recording(file.path()).unwrap().to_csv(), clean);
 }

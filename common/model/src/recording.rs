@@ -1,6 +1,7 @@
 //! What a person did, as timed events.
 
 mod csv;
+mod header;
 mod row;
 
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};

@@ -1,6 +1,7 @@
 //! Text on its way to a terminal or a log, and to or from a file.
 
 use serde::de::{DeserializeOwned, Error as _};
+use toml_parser::lexer::TokenKind;
 use zeroize::Zeroizing;
 
 /// Keys, values, signs and spaces. The parser takes up to 1 KiB of memory for each, so a limit
@@ -11,10 +12,12 @@ const MOST_TOKENS: usize = 1 << 18;
 #[error("must be one of {0}")]
 pub struct UnknownChoice(String);
 
-/// The choice that is displayed as `name`.
+/// The choice that is displayed as `name`, in any letter case.
 pub fn choose<T: Copy + ToString>(choices: &[T], name: &str) -> Result<T, UnknownChoice> {
     let names: Vec<_> = choices.iter().map(T::to_string).collect();
-    let index = names.iter().position(|known| known == name);
+    let index = names
+        .iter()
+        .position(|known| known.eq_ignore_ascii_case(name));
     index
         .map(|index| choices[index])
         .ok_or_else(|| UnknownChoice(names.join(", ")))
@@ -27,6 +30,16 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, toml::de::Error> 
         return Err(toml::de::Error::custom("it has too many keys and values"));
     }
     toml::from_str(text)
+}
+
+/// Reads TOML that a person wrote. Letter case counts only between quotes, so `True` is `true`.
+pub fn from_settings<T: DeserializeOwned>(text: &str) -> Result<T, toml::de::Error> {
+    let mut folded = text.to_owned();
+    let tokens = toml_parser::Source::new(text).lex();
+    for word in tokens.filter(|token| token.kind() == TokenKind::Atom) {
+        folded[word.span().start()..word.span().end()].make_ascii_lowercase();
+    }
+    from_toml(&folded)
 }
 
 /// Spells out whatever could act on a terminal or start a new line in a log.

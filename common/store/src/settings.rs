@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use mousedyn_flow::settings::Settings;
-use mousedyn_model::text::{from_toml, plain};
+use mousedyn_model::text::{from_settings, plain};
 use zeroize::Zeroizing;
 
 use crate::error::{Error, if_present};
@@ -35,7 +35,7 @@ pub fn salvage(named: Option<&Path>) -> Settings {
 
 /// `path` is only for errors.
 pub fn parse(text: &str, path: &Path) -> Result<Settings, Error> {
-    from_toml(text).map_err(|error| {
+    from_settings(text).map_err(|error| {
         let (line, fault) = (format::line(text, &error), plain(error.message().trim()));
         let fault = advice(text, line).unwrap_or(fault);
         Error::invalid(path, format!("line {line}: {fault}; see mousedyn.toml(5)"))
@@ -46,7 +46,7 @@ pub fn parse(text: &str, path: &Path) -> Result<Settings, Error> {
 fn advice(text: &str, line: usize) -> Option<String> {
     let line = text.trim_start_matches('\u{feff}').lines().nth(line - 1)?;
     // The fault may be elsewhere, as when a key comes twice.
-    from_toml::<Settings>(line).err()?;
+    from_settings::<Settings>(line).err()?;
     let is_odd = |c: &char| matches!(c, '\r' | '\u{a0}' | '‘' | '’' | '“' | '”');
     if let Some(odd) = line.chars().find(is_odd) {
         let odd = odd.escape_default();
@@ -80,7 +80,7 @@ fn required_in(text: &str) -> Vec<String> {
         if line.contains("req") || (line.contains("enrol") && !line.contains("offer")) {
             let rest = &lines[start..];
             let length = 1 + rest.iter().position(|line| line.contains(']')).unwrap_or(0);
-            match from_toml::<Settings>(&rest[..length].join("\n")) {
+            match from_settings::<Settings>(&rest[..length].join("\n")) {
                 Ok(settings) => required.extend(settings.require_enrollment),
                 Err(_) => return vec!["*".to_owned()],
             }
@@ -116,6 +116,22 @@ mod tests {
         let saved = parse("\u{feff}\r\nstrictness = 'strict'\r\n\r\ntimeout = 20  \r\n").unwrap();
         assert_eq!(saved.strictness, Strictness::Strict);
         assert_eq!(saved.timeout.get(), 20);
+    }
+
+    #[test]
+    fn letter_case_counts_only_in_names() {
+        let plain =
+            "strictness = 'strict'\ndebug = true\nlearn = false\noffer-enrollment = ['Bob']";
+        for typed in [
+            "strictness = 'Strict'\ndebug = True\nlearn = False\noffer-enrollment = ['Bob']",
+            "STRICTNESS = \"STRICT\"\nDebug=TRUE#é\nlearn = FALSE\nOffer-Enrollment = ['Bob']",
+        ] {
+            assert_eq!(parse(typed), parse(plain));
+            assert_eq!(parse(typed).unwrap().offer_enrollment, ["Bob"]);
+        }
+        let argument = [("strictness".to_owned(), "LENIENT".to_owned())];
+        let overridden = Settings::default().overridden(&argument).unwrap();
+        assert_eq!(overridden.strictness, Strictness::Lenient);
     }
 
     #[test]

@@ -6,6 +6,7 @@ use crate::output;
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    #[arg(ignore_case = true)]
     shell: Shell,
 }
 

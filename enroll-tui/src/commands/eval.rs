@@ -153,7 +153,8 @@ impl Arguments {
 }
 
 fn length(text: &str) -> anyhow::Result<Length> {
-    let count = (text != "recorded").then(|| text.parse().map(NonZeroUsize::get));
+    let count =
+        (!text.eq_ignore_ascii_case("recorded")).then(|| text.parse().map(NonZeroUsize::get));
     let count = count
         .transpose()
         .context("must be a number above zero, or `recorded`")?;

@@ -28,7 +28,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", default_value_t)]
     method: Method,
     /// Any of `pointer`, `keys` and `gaze`; by default, those that the recording has
-    #[arg(long, value_delimiter = ',', value_parser = ["pointer", "keys", "gaze"], hide_possible_values = true)]
+    #[arg(long, value_delimiter = ',', value_parser = ["pointer", "keys", "gaze"], ignore_case = true, hide_possible_values = true)]
     signals: Vec<String>,
     /// Another person on the same machine. Checked, but unused: the methods are one-class
     #[arg(long, value_name = "RECORDING")]
@@ -104,7 +104,9 @@ fn signals(arguments: &Arguments, recorded: Signals) -> anyhow::Result<Signals> 
         ..
     } = arguments;
     let choose = |name: &str, is_recorded: bool, is_used: bool| {
-        let is_named = signals.iter().any(|signal| signal == name);
+        let is_named = signals
+            .iter()
+            .any(|signal| signal.eq_ignore_ascii_case(name));
         ensure!(
             !is_named || is_used,
             "the method `{method}` does not use {name}"

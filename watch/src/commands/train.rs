@@ -18,7 +18,13 @@ pub struct Arguments {
     #[arg(long, value_name = "MODEL")]
     output: PathBuf,
     /// How to judge
-    #[arg(long, value_name = "NAME", value_enum, default_value_t)]
+    #[arg(
+        long,
+        value_name = "NAME",
+        value_enum,
+        ignore_case = true,
+        default_value_t
+    )]
     method: Method,
     /// Someone else's work on the same machine; give it once for each person
     #[arg(long, value_name = "RECORDING")]

@@ -51,7 +51,7 @@ impl FromStr for Slot {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let named = Self::all().find(|slot| slot.to_string() == text);
+        let named = Self::all().find(|slot| slot.to_string().eq_ignore_ascii_case(text));
         named.ok_or("name it as `mousedyn status` does, such as touchpad, mouse or mouse-2")
     }
 }

@@ -3,9 +3,10 @@
 use std::fmt::Write;
 use std::io::Read;
 
-use csv::{ErrorKind, ReaderBuilder, StringRecord, Trim};
+use csv::{ErrorKind, StringRecord};
 use zeroize::Zeroizing;
 
+use super::header::{self, HEADER, Header};
 use super::row::{Button, Event, Row};
 use crate::movement::{Click, Point};
 
@@ -20,7 +21,6 @@ const MOST_MARKS: usize = 250_000;
 const LONGEST_ROW: u64 = 1 << 20;
 const LONGEST_LABEL: usize = 256;
 
-const HEADER: [&str; 6] = ["time", "event", "x", "y", "name", "size"];
 /// Bounds pixels and seconds, so that no arithmetic on them can overflow.
 const LARGEST: f64 = 1e7;
 
@@ -39,10 +39,14 @@ pub enum ReadError {
 pub enum Fault {
     #[error("not UTF-8 text; save it as UTF-8")]
     Encoding,
-    #[error("the header must name each of `{}` once, separated by commas", HEADER.join(","))]
+    #[error("the header must name each of `{}` once, separated by commas, semicolons or tabs", HEADER.join(","))]
     Header,
     #[error("a value where none belongs; write numbers with a decimal point and no commas")]
     Columns,
+    #[error(
+        "`{0}` mixes points and commas with other numbers; save it with no thousands separators"
+    )]
+    Marks(&'static str),
     #[error("`{0}` must be a number between -{LARGEST} and {LARGEST}")]
     Number(&'static str),
     #[error("`size` must be above zero, or empty")]
@@ -74,15 +78,13 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Vec<Row>>, ReadError> {
     if bytes.len() > MOST_BYTES {
         return Err(ReadError::TooLarge);
     }
-    let mut csv = ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .trim(Trim::All)
-        .from_reader(bytes.take(LONGEST_ROW));
+    // Without a header, the first row's fault is told.
+    let (start, separator) = header::find(bytes).unwrap_or((0, b','));
+    let mut csv = header::dialect(separator).from_reader(bytes[start..].take(LONGEST_ROW));
     let mut reader = Reader::default();
     let mut record = StringRecord::new();
     loop {
-        let offset = csv.position().byte() as usize;
+        let offset = start + csv.position().byte() as usize;
         csv.get_mut().set_limit(LONGEST_ROW);
         let taken = match csv.read_record(&mut record) {
             _ if csv.get_ref().limit() == 0 => Err(Fault::LongRow),
@@ -120,26 +122,15 @@ struct Reader {
     /// Targets and presses, each of which may become a movement.
     marks: usize,
     header: Option<Header>,
+    numbers: Numbers,
     latest: f64,
 }
 
-struct Header {
-    /// Where each of [`HEADER`] stands. Other columns, such as a row number, are passed over.
-    columns: [usize; HEADER.len()],
-    width: usize,
-}
-
-impl Header {
-    fn of(record: &StringRecord) -> Option<Self> {
-        let mut columns = [0; HEADER.len()];
-        for (column, name) in columns.iter_mut().zip(HEADER) {
-            let is_named = |&index: &usize| record[index].eq_ignore_ascii_case(name);
-            let mut found = (0..record.len()).filter(is_named);
-            *column = found.next().filter(|_| found.next().is_none())?;
-        }
-        let width = record.len();
-        Some(Self { columns, width })
-    }
+/// Reads numbers with a decimal point or a decimal comma.
+#[derive(Default)]
+struct Numbers {
+    /// The file's mark. Another one would be a thousands separator, and `1,234` could be either.
+    mark: Option<char>,
 }
 
 impl Reader {
@@ -149,7 +140,7 @@ impl Reader {
         }
         // The csv crate's own header handling would refuse a second, where two files were joined.
         if let Some(header) = Header::of(record) {
-            self.header = Some(header);
+            (self.header, self.numbers) = (Some(header), Numbers::default());
             return Ok(());
         }
         let header = self.header.as_ref().ok_or(Fault::Header)?;
@@ -169,7 +160,7 @@ impl Reader {
     }
 
     fn take_row(&mut self, [time, event, x, y, name, size]: [&str; 6]) -> Result<(), Fault> {
-        let time = number(time, "time")?;
+        let time = self.numbers.read(time, "time")?;
         let attempts = &mut self.attempts;
         if event.eq_ignore_ascii_case("start") {
             if attempts.len() == MOST_ATTEMPTS {
@@ -179,7 +170,7 @@ impl Reader {
             self.latest = time;
             return Ok(());
         }
-        let event = parse_event(event, x, y, name, size)?;
+        let event = parse_event(&mut self.numbers, [event, x, y, name, size])?;
         let attempt = attempts.last_mut().ok_or(Fault::NoStart)?;
         if time < self.latest {
             return Err(Fault::Backward);
@@ -195,10 +186,13 @@ impl Reader {
     }
 }
 
-fn parse_event(event: &str, x: &str, y: &str, name: &str, size: &str) -> Result<Event, Fault> {
+fn parse_event(
+    numbers: &mut Numbers,
+    [event, x, y, name, size]: [&str; 5],
+) -> Result<Event, Fault> {
     let is = str::eq_ignore_ascii_case;
-    let point = || Ok(Point::new(number(x, "x")?, number(y, "y")?));
-    let optional_point = || (!x.is_empty() || !y.is_empty()).then(point).transpose();
+    let has_point = !x.is_empty() || !y.is_empty();
+    let mut point = || Ok(Point::new(numbers.read(x, "x")?, numbers.read(y, "y")?));
     let button = || match name {
         "" => Err(Fault::Button),
         _ if is(name, "left") => Ok(Button::Left),
@@ -224,31 +218,39 @@ fn parse_event(event: &str, x: &str, y: &str, name: &str, size: &str) -> Result<
                 _ if is(name, "look") => None,
                 _ => return Err(Fault::Target),
             };
+            let centre = has_point.then(point).transpose()?;
             let width = (!size.is_empty())
-                .then(|| number(size, "size"))
+                .then(|| numbers.read(size, "size"))
                 .transpose()?;
             if width.is_some_and(|width| width <= 0.0) {
                 return Err(Fault::Size);
             }
-            let centre = optional_point()?;
             Ok(Event::Target {
                 centre,
                 click,
                 width,
             })
         }
-        _ if is(event, "gaze") => optional_point().map(Event::Gaze),
+        _ if is(event, "gaze") => has_point.then(point).transpose().map(Event::Gaze),
         _ if is(event, "keydown") => Ok(Event::KeyDown(label()?)),
         _ if is(event, "keyup") => Ok(Event::KeyUp(label()?)),
         _ => Err(Fault::Event),
     }
 }
 
-fn number(field: &str, column: &'static str) -> Result<f64, Fault> {
-    let value = field.parse::<f64>().ok();
-    value
-        .filter(|value| value.abs() <= LARGEST)
-        .ok_or(Fault::Number(column))
+impl Numbers {
+    fn read(&mut self, field: &str, column: &'static str) -> Result<f64, Fault> {
+        let mut marks = field.chars().filter(|sign| matches!(sign, '.' | ','));
+        if marks.any(|mark| *self.mark.get_or_insert(mark) != mark) {
+            return Err(Fault::Marks(column));
+        }
+        let value = match self.mark {
+            Some(',') => field.replace(',', ".").parse::<f64>(),
+            _ => field.parse(),
+        };
+        let value = value.ok().filter(|value| value.abs() <= LARGEST);
+        value.ok_or(Fault::Number(column))
+    }
 }
 
 /// The csv crate's own count stops short of the blank lines and the `\n` of a CRLF before a record.
@@ -356,6 +358,14 @@ mod tests {
             each_line(|line| format!("7,{line},a note")),
             each_line(|line| line.rsplit(',').collect::<Vec<_>>().join(",")),
             CLEAN.trim_end().to_owned(),
+            CLEAN.replace(',', ";"),
+            CLEAN.replace(',', "\t"),
+            CLEAN.replace(',', ";").replace('.', ","),
+            CLEAN.replace(',', "\t").replace('.', ","),
+            each_line(|line| format!("\"{}\"", line.replace(',', "\",\"").replace('.', ","))),
+            format!("Alice, Monday; 24\" screen\n\"time\nStart,9\n\n{CLEAN}"),
+            format!("\u{feff}sep=;\r\nTitle;;\r\n{}", CLEAN.replace(',', ";")),
+            format!("Title\n{CLEAN}").replace('\n', "\r"),
         ] {
             assert_eq!(read(&saved).unwrap(), read(CLEAN).unwrap(), "{saved:?}");
         }
@@ -380,6 +390,19 @@ mod tests {
             let text = CLEAN.replacen(good, bad, 1);
             assert_eq!(read(&text), expected);
             assert_eq!(read(&text.replace('\n', "\r\n")), expected);
+        }
+    }
+
+    #[test]
+    fn thousands_separators_and_rows_above_the_header_are_not_guessed_at() {
+        let tabs = format!("Title\n{}", CLEAN.replace(',', "\t"));
+        let commas = tabs.replace('.', ",");
+        for (text, line, fault) in [
+            (tabs.replace("5\t5", "1,005\t5"), 12, Fault::Marks("x")),
+            (commas.replace("5\t5", "5\t1.005"), 12, Fault::Marks("y")),
+            (CLEAN.replace("time", "when") + CLEAN, 1, Fault::Header),
+        ] {
+            assert_eq!(read(&text), Err(ReadError::Line { line, fault }));
         }
     }
 

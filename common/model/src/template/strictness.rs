@@ -9,7 +9,7 @@ use crate::text::{UnknownChoice, choose};
 
 /// How much evidence a match takes. docs/accuracy.md has the rates of each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "lowercase", try_from = "String")]
 pub enum Strictness {
     Lenient,
     #[default]
@@ -45,5 +45,13 @@ impl FromStr for Strictness {
 
     fn from_str(name: &str) -> Result<Self, UnknownChoice> {
         choose(&Self::ALL, name)
+    }
+}
+
+impl TryFrom<String> for Strictness {
+    type Error = UnknownChoice;
+
+    fn try_from(name: String) -> Result<Self, UnknownChoice> {
+        name.parse()
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow, ensure};
 use mousedyn_model::template::Strictness;
-use mousedyn_model::text::{from_toml, plain};
+use mousedyn_model::text::{from_settings, plain};
 use mousedyn_store::format;
 use mousedyn_store::trust::{self, Class};
 use mousedyn_system::account;
@@ -56,7 +56,7 @@ impl Settings {
     }
 
     fn parse(text: &str) -> anyhow::Result<Self> {
-        from_toml(text).map_err(|error| {
+        from_settings(text).map_err(|error| {
             let (line, fault) = (format::line(text, &error), plain(error.message().trim()));
             anyhow!("{PATH}, line {line}: {fault}; see mousedyn-watch(8)")
         })
@@ -82,6 +82,12 @@ mod tests {
         let shown = Settings::parse(&shown.replace("\n#strictness", "\nstrictness")).unwrap();
         assert_eq!(shown, Settings::parse(shipped).unwrap());
         assert!(shown.users.is_empty() && !shown.lock);
+    }
+
+    #[test]
+    fn a_value_is_taken_in_any_letter_case() {
+        let settings = Settings::parse("lock = True\nstrictness = 'STRICT'").unwrap();
+        assert!(settings.lock && settings.strictness == Strictness::Strict);
     }
 
     #[test]
