@@ -81,8 +81,13 @@ impl Journal {
     /// Takes back the sittings of that date and later, and tells how many they were. Those of
     /// unknown date go only with a date of 0.
     pub fn forget_since(&mut self, date: u64) -> usize {
+        self.retain(|sitting| sitting.date < date)
+    }
+
+    /// Takes back the other sittings, and tells how many they were.
+    pub fn retain(&mut self, is_kept: impl FnMut(&Sitting) -> bool) -> usize {
         let before = self.sittings.len();
-        self.sittings.retain(|sitting| sitting.date < date);
+        self.sittings.retain(is_kept);
         let forgotten = before - self.sittings.len();
         self.learned = self.learned.saturating_sub(forgotten);
         forgotten

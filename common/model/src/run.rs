@@ -67,6 +67,13 @@ impl<R: Rng> Run<R> {
         }
     }
 
+    /// Begins where the pointer is, unless no order of the targets fits from there.
+    pub fn begin_here(&mut self, now: f64) {
+        self.clock = self.clock.max(now);
+        self.task.redo(self.pointer);
+        self.phase = aim(self.task.target(), self.pointer, self.clock);
+    }
+
     /// The target on screen, or the slip that is being explained instead.
     pub fn target(&self) -> Result<Target, Slip> {
         match self.phase {

@@ -10,6 +10,7 @@ mod control;
 pub mod dispatch;
 pub mod doors;
 pub mod edit;
+mod enforcing;
 mod error;
 pub mod files;
 pub mod memory;
@@ -23,6 +24,7 @@ pub mod simulate;
 mod stack;
 pub mod survey;
 
+pub use self::enforcing::is_enforcing;
 pub use self::error::{Error, Result};
 pub use self::module::Module;
 pub use self::names::{FOLDER, MODULE, twin};

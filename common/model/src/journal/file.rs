@@ -15,7 +15,7 @@ pub const MOST_BYTES: usize = 32 << 20;
 /// About a day of the task. Training takes 10 KiB of memory for each movement.
 pub const MOST_MOVEMENTS: usize = 50_000;
 
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 /// Bytes of text for one round. Each can unpack to 25 in memory.
 const LONGEST_LIST: usize = 8 << 20;
 

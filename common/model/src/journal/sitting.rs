@@ -30,6 +30,11 @@ pub enum Voucher {
     Code,
     /// Root asked for it.
     Root,
+    /// It was made in a trial period, while the password alone opened every door.
+    Password,
+    /// It matched in a trial period, with a template that the password alone had taught.
+    #[serde(rename = "trial-match")]
+    TrialMatch,
 }
 
 impl Sitting {
@@ -47,6 +52,12 @@ impl Sitting {
     /// Whether something other than its movements vouched for it. Only then may it teach a way of
     /// working that the template does not know.
     pub fn is_taught(&self) -> bool {
-        self.voucher != Voucher::Match
+        !matches!(self.voucher, Voucher::Match | Voucher::TrialMatch)
+    }
+
+    /// Whether whoever had the password could have made it. It must open no door that was
+    /// enforcing the task at the time.
+    pub fn rests_on_password(&self) -> bool {
+        matches!(self.voucher, Voucher::Password | Voucher::TrialMatch)
     }
 }

@@ -1,0 +1,18 @@
+//! Whether the task turns anyone away on this machine.
+
+use crate::files::Files;
+use crate::{MODULE, Stack};
+
+/// In doubt it says yes: a line that no stack reaches counts, and so does one in a file that
+/// cannot be followed.
+pub fn is_enforcing(files: &Files) -> bool {
+    files
+        .services()
+        .iter()
+        .any(|service| match Stack::auth(files, service) {
+            Ok(stack) => !stack.is_on_trial(),
+            Err(_) => !files
+                .read(service)
+                .is_ok_and(|text| !text.unwrap_or_default().contains(MODULE)),
+        })
+}
