@@ -18,9 +18,17 @@ pub struct Announced<'a> {
     local: Local,
     _loan: Option<Loan<'a>>,
     channel: &'a Channel,
-    /// While this is set, the task goes on even if the caller has gone.
-    must_go_on: &'a Cell<bool>,
+    persistence: &'a Cell<Persistence>,
     pulse: f64,
+}
+
+/// Whether the task goes on when the caller has gone.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Persistence {
+    Ends,
+    /// It ends until the person has begun.
+    GoesOnOnceBegun,
+    GoesOn,
 }
 
 /// Tells the module of something that it would have to undo, and when dropped that it need not.
@@ -31,14 +39,14 @@ impl<'a> Announced<'a> {
         local: Local,
         loan: Option<Loan<'a>>,
         channel: &'a Channel,
-        must_go_on: &'a Cell<bool>,
+        persistence: &'a Cell<Persistence>,
     ) -> Self {
         Self {
             pulse: local.now(),
             local,
             _loan: loan,
             channel,
-            must_go_on,
+            persistence,
         }
     }
 }
@@ -52,6 +60,10 @@ impl Seat for Announced<'_> {
         self.local.devices()
     }
 
+    fn may_be_hidden(&self) -> bool {
+        self.local.may_be_hidden()
+    }
+
     fn listen(&mut self, sense: Sense<'_>) -> Result<(), Error> {
         self.local.listen(sense)
     }
@@ -62,12 +74,20 @@ impl Seat for Announced<'_> {
         escape: Escape,
         until: f64,
     ) -> Result<Option<Event>, Error> {
+        let has_begun = matches!(
+            screen,
+            Screen::Field { .. } | Screen::Pad { .. } | Screen::Phrase { .. }
+        );
+        if has_begun && self.persistence.get() == Persistence::GoesOnOnceBegun {
+            self.persistence.set(Persistence::GoesOn);
+        }
         loop {
             if self.now() >= self.pulse {
                 self.channel.send(&Reply::Alive);
                 self.pulse = self.now() + PULSE;
             }
-            self.local.is_deaf = self.must_go_on.get() && !process::was_signalled();
+            self.local.is_deaf =
+                self.persistence.get() == Persistence::GoesOn && !process::was_signalled();
             let event = self.local.next(screen, escape, until.min(self.pulse))?;
             if event.is_some() || self.now() >= until {
                 return Ok(event);
@@ -81,7 +101,7 @@ impl Seat for Announced<'_> {
 }
 
 impl<'a> Loan<'a> {
-    /// With 0, of the caller's own terminal. It waits until the module has noted the mode.
+    /// Console 0 means the caller's terminal. It waits until the module has noted the mode.
     pub fn of_console(channel: &'a Channel, number: u8) -> Self {
         channel.ask(&Reply::Taking(number));
         Self(channel)

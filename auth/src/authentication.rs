@@ -1,19 +1,28 @@
 //! One authentication, from the module's first order to the last decision.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::time::Duration;
 
 use mousedyn_console::vt::Borrowed;
 use mousedyn_flow::host::Level;
-use mousedyn_flow::login::{Asker, Duty, Login, Matched, MustEnroll, Outcome};
+use mousedyn_flow::login::{Asker, Door, Duty, Login, Matched, MustEnroll, Outcome};
 use mousedyn_flow::overview::Overview;
+use mousedyn_flow::records::grants::Granted;
 use mousedyn_flow::store::{self, Found, Store as _};
+use mousedyn_pamd::doors::Way;
 use mousedyn_protocol::{Arguments, Decision, Order, Parties, Reply};
 use mousedyn_store::{PATH, Store, format, settings};
 use mousedyn_system::account::{self, Account};
+use mousedyn_system::process::Process;
+use mousedyn_system::unlocks;
 
+use crate::caller::{self, Caller};
 use crate::channel::Channel;
 use crate::machine::Machine;
-use crate::{caller, overdue};
+use crate::overdue;
+
+/// For a locker to take the verdict, before its console returns.
+const HEAD_START: Duration = Duration::from_millis(250);
 
 /// Why there is no login to decide on.
 struct Refusal {
@@ -34,15 +43,23 @@ pub fn serve(channel: &Channel) {
 }
 
 fn decide(channel: &Channel) -> Result<Decision, Refusal> {
-    let order = channel.receive();
-    match order.map_err(|fault| broken(format!("the module {fault}")))? {
+    let receive = || {
+        channel
+            .receive()
+            .map_err(|fault| broken(format!("the module {fault}")))
+    };
+    let (host, order) = match receive()? {
+        Order::ActFor(pid) if channel.is_root() => (Process::of(pid), receive()?),
+        order => (channel.host(), order),
+    };
+    match order {
         Order::Authenticate { parties, arguments } => {
             let (asker, arguments) = match channel.is_root() {
                 true => (Asker::Root, arguments),
                 false => (Asker::Locker, caller::arguments(&parties, arguments)),
             };
             let request = (asker, &*parties.user, &arguments[..]);
-            with_login(channel, &parties, request, |login, machine| {
+            with_login(channel, host, &parties, request, |login, machine| {
                 authenticate(channel, login, machine)
             })
         }
@@ -53,7 +70,7 @@ fn decide(channel: &Channel) -> Result<Decision, Refusal> {
                 ..Parties::default()
             };
             let request = (Asker::Rehearsal, account.name(), &[][..]);
-            with_login(channel, &parties, request, |login, _| {
+            with_login(channel, host, &parties, request, |login, _| {
                 Ok(decision(&login.authenticate()))
             })
         }
@@ -66,11 +83,11 @@ fn decide(channel: &Channel) -> Result<Decision, Refusal> {
                 return Ok(Decision::Admitted);
             };
             let request = (Asker::Root, &*user, &arguments[..]);
-            with_login(channel, &parties, request, |login, _| {
+            with_login(channel, host, &parties, request, |login, _| {
                 Ok(session(login.resume()))
             })
         }
-        Order::Resume(_) | Order::Finish(_) | Order::Answer(_) => {
+        Order::ActFor(_) | Order::Resume(_) | Order::Finish(_) | Order::Answer(_) => {
             Err(broken("the module spoke out of turn"))
         }
     }
@@ -97,19 +114,37 @@ fn authenticate(
 ) -> Result<Decision, Refusal> {
     let outcome = login.authenticate();
     let decision = decision(&outcome);
-    if !decision.awaits_finish() {
+    if outcome.is_admitted() && machine.caller.is_locker() {
+        drop(unlocks::note(login.account.uid));
+    }
+    // A greeter that restarts needs its ticket after any visit of a trial period.
+    let is_greeter = login.door == Door::RestartingGreeter;
+    if !(decision.awaits_finish() || is_greeter && login.is_audit) {
         return Ok(decision);
     }
+    // These hosts never say that the whole stack has succeeded, or say it too late.
+    let (outcome, decision) =
+        match login.asker != Asker::Root || is_greeter || machine.caller.way == Some(Way::Polkit) {
+            true => (
+                None,
+                login
+                    .finish(outcome)
+                    .map_or(Decision::Refused, |()| decision),
+            ),
+            false => (Some(outcome), decision),
+        };
     if login.asker != Asker::Root {
-        return Ok(login
-            .finish(outcome)
-            .map_or(Decision::Refused, |()| decision));
+        linger(channel, machine, decision);
+        return Ok(decision);
     }
     machine.leave();
     channel.send(&Reply::Done(decision));
     // The stack may yet fail, and some hosts never say that it has not.
     let Ok(Order::Finish(parties)) = channel.receive() else {
         return Ok(Decision::Refused);
+    };
+    let Some(outcome) = outcome else {
+        return Ok(Decision::Admitted);
     };
     // sudo has by now made the account its remote user, and `login` may be on another try.
     for name in [&parties.user, &parties.caller] {
@@ -124,8 +159,19 @@ fn authenticate(
     Ok(Decision::Admitted)
 }
 
+/// Cinnamon's locker ends its helper when its console returns, so the verdict goes first.
+fn linger(channel: &Channel, machine: &Machine<'_>, decision: Decision) {
+    machine.say_the_rest();
+    if machine.can_linger() {
+        channel.send(&Reply::Done(decision));
+        channel.close();
+        std::thread::sleep(HEAD_START);
+    }
+}
+
 fn with_login(
     channel: &Channel,
+    host: Option<Process>,
     parties: &Parties,
     (asker, user, arguments): (Asker, &str, &[String]),
     act: impl FnOnce(&Login<'_>, &Machine<'_>) -> Result<Decision, Refusal>,
@@ -157,7 +203,8 @@ fn with_login(
             channel.uid()
         )));
     }
-    let machine = Machine::new(channel, account, parties, arguments, asker);
+    let caller = Caller::new(asker, host, parties, account.uid());
+    let machine = Machine::new(channel, account, parties, arguments, caller);
     let login = Login {
         host: &machine,
         store: &Store::at(PATH.as_ref()),
@@ -169,6 +216,8 @@ fn with_login(
         settings_fault: fault.as_ref(),
         is_audit: parsed.is_audit,
         asker,
+        service: &parties.service,
+        door: machine.caller.door(),
     };
     let decided = act(&login, &machine);
     machine.leave();
@@ -177,16 +226,18 @@ fn with_login(
 
 fn decision(outcome: &Outcome) -> Decision {
     match outcome {
-        Outcome::Matched(Matched { proof: _, .. }) | Outcome::Recovered { spent: _, .. } => {
-            Decision::Admitted
-        }
+        Outcome::Matched(Matched { proof: _, .. })
+        | Outcome::Recovered { spent: _, .. }
+        | Outcome::Granted(Granted { .. }) => Decision::Admitted,
+        Outcome::Exempt => Decision::Exempt,
+        Outcome::Mismatched(_, Some(_)) => Decision::Missed,
         Outcome::NotEnrolled(Duty::Nothing) => Decision::NotEnrolled,
         Outcome::NotEnrolled(Duty::Offered) => Decision::MayEnroll,
         Outcome::NotEnrolled(Duty::Required) => Decision::MustEnroll,
         Outcome::BadStore(_) => Decision::Broken,
         Outcome::Namesake(_)
         | Outcome::Unwritable(_)
-        | Outcome::Mismatched(_)
+        | Outcome::Mismatched(_, None)
         | Outcome::Stopped(_)
         | Outcome::WrongCode(_)
         | Outcome::NoCode(_) => Decision::Refused,

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::io;
+use std::net::Shutdown;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
@@ -9,12 +10,16 @@ use std::time::Duration;
 use mousedyn_flow::host::Level;
 use mousedyn_model::text::plain;
 use mousedyn_protocol::{Error, Order, PROMPT_SECONDS, Reply};
-use mousedyn_system::peer::{Identity, Peer};
+use mousedyn_system::peer::Peer;
+use mousedyn_system::process::Process;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use zeroize::Zeroizing;
 
 use crate::process;
 
-/// For each part of the one message that a caller who is not root may send.
+/// A little longer than `login` may take, so that it is the one to end its prompt.
+const PROMPT: Duration = Duration::from_secs(PROMPT_SECONDS as u64 + 10);
+/// For each part of the first message of a caller that is not root.
 const PROMPTLY: Duration = Duration::from_secs(2);
 
 pub struct Channel {
@@ -27,11 +32,7 @@ pub struct Channel {
 impl Channel {
     pub fn new(socket: UnixStream) -> io::Result<Self> {
         let peer = Peer::of(&socket)?;
-        let patience = match peer.uid {
-            // A little longer than `login` may take, so that it is the one to end its prompt.
-            0 => Duration::from_secs(u64::from(PROMPT_SECONDS) + 10),
-            _ => PROMPTLY,
-        };
+        let patience = if peer.uid == 0 { PROMPT } else { PROMPTLY };
         socket.set_read_timeout(Some(patience))?;
         socket.set_write_timeout(Some(patience))?;
         Ok(Self {
@@ -49,8 +50,18 @@ impl Channel {
         self.peer.uid == 0
     }
 
-    pub fn identity(&self) -> io::Result<Identity> {
-        self.peer.identity(&self.socket)
+    pub fn host(&self) -> Option<Process> {
+        self.peer.process.clone()
+    }
+
+    pub fn has_hung_up(&self) -> bool {
+        let mut polled = [PollFd::new(&self.socket, PollFlags::IN)];
+        poll(&mut polled, Some(&Timespec::default())) != Ok(0)
+    }
+
+    /// Lets the module return at once, though this process has more to do.
+    pub fn close(&self) {
+        drop(self.socket.shutdown(Shutdown::Both));
     }
 
     /// False if the module has gone.
@@ -66,6 +77,7 @@ impl Channel {
     }
 
     pub fn ask(&self, question: &Reply) -> Option<Zeroizing<String>> {
+        self.socket.set_read_timeout(Some(PROMPT)).ok()?;
         match (!self.is_lost.get() && self.send(question)).then(|| self.receive()) {
             Some(Ok(Order::Answer(text))) => Some(text),
             _ => None,

@@ -1,47 +1,46 @@
 //! The real machine, as the flow's host.
 
-use std::cell::{Cell, OnceCell, RefCell};
-use std::os::fd::OwnedFd;
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
 
 use mousedyn_console::local::Local;
 use mousedyn_console::paint::Palette;
-use mousedyn_console::surface::Site;
-use mousedyn_console::vt::{Borrowed, Vt};
-use mousedyn_console::window::{Proof, Window};
 use mousedyn_console::{messages, wrap};
 use mousedyn_flow::host::{Host, Level, Message, Place};
-use mousedyn_flow::login::Asker;
+use mousedyn_flow::login::{Asker, Door};
 use mousedyn_flow::prompt;
+use mousedyn_flow::records::grants::{Grants, Moment};
 use mousedyn_flow::seat::{Error, Seat, cannot};
 use mousedyn_flow::store::Fault;
 use mousedyn_flow::task::stage::Stage;
 use mousedyn_model::text::plain;
-use mousedyn_pamd::doors::{self, Way};
+use mousedyn_pamd::doors::Way;
+use mousedyn_pamd::files::Files;
 use mousedyn_protocol::{PROMPT_SECONDS, Parties, Reply};
+use mousedyn_store::grants;
 use mousedyn_system::account::{self, Account};
-use mousedyn_system::clock;
+use mousedyn_system::process::Process;
+use mousedyn_system::{clock, ssh, unlocks};
 use rand::rngs::StdRng;
 use zeroize::Zeroizing;
 
-use crate::announced::{Announced, Loan};
+use crate::announced::{Announced, Persistence};
+use crate::caller::Caller;
 use crate::channel::Channel;
-use crate::{overdue, place};
+use crate::ladder::Ladder;
+use crate::{overdue, process};
 
 pub struct Machine<'a> {
     channel: &'a Channel,
     account: &'a Account,
     parties: &'a Parties,
     arguments: &'a [String],
-    asker: Asker,
-    /// Found once, since a greeter has left the screen by the time that the session opens.
-    ground: OnceCell<Result<Place, String>>,
-    /// How a terminal window has answered its challenge.
-    proof: OnceCell<Option<Proof>>,
-    /// Kept from the first screen to [`Self::leave`], so that the screen switches only once.
-    spare: RefCell<Option<(Borrowed, Loan<'a>)>>,
+    pub caller: Caller,
+    /// Made when it is first needed, which for most people who are not enrolled is never.
+    ladder: OnceCell<RefCell<Ladder<'a>>>,
     /// Messages that wait for the spare console.
     said: RefCell<Vec<String>>,
-    must_go_on: Cell<bool>,
+    persistence: Cell<Persistence>,
+    is_enforcing: OnceCell<bool>,
 }
 
 impl<'a> Machine<'a> {
@@ -50,109 +49,173 @@ impl<'a> Machine<'a> {
         account: &'a Account,
         parties: &'a Parties,
         arguments: &'a [String],
-        asker: Asker,
+        caller: Caller,
     ) -> Self {
+        // systemd's commands wait only 25 seconds for polkit.
+        let persistence = match (caller.asker, caller.way) {
+            (Asker::Root, Some(Way::Polkit)) => Persistence::GoesOnOnceBegun,
+            _ => Persistence::Ends,
+        };
         Self {
             channel,
             account,
             parties,
             arguments,
-            asker,
-            ground: OnceCell::new(),
-            proof: OnceCell::new(),
-            spare: RefCell::default(),
+            caller,
+            ladder: OnceCell::new(),
             said: RefCell::default(),
-            must_go_on: Cell::new(false),
+            persistence: persistence.into(),
+            is_enforcing: OnceCell::new(),
         }
     }
 
-    /// Shows what is still to be said, and gives the screen back. Call it before each decision.
-    pub fn leave(&self) {
+    /// Shows what is still to be said.
+    pub fn say_the_rest(&self) {
         let said = self.said.take();
-        if !said.is_empty() {
-            self.on_stage(|stage| prompt::show(stage, said));
+        // A command has printed it too, and that is no reason to switch the screen.
+        let is_due = || self.caller.door() != Door::Command || self.ladder().borrowed().is_some();
+        if !said.is_empty() && is_due() {
+            drop(self.on_stage(|stage| prompt::show(stage, said)));
         }
-        self.spare.take();
     }
 
-    fn ground(&self) -> Result<Place, String> {
-        let find = || place::find(self.channel, self.parties, self.account.uid());
-        self.ground.get_or_init(find).clone()
-    }
-
-    fn is_on_spare(&self) -> bool {
-        self.ground() == Ok(Place::Spare)
-    }
-
-    fn site(&self, hang_up: &OwnedFd) -> Result<(Site, Option<Loan<'a>>), Error> {
-        let unusable =
-            |why: String| cannot("use this machine's own screen")(std::io::Error::other(why));
-        match self.ground().map_err(unusable)? {
-            Place::Console => {
-                let vt = Vt::find().map_err(|why| unusable(why.to_string()))?;
-                let loan = Loan::of_console(self.channel, vt.number() as u8);
-                Ok((Site::Console(vt), Some(loan)))
-            }
-            Place::Window => {
-                let loan = Loan::of_console(self.channel, 0);
-                let window = Window::open()?;
-                let known = self.proof.get().copied().flatten();
-                let proof = known.map_or_else(|| window.prove(hang_up), Ok);
-                self.proof.get_or_init(|| proof.as_ref().ok().copied());
-                Ok((Site::Window(window, proof?), Some(loan)))
-            }
-            Place::Spare => {
-                let mut spare = self.spare.borrow_mut();
-                let (borrowed, _) = match &mut *spare {
-                    Some(spare) => spare,
-                    none => {
-                        let loan = Loan::of_screen(self.channel);
-                        none.insert((Borrowed::new()?, loan))
-                    }
-                };
-                Ok((Site::Console(borrowed.vt()?), None))
-            }
+    /// Says the rest, and gives the screen back. Call it before each decision.
+    pub fn leave(&self) {
+        self.say_the_rest();
+        if let Some(ladder) = self.ladder.get() {
+            ladder.borrow_mut().leave();
         }
+    }
+
+    /// Whether the spare console is on the screen, and can stay there after the verdict. While a
+    /// locker forbids switching it cannot, since our switch back would race with its lifting that.
+    pub fn can_linger(&self) -> bool {
+        self.ladder()
+            .borrowed()
+            .is_some_and(|spare| !spare.is_locked_in)
+    }
+
+    fn ladder(&self) -> RefMut<'_, Ladder<'a>> {
+        let new = || Ladder::new(self.channel, &self.caller).into();
+        self.ladder.get_or_init(new).borrow_mut()
     }
 
     /// The service that a caller who is not root names is only a claim, and so is its own name.
     fn title(&self) -> String {
-        let program = (self.asker != Asker::Root).then(|| self.channel.identity().ok());
-        let program = program.flatten().map(|identity| identity.name);
-        let program = program.as_ref().unwrap_or(&self.parties.service);
+        let process = self.caller.process.as_ref();
+        let process = process.filter(|_| self.caller.asker != Asker::Root);
+        let program = process.map_or(&self.parties.service, |process| &process.name);
         format!("{} at {program}", self.account.name())
     }
 
-    fn on_stage<T>(&self, act: impl FnOnce(&mut Stage<'_>) -> T) -> Option<T> {
-        let mut seat = self.seat().ok()?;
-        Some(act(&mut Stage::new(&mut *seat, self.rng())))
+    fn on_stage<T>(&self, act: impl FnOnce(&mut Stage<'_>) -> T) -> Result<T, Error> {
+        Ok(act(&mut Stage::new(&mut *self.seat()?, self.rng())))
+    }
+
+    fn converse(&self, words: &str) {
+        for line in wrap::for_conversation(words) {
+            self.channel.send(&Reply::Tell(line));
+        }
+    }
+
+    /// `Err` if the spare console cannot ask, and the caller must.
+    fn ask_on_spare(&self) -> Result<Option<Zeroizing<String>>, ()> {
+        self.ladder().is_on_spare().then_some(()).ok_or(())?;
+        let said = self.said.take();
+        let ask = |stage: &mut Stage<'_>| prompt::code(stage, &said, PROMPT_SECONDS.into());
+        self.on_stage(ask).map_err(|why| {
+            self.ladder().give_up(&why);
+            if self.caller.door() != Door::Command {
+                said.iter().for_each(|words| self.converse(words));
+            }
+        })
+    }
+
+    /// Whether the task is on the console that controls the caller.
+    fn is_on_own_console(&self) -> bool {
+        let own = self
+            .caller
+            .process
+            .as_ref()
+            .and_then(|process| process.console);
+        own.is_some() && own == self.ladder().console()
     }
 }
 
 impl Host for Machine<'_> {
     fn place(&self) -> Result<Place, String> {
-        if let Some(None) = self.proof.get() {
-            return Err("the challenge was not answered".to_owned());
-        }
-        let is_login = doors::way(&self.parties.service) == Some(Way::Login);
-        Ok(match self.ground()? {
-            // kmscon's terminal is no part of a session.
-            Place::Window if is_login => Place::Console,
-            place => place,
-        })
+        self.ladder().place()
     }
 
     fn seat(&self) -> Result<Box<dyn Seat + '_>, Error> {
         let hang_up = self.channel.hang_up().map_err(cannot("watch the login"))?;
-        let (site, loan) = self.site(&hang_up)?;
+        let (site, loan) = self.ladder().site(&hang_up)?;
         let local = Local::open(site, self.title(), Palette::Colours, Some(hang_up))?;
-        let seat = Announced::new(local, loan, self.channel, &self.must_go_on);
+        let seat = Announced::new(local, loan, self.channel, &self.persistence);
         Ok(Box::new(seat))
     }
 
-    /// Or a user's program could run up their count by hanging up at each try.
+    fn give_up_place(&self) {
+        self.ladder().give_up(&Error::Unanswered);
+    }
+
+    fn interrupt(&self) {
+        let is_command = self.caller.door() == Door::Command;
+        let is_own_terminal = self.is_on_own_console() || self.place() == Ok(Place::Window);
+        match &self.caller.process {
+            // A hang-up looks like Ctrl-C to the task.
+            _ if !self.caller.is_parent || self.channel.has_hung_up() => {}
+            _ if is_own_terminal && (is_command || self.caller.way.is_none()) => {
+                process::interrupt(0)
+            }
+            Some(host) if self.caller.way == Some(Way::Terminal) => process::interrupt(host.pid),
+            _ => {}
+        }
+    }
+
+    fn asking(&self) -> Option<String> {
+        self.caller.command()
+    }
+
+    fn has_caller_gone(&self) -> bool {
+        self.channel.has_hung_up() || !self.caller.process.as_ref().is_some_and(Process::is_alive)
+    }
+
+    fn is_surely_local(&self) -> bool {
+        self.is_on_own_console() || !ssh::is_served()
+    }
+
+    fn is_remote_session(&self) -> bool {
+        self.caller.is_in_remote_session()
+    }
+
+    fn session(&self) -> Option<String> {
+        self.caller.leader().as_ref().map(Process::identity)
+    }
+
+    fn is_enforcing(&self) -> bool {
+        let find = || mousedyn_pamd::is_enforcing(&Files::installed());
+        *self.is_enforcing.get_or_init(find)
+    }
+
+    fn change_grants(&self, change: &mut dyn FnMut(&mut Grants, &Moment)) -> Result<(), Fault> {
+        let (boot, seconds) = (clock::boot().unwrap_or_default(), clock::since_boot());
+        let change = |grants: &mut Grants| change(grants, &Moment { boot, seconds });
+        Ok(grants::change(
+            unlocks::HELD.as_ref(),
+            self.account.uid(),
+            change,
+        )?)
+    }
+
+    /// Finishes a counted try even if a user's program hangs up, so that it cannot force failures.
     fn note_try(&self, is_open: bool) {
-        self.must_go_on.set(is_open && self.asker != Asker::Root);
+        if self.caller.asker != Asker::Root {
+            self.persistence.set(match is_open {
+                true => Persistence::GoesOn,
+                false => Persistence::Ends,
+            });
+        }
     }
 
     fn date(&self) -> u64 {
@@ -176,34 +239,29 @@ impl Host for Machine<'_> {
         Ok(overdue::note(self.parties, self.arguments)?)
     }
 
+    /// Greeters and lockers drop what they are told, so it goes on the spare console.
     fn tell(&self, message: &Message<'_>) {
         let words = plain(&messages::words(message));
-        if self.asker == Asker::Rehearsal || !self.is_on_spare() {
-            for line in wrap::for_conversation(&words) {
-                self.channel.send(&Reply::Tell(line));
-            }
+        let is_on_spare = self.caller.asker != Asker::Rehearsal && self.ladder().is_on_spare();
+        if !is_on_spare || self.caller.door() == Door::Command {
+            self.converse(&words);
+        }
         // Whoever has ended a task, or left it, needs no page that says so.
-        } else if !matches!(message, Message::Stopped(_)) {
+        if is_on_spare && !matches!(message, Message::Stopped(_)) {
             self.said.borrow_mut().push(words);
         }
     }
 
     fn ask_for_code(&self) -> Option<Zeroizing<String>> {
-        let typed = if self.is_on_spare() {
-            let said = self.said.take();
-            self.on_stage(|stage| prompt::code(stage, &said, PROMPT_SECONDS.into()))?
-        } else if self.asker == Asker::Root {
-            self.channel.ask(&Reply::Ask(messages::CODE_PROMPT.into()))
-        } else {
-            None
-        };
+        let ask_caller = |()| self.channel.ask(&Reply::Ask(messages::CODE_PROMPT.into()));
+        let typed = self.ask_on_spare().unwrap_or_else(ask_caller);
         typed.filter(|typed| !typed.trim().is_empty())
     }
 
     fn log(&self, level: Level, line: &str) {
         let name = self.account.name();
         // The module's own lines name the service.
-        let line = match self.asker {
+        let line = match self.caller.asker {
             Asker::Root => format!("user {name}: {line}"),
             _ => format!("({}:auth) user {name}: {line}", self.parties.service),
         };

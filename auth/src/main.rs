@@ -7,9 +7,9 @@ mod announced;
 mod authentication;
 mod caller;
 mod channel;
+mod ladder;
 mod machine;
 mod overdue;
-mod place;
 mod process;
 
 use std::alloc::System;

@@ -9,6 +9,8 @@ use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
 use std::{io, mem, ptr};
 
 use libc::{RLIM_INFINITY, c_int};
+use mousedyn_console::tty::Tty;
+use mousedyn_flow::seat::{Error, cannot};
 
 /// For the signal handler.
 static SOCKET: AtomicI32 = AtomicI32::new(-1);
@@ -24,6 +26,7 @@ pub fn isolate() -> io::Result<UnixStream> {
             return Err(io::Error::last_os_error());
         }
         libc::prctl(libc::PR_SET_DUMPABLE, 0);
+        libc::umask(0o077);
     }
     lift_limits();
     let socket = UnixStream::from(io::stdout().as_fd().try_clone_to_owned()?);
@@ -67,8 +70,13 @@ fn take_signals() {
     let handler = hang_up as extern "C" fn(c_int) as libc::sighandler_t;
     // SAFETY: the handler calls only what is safe in one, and zeroes are an empty signal set.
     unsafe {
+        // With no SA_RESTART, a signal also ends the wait in `come_to_front`.
+        let action = libc::sigaction {
+            sa_sigaction: handler,
+            ..mem::zeroed()
+        };
         for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM] {
-            libc::signal(signal, handler);
+            libc::sigaction(signal, &action, ptr::null_mut());
         }
         for signal in [libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU, libc::SIGXFSZ] {
             libc::signal(signal, libc::SIG_IGN);
@@ -82,6 +90,32 @@ extern "C" fn hang_up(_: c_int) {
     SIGNALLED.store(true, Ordering::Relaxed);
     // SAFETY: `shutdown` is safe in a signal handler, and takes no pointer.
     unsafe { libc::shutdown(SOCKET.load(Ordering::Relaxed), libc::SHUT_RD) };
+}
+
+/// Fails for a job that is not in front. With `waits`, the kernel first stops the job until it is,
+/// as it stops any that wants the terminal, unless no shell is left to bring it there.
+pub fn come_to_front(tty: &Tty, waits: bool) -> Result<(), Error> {
+    if waits && !tty.is_in_front() {
+        // SAFETY: the descriptor is open, and none of the calls takes a pointer.
+        unsafe {
+            libc::signal(libc::SIGTTOU, libc::SIG_DFL);
+            libc::tcdrain(tty.as_fd().as_raw_fd());
+            libc::signal(libc::SIGTTOU, libc::SIG_IGN);
+        }
+    }
+    match tty.is_in_front() {
+        _ if was_signalled() => Err(Error::Interrupted),
+        true => Ok(()),
+        false => Err(cannot("use the terminal")(io::Error::other(
+            "another job is in front",
+        ))),
+    }
+}
+
+/// Sends SIGINT to a process, or with 0 to this one's whole job.
+pub fn interrupt(pid: i32) {
+    // SAFETY: it takes no pointer.
+    unsafe { libc::kill(pid, libc::SIGINT) };
 }
 
 pub fn was_signalled() -> bool {

@@ -100,6 +100,7 @@ impl Account {
             speed: DEVICE.usual_speed(),
             enrolled: 0,
             lineage: Lineage::default(),
+            learning: None,
             journal: Sealable::Open(journal.clone().into()),
         };
         let folder = TempDir::new()?;

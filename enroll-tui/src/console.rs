@@ -2,13 +2,15 @@
 
 use std::os::unix::net::UnixStream;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use mousedyn_console::local::Local;
 use mousedyn_console::paint::Palette;
 use mousedyn_console::surface::Site;
 use mousedyn_console::vt::{self, Borrowed, Vt};
 use mousedyn_console::window::Window;
 use mousedyn_flow::task::stage::Stage;
+use mousedyn_system::process::Process;
+use mousedyn_system::ssh;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 /// Uses our own console if we are on one. Under sudo or ssh, borrows a free one meanwhile.
@@ -39,8 +41,12 @@ where
         );
         Site::Console(vt)
     } else {
-        Window::check().context(needs)?;
-        let window = Window::open()?;
+        let own = Process::of(std::process::id().cast_signed());
+        ensure!(
+            !own.is_some_and(|own| ssh::has_started(&own)),
+            "{needs}: this is a remote session"
+        );
+        let window = Window::open().context(needs)?;
         let proof = window.prove(&cancel)?;
         Site::Window(window, proof)
     };

@@ -9,6 +9,8 @@ mod files;
 mod lockers;
 mod machine;
 mod output;
+mod readiness;
+mod remote;
 mod selinux;
 mod service;
 mod simulated;

@@ -60,8 +60,6 @@ pub fn obstacle(way: Way) -> Option<&'static str> {
     let is_away = way.is_locker() || matches!(way, Way::Greeter | Way::Gdm);
     if way.is_locker() && !service::has_systemd() {
         Some("systemd is not running")
-    } else if is_away && !Path::new("/run/systemd/seats/seat0").exists() {
-        Some("logind is not running")
     } else if is_away && !vt::are_shown() {
         Some("this kernel shows no console to switch to")
     } else {
@@ -89,6 +87,13 @@ pub fn loss(Found { service, .. }: &Found) -> (String, String) {
             setup_command(service)
         ),
     )
+}
+
+/// Whether a graphical greeter or a screen locker is installed.
+pub fn has_desktop(files: &Files) -> bool {
+    let is_graphical =
+        |door: &Found| matches!(door.way, Some(Way::Greeter | Way::Locker | Way::Gdm));
+    Survey::of(files).doors().any(is_graphical)
 }
 
 pub fn has_guarded_door(files: &Files) -> bool {

@@ -106,7 +106,8 @@ fn code(decision: Decision, is_nouserok: bool) -> PamResultCode {
     use Decision::*;
     match decision {
         Admitted => PAM_SUCCESS,
-        Refused => PAM_AUTH_ERR,
+        Refused | Missed => PAM_AUTH_ERR,
+        Exempt => PAM_IGNORE,
         NotEnrolled | MayEnroll | MustEnroll if is_nouserok => PAM_IGNORE,
         NotEnrolled | MayEnroll | MustEnroll => PAM_AUTHINFO_UNAVAIL,
         BadArgument => PAM_SERVICE_ERR,

@@ -1,4 +1,6 @@
 //! `mousedyn-auth`, with the socket to it: a child of a host that is root, and else systemd's.
+//!
+//! polkit's helper is root from version 127 on too, but in a sandbox that its children would share.
 
 #![allow(unsafe_code)]
 
@@ -31,10 +33,40 @@ pub fn is_root() -> bool {
     unsafe { libc::geteuid() == 0 }
 }
 
+/// Whether this process is root, and yet sees the store's file system as read-only.
+fn is_sandboxed() -> bool {
+    // SAFETY: the path is a C string.
+    let is_refused = || unsafe { libc::access(c"/var/lib".as_ptr(), libc::W_OK) } != 0;
+    is_root() && is_refused() && io::Error::last_os_error().raw_os_error() == Some(libc::EROFS)
+}
+
+/// The pid of the program at the other end of standard input, if that is a socket.
+fn client() -> Option<i32> {
+    let (mut peer, mut size) = (
+        libc::ucred {
+            pid: 0,
+            uid: 0,
+            gid: 0,
+        },
+        size_of::<libc::ucred>() as _,
+    );
+    let place = (&raw mut peer).cast();
+    // SAFETY: the pointers are to a live `ucred` and its size.
+    let status =
+        unsafe { libc::getsockopt(0, libc::SOL_SOCKET, libc::SO_PEERCRED, place, &mut size) };
+    (status == 0 && peer.pid > 0).then_some(peer.pid)
+}
+
 impl Process {
     /// It keeps the host's standard input and terminal, which show where the host runs.
     pub fn start() -> io::Result<Self> {
-        let (socket, child) = if is_root() {
+        let outside = is_sandboxed().then(|| UnixStream::connect(SOCKET).ok());
+        let (socket, child) = if let Some(socket) = outside.flatten() {
+            if let Some(pid) = client() {
+                drop(Order::ActFor(pid).send(Quietly(&socket)));
+            }
+            (socket, None)
+        } else if is_root() {
             let (socket, theirs) = UnixStream::pair()?;
             let child = Command::new(PROGRAM)
                 .env_clear()

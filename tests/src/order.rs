@@ -14,6 +14,7 @@ pub enum Order {
     Hold,
     Release,
     Nudge,
+    Click,
     /// Pushes the pointer into a corner, so that a device that was just plugged in knows its place.
     Home,
     /// Sends more events in one write than the kernel can queue, and sees that it is noticed.
@@ -98,6 +99,7 @@ pub enum Shape {
     Pen,
     /// The buttons on a drawing tablet.
     ButtonPad,
+    PowerButton,
 }
 
 impl Shape {

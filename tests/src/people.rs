@@ -30,6 +30,7 @@ pub fn export(devices: &[Kind]) -> String {
             speed: device.usual_speed(),
             enrolled: 1_700_000_000,
             lineage: Lineage::default(),
+            learning: None,
             journal: Sealable::Open(journal.clone().into()),
         };
         let user = "alice".to_owned();

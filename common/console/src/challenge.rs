@@ -1,147 +1,188 @@
-//! Binds a terminal to this machine: digits that are shown only there must be typed on one of this
-//! machine's keyboards, and come out of that terminal as they are.
+//! Binds a terminal to this machine: arrows that are shown only there must be pressed on one of
+//! this machine's keyboards, and come out of that terminal.
 //!
-//! No process can prove where it is. tmux, for one, keeps its origin whoever attaches. The
-//! keyboards are only listened to, and nothing of what they say is shown before the end.
+//! No process can prove where it is. tmux, for one, keeps its origin whoever attaches. Arrows are
+//! in the same place in every layout. The keyboards are only listened to, and nothing of what
+//! they say reaches the terminal.
 
+use std::collections::VecDeque;
 use std::os::fd::{AsFd, BorrowedFd};
 
 use mousedyn_flow::seat::{Error, Key, cannot};
 use mousedyn_input::Keyboards;
-use mousedyn_input::keys::{self, Edge};
+use mousedyn_input::keys::{Arrow, Edge};
 use mousedyn_system::clock;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rustix::event::{PollFd, PollFlags, poll};
 
 use crate::messages;
-use crate::tty::Tty;
+use crate::tty::{Tty, Typed};
 
 const LENGTH: usize = 4;
-const TYPOS: usize = 3;
 // In seconds.
 /// For the whole challenge. The module waits longer than this for a sign of life.
 const PATIENCE: f64 = 40.0;
 /// From a key's press to its arrival at the terminal.
-const LONGEST_WAY: f64 = 2.0;
+pub const LONGEST_WAY: f64 = 2.0;
+/// Between two writings of the line, which another program's output may have spoiled.
+const REWRITE: f64 = 1.0;
 
-/// A digit, and when it was pressed or arrived.
-type Typed = (f64, char);
+/// Any key but the arrow that is due is passed over, so a slip needs no correcting.
+struct Challenge {
+    wanted: Vec<Arrow>,
+    done: usize,
+    /// The presses of arrows on this machine that have not arrived yet.
+    pressed: VecDeque<Edge>,
+    last: Option<Arrow>,
+}
 
 /// It is given up once `cancel` is readable.
 pub fn prove(tty: &Tty, cancel: BorrowedFd<'_>, rng: &mut impl Rng) -> Result<(), Error> {
     let mut keyboards = Keyboards::open().map_err(cannot("find a keyboard"))?;
-    let deadline = clock::now() + PATIENCE;
-    for _ in 0..TYPOS {
-        let digits: String = b"123456789"
-            .sample(rng, LENGTH)
-            .map(|&d| char::from(d))
-            .collect();
-        keyboards.read();
-        let say = |text: &str| tty.write(text).map_err(cannot("write"));
-        say(&messages::challenge(&digits))?;
-        let mut edges = Vec::new();
-        let arrived = listen(tty, cancel, &mut keyboards, &mut edges, deadline);
-        say("\r\n")?;
-        let arrived = arrived?;
-        if !arrived.iter().map(|(_, digit)| *digit).eq(digits.chars()) {
-            continue;
+    let say = |text: &str| tty.write(text).map_err(cannot("write"));
+    let (mut challenge, deadline) = (Challenge::new(rng), clock::now() + PATIENCE);
+    say(messages::CHALLENGE)?;
+    let mut listen = || loop {
+        say(&messages::arrows(&challenge.wanted, challenge.done))?;
+        if challenge.done == LENGTH {
+            return Ok(());
         }
-        return match were_pressed(&arrived, &edges) {
-            true => Ok(()),
-            false => Err(Error::Unproven("the digits came from another keyboard")),
-        };
-    }
-    Err(Error::Unproven("the digits were not typed"))
-}
-
-/// Gives the first characters that come out of the terminal.
-fn listen(
-    tty: &Tty,
-    cancel: BorrowedFd<'_>,
-    keyboards: &mut Keyboards,
-    edges: &mut Vec<Edge>,
-    deadline: f64,
-) -> Result<Vec<Typed>, Error> {
-    let (mut arrived, unanswered) = (Vec::new(), Error::Unproven("the digits were not typed"));
-    while arrived.len() < LENGTH {
-        let sources = [cancel, tty.as_fd()]
-            .into_iter()
-            .chain(keyboards.descriptors());
-        let polled = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
-        let mut polled: Vec<_> = polled.collect();
-        let _ = poll(&mut polled, Some(&clock::until(deadline)));
-        if clock::now() >= deadline || !polled[0].revents().is_empty() {
-            return Err(unanswered);
+        let until = deadline.min(clock::now() + REWRITE);
+        let sources = [cancel, tty.as_fd()];
+        let mut polled = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
+        let _ = poll(&mut polled, Some(&clock::until(until)));
+        if !polled[0].revents().is_empty() || !tty.is_in_front() {
+            return Err(Error::Interrupted);
         }
-        for key in tty.keys().map_err(cannot("read the keyboard"))? {
-            match key {
-                Key::Escape | Key::Interrupt => return Err(unanswered),
-                Key::Character(typed) => {
-                    arrived.push((clock::now(), typed));
-                    tty.write("*").map_err(cannot("write"))?;
-                }
-                Key::Enter | Key::Backspace => {}
+        if clock::now() >= deadline {
+            return Err(Error::Unanswered);
+        }
+        let typed = tty.typed().map_err(cannot("read the keyboard"))?;
+        challenge.hear(keyboards.read());
+        for typed in typed {
+            match typed {
+                Typed::Key(Key::Escape) => return Err(Error::Escaped),
+                Typed::Key(Key::Interrupt) => return Err(Error::Interrupted),
+                Typed::Arrow(arrow) => challenge.arrive(arrow, clock::now())?,
+                Typed::Key(_) | Typed::Other => {}
             }
         }
-        edges.extend(keyboards.read());
-    }
-    Ok(arrived)
+    };
+    let answered = listen();
+    say("\r\n").and(answered)
 }
 
-/// Whether these digits, and no other text, were pressed, each just before it arrived.
-fn were_pressed(arrived: &[Typed], edges: &[Edge]) -> bool {
-    let presses = edges.iter().filter(|edge| edge.is_down);
-    let pressed = presses.filter_map(|edge| Some((edge.time, keys::us_letter(edge.key)?)));
-    let pressed: Vec<_> = pressed
-        .filter(|(_, letter)| letter.is_ascii_graphic())
-        .collect();
-    let is_same = |((down, key), (came, digit)): (&Typed, &Typed)| {
-        key == digit && (0.0..LONGEST_WAY).contains(&(came - down))
-    };
-    pressed.len() == arrived.len() && pressed.iter().zip(arrived).all(is_same)
+impl Challenge {
+    /// No arrow comes twice in a row, so a key that repeats is a slip like any other.
+    fn new(rng: &mut impl Rng) -> Self {
+        let mut wanted = Vec::new();
+        while wanted.len() < LENGTH {
+            let arrow = [Arrow::Up, Arrow::Down, Arrow::Left, Arrow::Right].choose(rng);
+            wanted.extend(arrow.filter(|arrow| wanted.last() != Some(*arrow)));
+        }
+        Self {
+            wanted,
+            done: 0,
+            pressed: VecDeque::new(),
+            last: None,
+        }
+    }
+
+    fn hear(&mut self, edges: Vec<Edge>) {
+        let is_press = |edge: &Edge| edge.is_down && edge.arrow().is_some();
+        self.pressed.extend(edges.into_iter().filter(is_press));
+    }
+
+    /// Every arrow must be the one that was pressed here, slips too. Otherwise someone far away
+    /// could send all four until one fitted what a person here happens to press.
+    fn arrive(&mut self, arrow: Arrow, now: f64) -> Result<(), Error> {
+        // While NumLock is on, the keypad's presses arrive as digits.
+        let is_other = |edge: &Edge| {
+            now - edge.time > LONGEST_WAY || (edge.is_on_keypad() && edge.arrow() != Some(arrow))
+        };
+        while self.pressed.front().is_some_and(is_other) {
+            self.pressed.pop_front();
+        }
+        let is_repeat = self.last.replace(arrow) == Some(arrow);
+        if self.pressed.front().and_then(|edge| edge.arrow()) == Some(arrow) {
+            self.pressed.pop_front();
+            self.done += usize::from(self.wanted.get(self.done) == Some(&arrow));
+        } else if !is_repeat {
+            return Err(Error::Unproven("the arrows came from another keyboard"));
+        }
+        Ok(())
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use evdev::KeyCode;
+    use evdev::KeyCode as K;
+    use rand::SeedableRng;
+    use rand::rngs::StdRng;
 
+    use super::Arrow::{Down, Left, Right, Up};
     use super::*;
 
-    const ARRIVED: [Typed; 2] = [(10.1, '4'), (10.6, '1')];
-
-    fn is_proof(presses: &[(f64, KeyCode)]) -> bool {
-        let edges = presses.iter().flat_map(|&(time, KeyCode(key))| {
-            [true, false].map(|is_down| Edge { time, key, is_down })
-        });
-        were_pressed(&ARRIVED, &edges.collect::<Vec<_>>())
+    /// Each step has the keys that are pressed here, and then the arrows that arrive a second later.
+    fn is_proof(steps: &[(&[K], &[Arrow])]) -> bool {
+        let mut challenge = Challenge::new(&mut StdRng::seed_from_u64(0));
+        challenge.wanted = vec![Up, Left];
+        for (step, (keys, arrows)) in steps.iter().enumerate() {
+            let time = 1.5 * step as f64;
+            let edges = |&K(key): &K| [true, false].map(|is_down| Edge { time, key, is_down });
+            challenge.hear(keys.iter().flat_map(edges).collect());
+            if (arrows.iter()).any(|arrow| challenge.arrive(*arrow, time + 1.0).is_err()) {
+                return false;
+            }
+        }
+        challenge.done == 2
     }
 
     #[test]
-    fn the_top_row_with_or_without_shift_and_the_keypad_are_proof() {
+    fn slips_repeats_and_keys_that_type_nothing_spoil_no_answer() {
+        let (up, left) = (
+            (&[K::KEY_UP][..], &[Up][..]),
+            (&[K::KEY_LEFT][..], &[Left][..]),
+        );
+        assert!(is_proof(&[up, left]));
+        assert!(is_proof(&[(&[K::KEY_UP, K::KEY_LEFT], &[Up, Left])]));
         assert!(is_proof(&[
-            (10.0, KeyCode::KEY_4),
-            (10.5, KeyCode::KEY_KP1)
+            up,
+            (&[K::KEY_DOWN, K::KEY_BACKSPACE], &[Down]),
+            left
         ]));
-        let shift = (9.0, KeyCode::KEY_LEFTSHIFT);
+        assert!(is_proof(&[(&[K::KEY_UP], &[Up, Up, Up]), left]));
         assert!(is_proof(&[
-            shift,
-            (10.0, KeyCode::KEY_4),
-            (10.5, KeyCode::KEY_1)
+            up,
+            (&[K::KEY_KP5, K::KEY_LEFTSHIFT, K::KEY_A], &[]),
+            left
         ]));
+        assert!(is_proof(&[
+            (&[K::KEY_KP8], &[Up]),
+            (&[K::KEY_KP4], &[Left])
+        ]));
+        assert!(is_proof(&[(&[K::KEY_KP2, K::KEY_UP], &[Up]), left]));
     }
 
     #[test]
-    fn what_someone_here_types_for_their_own_reasons_is_none() {
-        let (four, one) = (KeyCode::KEY_4, KeyCode::KEY_1);
-        assert!(!is_proof(&[]));
-        assert!(!is_proof(&[(10.0, one), (10.5, four)]));
-        assert!(!is_proof(&[(3.0, four), (3.5, one)]));
-        assert!(!is_proof(&[(10.2, four), (10.7, one)]));
+    fn what_someone_here_presses_for_their_own_reasons_is_no_proof() {
+        assert!(!is_proof(&[(&[], &[Up, Left])]));
+        assert!(!is_proof(&[(&[K::KEY_LEFT, K::KEY_UP], &[Up, Left])]));
         assert!(!is_proof(&[
-            (9.0, KeyCode::KEY_A),
-            (10.0, four),
-            (10.5, one)
+            (&[K::KEY_UP, K::KEY_LEFT], &[]),
+            (&[], &[Up, Left])
         ]));
+        let all = [K::KEY_DOWN, K::KEY_UP, K::KEY_LEFT];
+        assert!(!is_proof(&[(&all, &[Up, Left])]));
+        assert!(!is_proof(&[(&all, &[Right, Down, Up, Left])]));
+    }
+
+    #[test]
+    fn no_arrow_is_asked_for_twice_in_a_row() {
+        for seed in 0..50 {
+            let wanted = Challenge::new(&mut StdRng::seed_from_u64(seed)).wanted;
+            assert!(wanted.len() == LENGTH && wanted.windows(2).all(|pair| pair[0] != pair[1]));
+        }
     }
 }

@@ -6,7 +6,7 @@ pub mod local;
 pub mod messages;
 pub mod paint;
 pub mod surface;
-mod tty;
+pub mod tty;
 pub mod view;
 pub mod vt;
 pub mod window;

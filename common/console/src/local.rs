@@ -8,17 +8,19 @@ use std::time::Duration;
 
 use mousedyn_flow::screen::{Escape, Screen};
 use mousedyn_flow::seat::{Device, Error, Event, Key, Seat, Sense, cannot};
-use mousedyn_input::keys::us_letter;
+use mousedyn_input::keys::{Edge, us_letter};
 use mousedyn_input::{Keyboards, Pointers, Tracker};
 use mousedyn_system::clock;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
 
+use crate::challenge::LONGEST_WAY;
 use crate::display::GLANCE;
 use crate::paint::{FRAME, Palette};
 use crate::surface::{Site, Surface};
+use crate::tty::{self, Typed};
 use crate::view::Grid;
-use crate::{tty, wording};
+use crate::wording;
 
 pub struct Local {
     // Dropped first: closing devices takes a while, and keys typed meanwhile belong to the host.
@@ -33,6 +35,9 @@ pub struct Local {
     /// While this is set, `cancel` has no effect.
     pub is_deaf: bool,
     is_typing: bool,
+    /// When the terminal last sent anything, and when a key was pressed that it has not sent since.
+    last_typed: f64,
+    unheard: Option<f64>,
     title: String,
     events: VecDeque<Event>,
 }
@@ -53,12 +58,16 @@ impl Local {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             file => Some(file.map_err(cannot("watch /sys/class/tty/tty0/active"))?),
         };
+        let pointers =
+            Pointers::open(site.receivers()).map_err(cannot("open the devices in /dev/input"))?;
+        let surface = Surface::new(site, palette)?;
         Ok(Self {
             switches,
-            pointers: Pointers::open(site.receivers())
-                .map_err(cannot("open the devices in /dev/input"))?,
-            surface: Surface::new(site, palette)?,
-            keyboards: Keyboards::default(),
+            pointers,
+            keyboards: idle_keyboards(&surface),
+            surface,
+            last_typed: 0.0,
+            unheard: None,
             tracker: None,
             cancel,
             is_deaf: false,
@@ -114,19 +123,25 @@ impl Local {
     }
 
     fn collect_keys(&mut self) -> Result<(), Error> {
-        let typed = self.surface.tty().keys();
-        let mut keys = typed.map_err(cannot("read the keyboard"))?;
+        let typed = self.surface.tty().typed();
+        let mut typed = typed.map_err(cannot("read the keyboard"))?;
+        let heard = self.keyboards.read();
+        self.check_keys_arrive(&heard, !typed.is_empty())?;
         let grabbed = self.pointers.take_keys();
         for edge in grabbed.iter().filter(|edge| edge.is_down) {
             let letter = self.surface.letter(edge.key).or(us_letter(edge.key));
-            keys.extend(
+            typed.extend(
                 letter
                     .into_iter()
-                    .flat_map(|letter| tty::keys(&[letter as u8])),
+                    .flat_map(|letter| tty::typed(&[letter as u8])),
             );
         }
-        self.events.extend(keys.into_iter().map(Event::Key));
-        let edges = self.keyboards.read().into_iter().chain(grabbed);
+        self.events
+            .extend(typed.into_iter().filter_map(|typed| match typed {
+                Typed::Key(key) => Some(Event::Key(key)),
+                Typed::Arrow(_) | Typed::Other => None,
+            }));
+        let edges = heard.into_iter().chain(grabbed);
         for edge in edges.filter(|_| self.is_typing) {
             let stroke = |letter| Event::Stroke {
                 time: edge.time,
@@ -137,6 +152,21 @@ impl Local {
                 .extend(self.surface.letter(edge.key).map(stroke));
         }
         Ok(())
+    }
+
+    /// A key that goes elsewhere shows that the person has left the window, or detached tmux.
+    fn check_keys_arrive(&mut self, heard: &[Edge], has_typed: bool) -> Result<(), Error> {
+        if has_typed {
+            (self.last_typed, self.unheard) = (clock::now(), None);
+        }
+        let is_due =
+            |edge: &&Edge| edge.is_down && edge.always_types() && edge.time > self.last_typed;
+        let due = heard.iter().find(is_due).map(|edge| edge.time);
+        self.unheard = self.unheard.or(due).filter(|_| self.surface.is_window());
+        match self.unheard {
+            Some(pressed) if clock::now() - pressed > LONGEST_WAY => Err(Error::Hidden),
+            _ => Ok(()),
+        }
     }
 
     fn collect_gaze(&mut self) -> Result<(), Error> {
@@ -164,16 +194,20 @@ impl Seat for Local {
         self.pointers.devices()
     }
 
+    fn may_be_hidden(&self) -> bool {
+        self.surface.is_window()
+    }
+
     fn listen(&mut self, sense: Sense<'_>) -> Result<(), Error> {
         match sense {
             Sense::Keys(is_on) => {
                 let keyboards = is_on.then(Keyboards::open).transpose();
                 self.keyboards = keyboards
                     .map_err(cannot("find a keyboard"))?
-                    .unwrap_or_default();
+                    .unwrap_or_else(|| idle_keyboards(&self.surface));
                 self.is_typing = is_on;
             }
-            Sense::Gaze(_) if matches!(self.surface, Surface::Window(..)) => {
+            Sense::Gaze(_) if self.surface.is_window() => {
                 let why = io::Error::other("its place on the screen is not known");
                 return Err(cannot("follow gaze in a terminal window")(why));
             }
@@ -204,4 +238,10 @@ impl Seat for Local {
     fn sleep(&mut self, until: f64) {
         std::thread::sleep(Duration::from_secs_f64((until - clock::now()).max(0.0)));
     }
+}
+
+/// While no phrase is typed, only a window listens to the keyboards.
+fn idle_keyboards(surface: &Surface) -> Keyboards {
+    let opened = surface.is_window().then(Keyboards::open);
+    opened.and_then(Result::ok).unwrap_or_default()
 }

@@ -1,14 +1,25 @@
 //! The words of what is said outside the task, through the host's conversation.
 
 use mousedyn_flow::host::Message;
+use mousedyn_flow::records::codes::FEW;
 use mousedyn_flow::records::history::{Happening, Notice};
 use mousedyn_flow::store::Cause;
+use mousedyn_input::keys::Arrow;
 use mousedyn_model::text::{count, duration};
 
 pub const CODE_PROMPT: &str = "Recovery code (Enter to cancel): ";
 
-pub(crate) fn challenge(digits: &str) -> String {
-    format!("mousedyn: type {digits} on this machine's own keyboard, or press Esc: ")
+/// It fits the narrowest window that can show the task.
+pub(crate) const CHALLENGE: &str = "mousedyn: to show that you are not far away, use this\r\nmachine's own keyboard. Esc asks for a recovery code.\r\n";
+
+/// One line, which takes the place of the one before. The arrows that are done become dots.
+pub(crate) fn arrows(wanted: &[Arrow], done: usize) -> String {
+    let word = |(index, arrow)| match index < done {
+        true => ".".repeat(format!("{arrow:?}").len()),
+        false => format!("{arrow:?}"),
+    };
+    let words: Vec<_> = wanted.iter().enumerate().map(word).collect();
+    format!("\rPress the arrow keys: {}\x1b[K", words.join(" "))
 }
 
 pub fn words(message: &Message<'_>) -> String {
@@ -19,13 +30,22 @@ pub fn words(message: &Message<'_>) -> String {
         Message::Missed { is_trial: false } => {
             "That did not match. To use a recovery code, press Esc at the task.".to_owned()
         }
+        Message::MissLearned => "That did not match, so it was learned as yours.".to_owned(),
+        Message::PasswordAgain => {
+            "If your password is asked for again, it is all that you need.".to_owned()
+        }
+        Message::RunAgain => {
+            "The command stopped waiting. Run it again: it will need no task.".to_owned()
+        }
         Message::MissedLast => "That did not match.".to_owned(),
         Message::Stopped(why) => format!("The task ended: {why}."),
         Message::NoTask(why) => format!("No mouse task: {why}."),
         Message::CodeAccepted { left: 0 } => {
             "That was your last recovery code. Get new ones now.".to_owned()
         }
-        Message::CodeAccepted { left: left @ 1..=2 } => {
+        Message::CodeAccepted {
+            left: left @ 1..=FEW,
+        } => {
             let left = count(left, "recovery code is", "recovery codes are");
             format!("Only {left} left. Get new ones soon.")
         }
@@ -71,10 +91,6 @@ pub fn happened(notice: &Notice) -> String {
 }
 
 fn told(notice: &Notice, ago: u64) -> String {
-    let when = match notice.told {
-        0 => "since your last login",
-        _ => "before your last login",
-    };
-    let (what, ago) = (happened(notice), duration(ago));
-    format!("{what} {when}, the latest {ago} ago.")
+    let latest = if notice.count > 1 { "the latest " } else { "" };
+    format!("{}, {latest}{} ago.", happened(notice), duration(ago))
 }

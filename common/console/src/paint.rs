@@ -40,6 +40,11 @@ impl Painter {
         self.shown.resize(Rect::ZERO);
     }
 
+    /// Makes the next frame write every cell, without the flicker of emptying the screen first.
+    pub(crate) fn doubt(&mut self) {
+        self.shown.set_style(self.shown.area, Modifier::HIDDEN);
+    }
+
     /// What the screen should hold.
     pub(crate) fn shown(&self) -> &Buffer {
         &self.shown

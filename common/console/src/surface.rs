@@ -62,10 +62,15 @@ impl Surface {
     }
 
     pub fn is_visible(&self) -> bool {
-        match self {
+        let is_shown = match self {
             Self::Console(display) => display.terminal.is_visible(),
             Self::Window(..) => true,
-        }
+        };
+        is_shown && self.tty().is_in_front()
+    }
+
+    pub fn is_window(&self) -> bool {
+        matches!(self, Self::Window(..))
     }
 
     /// What a key types by itself, if that is ASCII.

@@ -7,6 +7,7 @@ mod found;
 mod ioctl;
 mod modes;
 pub mod palette;
+mod switching;
 mod taken;
 
 pub use self::borrowed::Borrowed;

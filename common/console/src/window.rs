@@ -4,18 +4,20 @@ use std::io;
 use std::os::fd::AsFd;
 
 use mousedyn_flow::seat::{Error, cannot};
-use mousedyn_system::peer;
-use rustix::termios::{self, OptionalActions, QueueSelector, Termios};
+use mousedyn_system::clock;
+use rustix::termios::{self, QueueSelector, Termios};
 
 use crate::paint::{Painter, Palette};
 use crate::tty::Tty;
 use crate::view::{Blocks, View, fits};
-use crate::vt::NotLocal;
 
 /// The alternate screen, with no cursor.
 const ENTER: &str = "\x1b[?1049h\x1b[?25l";
 /// A terminal that has no alternate screen is left empty.
 const LEAVE: &str = "\x1b[0m\x1b[H\x1b[J\x1b[?1049l\x1b[?25h";
+
+/// Seconds between frames that write every cell. A window does not tell when others write to it.
+const REPAINT: f64 = 1.0;
 
 /// It is raw until it is dropped.
 pub struct Window {
@@ -23,6 +25,7 @@ pub struct Window {
     mode: Termios,
     /// Once there has been a frame.
     painter: Option<Painter>,
+    next_repaint: f64,
 }
 
 /// Proof that the terminal has answered a challenge. It holds for as long as the process lives.
@@ -30,29 +33,31 @@ pub struct Window {
 pub struct Proof(());
 
 impl Window {
-    /// Fails where a challenge would be of no use.
-    pub fn check() -> Result<(), NotLocal> {
-        if peer::is_under_ssh() {
-            return Err(NotLocal::Remote);
+    /// Fails where the controlling terminal is no window, or one that is too small.
+    pub fn find() -> Result<Tty, Error> {
+        let tty = Tty::open("/dev/tty").map_err(cannot("open the terminal"))?;
+        if !crate::vt::is_pty(tty.as_fd()) {
+            return Err(cannot("use the terminal")(io::Error::other(
+                "it is no window",
+            )));
         }
-        let is_pty = Tty::open("/dev/tty").is_ok_and(|tty| crate::vt::is_pty(tty.as_fd()));
-        is_pty.then_some(()).ok_or(NotLocal::NoTerminal)
+        fits(tty.size().map_err(cannot("size the terminal"))?).map(|()| tty)
     }
 
     pub fn open() -> Result<Self, Error> {
+        let tty = Self::find()?;
         let open = || {
-            let tty = Tty::open("/dev/tty")?;
             let mode = termios::tcgetattr(&tty)?;
-            let mut raw = mode.clone();
-            raw.make_raw();
-            termios::tcsetattr(&tty, OptionalActions::Now, &raw)?;
+            tty.make_raw(&mode)?;
             termios::tcflush(&tty, QueueSelector::IFlush)?;
-            let painter = None;
-            io::Result::Ok(Self { tty, mode, painter })
+            io::Result::Ok(Self {
+                tty,
+                mode,
+                painter: None,
+                next_repaint: 0.0,
+            })
         };
-        let window = open().map_err(cannot("take over the terminal"))?;
-        fits(window.tty.size().map_err(cannot("size the terminal"))?)?;
-        Ok(window)
+        open().map_err(cannot("take over the terminal"))
     }
 
     /// It is given up once `cancel` is readable.
@@ -69,6 +74,10 @@ impl Window {
         let size = self.tty.size().map_err(cannot("size the terminal"))?;
         let start = if self.painter.is_none() { ENTER } else { "" };
         let painter = self.painter.get_or_insert_with(|| Painter::new(palette));
+        if clock::now() >= self.next_repaint {
+            self.next_repaint = clock::now() + REPAINT;
+            painter.doubt();
+        }
         let frame = painter.paint(view, size, Blocks::Halves)?;
         self.tty
             .write(&[start, &frame].concat())
@@ -81,8 +90,6 @@ impl Drop for Window {
         if self.painter.is_some() {
             drop(self.tty.write(LEAVE));
         }
-        // Keys pressed during the task must not reach the next prompt or the shell.
-        let _ = termios::tcflush(&self.tty, QueueSelector::IFlush);
-        let _ = termios::tcsetattr(&self.tty, OptionalActions::Now, &self.mode);
+        self.tty.give_back(&self.mode);
     }
 }

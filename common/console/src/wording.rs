@@ -1,5 +1,6 @@
 //! The words on each screen.
 
+use mousedyn_flow::records::learning::DAYS;
 use mousedyn_flow::screen::{Escape, Note, Part, Purpose, Screen, Shortfall};
 use mousedyn_flow::screen::{Judged, Progress};
 use mousedyn_model::device::Kind;
@@ -27,7 +28,9 @@ pub fn view<'a>(title: &'a str, screen: &'a Screen, escape: Escape) -> View<'a> 
     let mut keys = match screen {
         Screen::Greeting { has_menu: true, .. } => vec![escape, ("M", "menu, once you are in")],
         Screen::Checking => Vec::new(),
-        Screen::Consent => vec![("Click or Enter", "begin"), escape, ("Ctrl-C", "go back")],
+        Screen::Consent(_) => vec![GO_ON, escape, ("Ctrl-C", "cancel")],
+        Screen::WereTheyYours(_) => vec![("Y", "mine: learn them"), ("N", "learn nothing")],
+        Screen::MayStop => vec![("Enter", "stop here"), ("N", "finish it now"), escape],
         Screen::Said(_) => vec![GO_ON],
         Screen::CodePrompt(..) => vec![("Enter", "use it"), ("Esc", "go back")],
         Screen::Menu { .. } => vec![("Enter", "go on to your session")],
@@ -63,7 +66,7 @@ pub fn view<'a>(title: &'a str, screen: &'a Screen, escape: Escape) -> View<'a> 
         title,
         keys,
         facts: shown,
-        body: body(title, screen),
+        body: body(screen),
     }
 }
 
@@ -76,7 +79,7 @@ pub fn verdict(judged: &Judged) -> String {
     }
 }
 
-fn body<'a>(title: &str, screen: &'a Screen) -> Body<'a> {
+fn body(screen: &Screen) -> Body<'_> {
     let bad = |heading: String| Page::new(heading).tone(Tone::Bad);
     Body::Page(match screen {
         &Screen::Field {
@@ -84,6 +87,7 @@ fn body<'a>(title: &str, screen: &'a Screen) -> Body<'a> {
             pointer,
             part,
             progress,
+            unclicked,
             ..
         } => {
             let Progress { done, of } = progress;
@@ -96,6 +100,7 @@ fn body<'a>(title: &str, screen: &'a Screen) -> Body<'a> {
                 target,
                 pointer,
                 gauge,
+                hint: unclicked.map(how_to_click),
             });
         }
         &Screen::Pad {
@@ -126,6 +131,7 @@ fn body<'a>(title: &str, screen: &'a Screen) -> Body<'a> {
             }
         }
         Screen::Greeting {
+            asking,
             enrolled,
             trouble,
             is_secret,
@@ -134,7 +140,7 @@ fn body<'a>(title: &str, screen: &'a Screen) -> Body<'a> {
             ..
         } => {
             let enrolled = Kind::either(enrolled);
-            let begin = Page::new(format!("Move the {enrolled} to begin"));
+            let begin = asked(Page::new(format!("Click the {enrolled} to begin")), asking);
             let tries = tries_left.map(|left| format!("{}.", tries(left)));
             let said = note.iter().map(|note| noted(*note, &enrolled)).chain(tries);
             let said = said.collect::<Vec<_>>().join(" ");
@@ -144,7 +150,7 @@ fn body<'a>(title: &str, screen: &'a Screen) -> Body<'a> {
                 None if *note == Some(Note::Missed) => {
                     return Body::Page(
                         bad("That did not match".into())
-                            .line(format!("Move the {enrolled} to begin again."))
+                            .line(format!("Click the {enrolled} to begin again."))
                             .line(said),
                     );
                 }
@@ -169,20 +175,34 @@ fn body<'a>(title: &str, screen: &'a Screen) -> Body<'a> {
                 .figure(Figure::Phrase(PHRASE, *typed))
         }
         Screen::Checking => Page::new("Checking"),
-        Screen::Consent => Page::new("Show that it is you")
-            .line(format!("This is for {title}."))
-            .line("If you did not just ask for that yourself, press Ctrl-C."),
+        Screen::Consent(asking) => asked(Page::new("Is this your command?"), asking),
+        Screen::WereTheyYours(tries) => Page::new(match tries {
+            1 => "Was that try yours?".to_owned(),
+            _ => format!("Were those {tries} tries yours?"),
+        })
+        .line("The code is right. If it was your hand that was refused,")
+        .line("mousedyn can learn it now, and know it the next time."),
+        Screen::MayStop => Page::new("That is enough to begin")
+            .tone(Tone::Good)
+            .line("Stop here, and a trial period learns the rest from your logins.")
+            .line(format!(
+                "That takes {DAYS} days or more, in which nobody is turned away."
+            ))
+            .line("Finishing it now takes three more minutes."),
         Screen::Said(lines) => lines.iter().fold(Page::new("Please note"), Page::line),
         Screen::CodePrompt(lines, typed) => (lines.iter())
             .fold(Page::new("Type a recovery code"), Page::line)
             .line("")
             .line(format!("{}_", "*".repeat(*typed))),
-        Screen::Welcome(Purpose::Enroll { rounds }) => {
+        Screen::Welcome(Purpose::Enroll { rounds, may_stop }) => {
             Page::new("Move the mouse or touchpad that you will log in with")
-                .line(format!(
-                    "After a warm-up come {rounds} short rounds, and a trial login."
-                ))
-                .line("Sit as you usually do. Nothing is saved until the trial has passed.")
+                .line(match may_stop {
+                    true => "A warm-up and two short rounds take about a minute.".to_owned(),
+                    false => {
+                        format!("After a warm-up come {rounds} short rounds, and a trial login.")
+                    }
+                })
+                .line("Sit as you usually do. Nothing is saved before the end.")
         }
         Screen::Welcome(Purpose::Add(kind)) => Page::new(format!("Move the {kind} to begin")),
         Screen::Welcome(Purpose::Record) => Page::new("Move the mouse or touchpad to begin"),
@@ -265,7 +285,7 @@ fn body<'a>(title: &str, screen: &'a Screen) -> Body<'a> {
         })
         .line("After your password you will click a few targets,")
         .line("and the way that your hand moves will show that it is you.")
-        .line("Enrolling takes about four minutes."),
+        .line("Enrolling takes one to four minutes."),
         Screen::Menu {
             codes_left,
             needs_code,
@@ -306,6 +326,23 @@ fn body<'a>(title: &str, screen: &'a Screen) -> Body<'a> {
     })
 }
 
+/// A match may give the command root, so the page names it.
+fn asked(page: Page, asking: &Option<String>) -> Page {
+    match asking {
+        Some(command) => page
+            .line(format!("This is for: {command}"))
+            .line("If you did not just ask for that, press Ctrl-C."),
+        None => page,
+    }
+}
+
+fn how_to_click(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Touchpad => "No click came. Press the pad down, or use its button.",
+        _ => "No click came. Press the left or the right button.",
+    }
+}
+
 fn label(part: Part) -> String {
     match part {
         Part::Login => "Movements".to_owned(),
@@ -327,6 +364,7 @@ fn noted(note: Note, enrolled: &str) -> String {
         Note::Missed => "Try once more, at your usual pace.".to_owned(),
         Note::MenuWillOpen => "The menu will open once you are in.".to_owned(),
         Note::NotEnrolled(kind) => format!("The {kind} is not enrolled. Use the {enrolled}."),
+        Note::Unclicked(kind) => how_to_click(kind).to_owned(),
         Note::Typo => "A typo. Type it again from the start.".to_owned(),
         Note::Hesitated => "Once more, without a pause.".to_owned(),
     }

@@ -3,16 +3,45 @@
 use rand::rngs::StdRng;
 use zeroize::Zeroizing;
 
+use crate::records::grants::{Grants, Moment};
 use crate::records::history::Notice;
 use crate::seat::{self, Seat};
 use crate::store::{Fault, Misfit};
 
 pub trait Host {
-    /// Where the task would be shown, or else where the caller is.
+    /// The best place that is left for the task, or else why there is none.
     fn place(&self) -> Result<Place, String>;
 
-    /// Takes over that place until the seat is dropped. A terminal must first prove to be local.
+    /// Takes over the first place that works, until the seat is dropped. A window must first prove
+    /// to be local.
     fn seat(&self) -> Result<Box<dyn Seat + '_>, seat::Error>;
+
+    /// Nobody has answered at the present place, so a code is asked for by the caller itself.
+    fn give_up_place(&self);
+
+    /// Passes Ctrl-C on to the command, as the terminal would have without the task.
+    fn interrupt(&self);
+
+    /// The command that asks, if a match gives it more than the person has already.
+    fn asking(&self) -> Option<String>;
+
+    /// Whether the caller has stopped waiting for the verdict.
+    fn has_caller_gone(&self) -> bool;
+
+    /// Whether nobody could be using the caller from elsewhere, though no key has shown that.
+    fn is_surely_local(&self) -> bool;
+
+    /// Whether logind knows the caller's session to be remote.
+    fn is_remote_session(&self) -> bool;
+
+    /// Names the local session that the caller is part of, unlocks or opens. No other has the name.
+    fn session(&self) -> Option<String>;
+
+    /// Whether any door of this machine turns people away, or might.
+    fn is_enforcing(&self) -> bool;
+
+    /// Changes the user's grants while no other process can. After a fault they are unchanged.
+    fn change_grants(&self, change: &mut dyn FnMut(&mut Grants, &Moment)) -> Result<(), Fault>;
 
     /// Says when a try has been counted, and when it is over.
     fn note_try(&self, _is_open: bool) {}
@@ -61,6 +90,12 @@ pub enum Message<'a> {
     Missed {
         is_trial: bool,
     },
+    /// A miss in a trial period, which was taken for the owner's.
+    MissLearned,
+    /// The greeter may start afresh, and then the password alone finishes the login.
+    PasswordAgain,
+    /// The caller has stopped waiting, and the match is kept for its next call.
+    RunAgain,
     /// A miss after which the next try must wait.
     MissedLast,
     /// Why the task ended with no verdict.

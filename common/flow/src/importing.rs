@@ -3,6 +3,7 @@
 mod change;
 mod reach;
 mod sorting;
+mod vetting;
 
 use std::collections::BTreeSet;
 
@@ -27,6 +28,8 @@ pub struct Options {
     pub replace: bool,
     /// Makes no codes for a user who is left without any.
     pub no_codes: bool,
+    /// Whether a door of this machine enforces the task.
+    pub is_enforcing: bool,
 }
 
 /// What a store or a file has of one user.
@@ -98,6 +101,14 @@ impl<'a> Import<'a> {
             Some(user) => survey(&*user.lock()?)?,
             None => Default::default(),
         };
+        if self.options.is_enforcing {
+            theirs.enrollments.retain_mut(|one| {
+                let vetted = vetting::vet(one, &own.enrollments);
+                vetted
+                    .map_err(|why| self.note(name, Change::LeftOut(one.device, why)))
+                    .is_ok()
+            });
+        }
         let losses = self.reconcile(name, &own, &slots, &mut theirs)?;
         if theirs.enrollments.is_empty() {
             return Ok(self.remove(name, losses)?);

@@ -20,7 +20,7 @@ const SAME_SPEED: f64 = 1.01;
 
 /// Movements that were made at one speed, and the enrollment that they are for.
 #[derive(Debug)]
-pub(crate) struct Lesson {
+pub struct Lesson {
     pub slot: Slot,
     /// Tells that enrollment from one that has taken its place since.
     pub enrolled: u64,
@@ -100,18 +100,50 @@ pub fn end_wait(records: &dyn Records) -> Result<(), Fault> {
     }
 }
 
-/// Adds a sitting to the journal, and trains the template again.
+/// What root does once it has looked into the failures: no wait, and nothing more to report.
+pub fn reset(records: &dyn Records) -> Result<(), Fault> {
+    end_wait(records)?;
+    records.set_tries(&Default::default())?;
+    let mut history = or_default(records.history())?;
+    if history.notices.is_empty() {
+        return Ok(());
+    }
+    history.notices.clear();
+    records.set_history(&history)
+}
+
+/// Adds sittings to their journals, and trains those templates again.
 pub(crate) fn learn(
     records: &dyn Records,
+    lessons: &[Lesson],
+    voucher: Voucher,
+    date: u64,
+    rng: &mut impl CryptoRng,
+) -> Result<(), Fault> {
+    for alike in lessons.chunk_by(|one, next| one.slot == next.slot) {
+        let mut enrollment = records.enrollment(alike[0].slot)?;
+        for lesson in alike {
+            add_sitting(&mut enrollment, lesson, voucher, date, rng)?;
+        }
+        let cache = enrollment.train().map_err(untrainable)?;
+        write(records, &enrollment, &cache)?;
+    }
+    Ok(())
+}
+
+fn add_sitting(
+    enrollment: &mut Enrollment,
     lesson: &Lesson,
     voucher: Voucher,
     date: u64,
     rng: &mut impl CryptoRng,
 ) -> Result<(), Fault> {
-    let mut enrollment = records.enrollment(lesson.slot)?;
     if enrollment.enrolled != lesson.enrolled {
         return Err(replaced(lesson.slot));
     }
+    let movements = lesson.movements.len();
+    enrollment.learning =
+        (enrollment.learning.take()).and_then(|so_far| so_far.after(date, movements));
     enrollment.name.get_or_insert_with(|| lesson.name.clone());
     let enrolled = enrollment.speed;
     let add = |journal: &mut Journal| {
@@ -128,14 +160,13 @@ pub(crate) fn learn(
     };
     match (&mut enrollment.journal, &lesson.key) {
         (Sealable::Open(journal), None) => add(journal),
-        (_, Some(key)) => reseal(&mut enrollment, key, rng, |content| {
+        (_, Some(key)) => reseal(enrollment, key, rng, |content| {
             add(&mut content.journal);
             Template::train(&content.journal).map(drop)
         })?,
         (Sealable::Sealed(_), None) => return Err(replaced(lesson.slot)),
     }
-    let cache = enrollment.train().map_err(untrainable)?;
-    write(records, &enrollment, &cache)
+    Ok(())
 }
 
 /// Takes back the sittings of that date and later, and tells how many they were. `None` for a
@@ -156,6 +187,7 @@ pub fn forget_since(
     let spans = ahead.map(|ahead| (ahead, ahead)).chain([(date, now)]);
     (enrollment.lineage).add_forgotten(spans.map(|(from, to)| Span { from, to }));
     let forgotten = journal.forget_since(date);
+    (enrollment.learning.iter_mut()).for_each(|learning| learning.forget_since(date));
     let cache = enrollment.train().map_err(untrainable)?;
     write(records, &enrollment, &cache)?;
     Ok(Some(forgotten))

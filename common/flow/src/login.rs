@@ -2,10 +2,13 @@
 
 mod after;
 mod authenticate;
+mod granting;
+mod learning;
 mod menu;
 mod outcome;
 mod request;
+mod tally;
 mod tries;
 
 pub use self::outcome::{Matched, Outcome};
-pub use self::request::{Asker, Duty, Login, MustEnroll};
+pub use self::request::{Asker, Door, Duty, Login, MustEnroll};

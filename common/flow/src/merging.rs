@@ -99,6 +99,8 @@ fn join(
 ) -> Result<Merged, Error> {
     let mut joined = old.clone();
     joined.name = joined.name.or(new.name.clone());
+    let both = joined.learning.take().zip(new.learning.clone());
+    joined.learning = both.map(|(own, theirs)| own.with(theirs));
     // Once root has vouched for an enrollment on one machine, that holds on all.
     joined.lineage.founded = joined.lineage.founded.min(new.lineage.founded);
     joined.lineage.add_replaced(new.lineage.replaced.clone());

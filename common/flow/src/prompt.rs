@@ -8,13 +8,16 @@ use crate::screen::Screen;
 use crate::seat::{Event, Key};
 use crate::task::stage::{SETTLE, Stage};
 
-/// Seconds for which messages stay unless they are sent away.
-const READING: f64 = 15.0;
+/// Characters that are read in a second, and the seconds before reading begins.
+const READING_SPEED: f64 = 25.0;
+const NOTICING: f64 = 0.5;
 /// Far more characters than a code has.
 const LONGEST: usize = 64;
 
+/// The page goes by itself once there has been time to read it.
 pub fn show(stage: &mut Stage<'_>, said: Vec<String>) {
-    stage.allow(READING);
+    let characters: usize = said.iter().map(String::len).sum();
+    stage.allow(NOTICING + characters as f64 / READING_SPEED);
     drop(stage.pause(&Screen::Said(said)));
 }
 

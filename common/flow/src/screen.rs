@@ -11,6 +11,7 @@ use zeroize::Zeroizing;
 
 pub enum Screen {
     Greeting {
+        asking: Option<String>,
         enrolled: Vec<Kind>,
         trouble: Option<Trouble>,
         is_secret: bool,
@@ -24,6 +25,8 @@ pub enum Screen {
         part: Part,
         progress: Progress,
         facts: Facts,
+        /// The kind of a pointer that rests on the target, and from which no click comes.
+        unclicked: Option<Kind>,
     },
     /// The pad for a secret path. `clicked` is `None` until its start has been clicked.
     Pad {
@@ -39,8 +42,12 @@ pub enum Screen {
         note: Option<Note>,
     },
     Checking,
-    /// The screen has switched, and the person must say that they meant it to.
-    Consent,
+    /// A match still holds, and the person must say that this command is theirs.
+    Consent(Option<String>),
+    /// After a recovery code: whether so many refused tries were the owner's.
+    WereTheyYours(usize),
+    /// Enough is enrolled for a trial period to learn the rest.
+    MayStop,
     /// What a host with no way to show it would have been told, in the console's own words.
     Said(Vec<String>),
     /// The same above the prompt for a recovery code, of which so many characters are typed.
@@ -131,6 +138,7 @@ pub enum Part {
 pub enum Purpose {
     Enroll {
         rounds: usize,
+        may_stop: bool,
     },
     /// A further kind of pointer, right after an enrollment.
     Add(Kind),
@@ -145,6 +153,8 @@ pub enum Note {
     Missed,
     MenuWillOpen,
     NotEnrolled(Kind),
+    /// The pointer moves, and no click comes.
+    Unclicked(Kind),
     Typo,
     Hesitated,
 }
@@ -160,7 +170,7 @@ pub enum Shortfall {
 pub enum Trouble {
     #[error("no {} is connected", Kind::either(.0))]
     Absent(Vec<Kind>),
-    #[error("no {} was moved", Kind::either(.0))]
+    #[error("no {} was used", Kind::either(.0))]
     Still(Vec<Kind>),
     #[error("\"{0}\" is held by another program")]
     Held(String),

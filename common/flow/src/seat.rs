@@ -2,7 +2,7 @@
 
 use std::io;
 
-use mousedyn_model::movement::Point;
+use mousedyn_model::movement::{Movement, Point};
 pub use mousedyn_model::report::{Device, Report, Signal};
 
 use crate::screen::{Escape, Screen};
@@ -12,6 +12,16 @@ pub trait Seat {
     fn now(&self) -> f64;
 
     fn devices(&self) -> Vec<Device>;
+
+    /// Whether the screen can go out of sight with no word of it, as a window can.
+    fn may_be_hidden(&self) -> bool {
+        false
+    }
+
+    /// A whole movement in place of a live one. Only a seat that replays a study has any.
+    fn recorded(&mut self) -> Option<Movement> {
+        None
+    }
 
     /// Only a console has these.
     fn listen(&mut self, _: Sense<'_>) -> Result<(), Error> {
@@ -72,6 +82,16 @@ impl Key {
 pub enum Error {
     #[error("the console was switched away")]
     SwitchedAway,
+    #[error("the window seems to be out of sight")]
+    Hidden,
+    /// Esc, before the first screen.
+    #[error("cancelled")]
+    Escaped,
+    /// Ctrl-C, before the first screen.
+    #[error("cancelled")]
+    Interrupted,
+    #[error("nobody answered in the terminal")]
+    Unanswered,
     #[error("the screen has {columns} columns and {rows} rows, and the task needs 64 and 18")]
     TooSmall { columns: u16, rows: u16 },
     #[error("this terminal is not known to be at this machine: {0}")]

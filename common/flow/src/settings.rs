@@ -10,6 +10,10 @@ pub struct Settings {
     /// Seconds for which a task may be left alone.
     pub timeout: Between<1, 600>,
     pub max_tries: Between<1, 10>,
+    /// For how long a match or a code spares the task at su, sudo and polkit.
+    pub hold_minutes: Between<0, 480>,
+    /// Whether the password alone is enough in sessions that logind knows to be remote.
+    pub exempt_remote: bool,
     pub debug: bool,
     /// Whether templates follow their owners.
     pub learn: bool,
@@ -57,6 +61,8 @@ impl Default for Settings {
             strictness: Strictness::default(),
             timeout: Between(90),
             max_tries: Between(3),
+            hold_minutes: Between(15),
+            exempt_remote: false,
             debug: false,
             learn: true,
             offer_enrollment: Vec::new(),

@@ -21,7 +21,36 @@ pub struct Edge {
     pub is_down: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrow {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
 impl Edge {
+    /// The keypad has arrows too, while NumLock is off.
+    pub fn arrow(self) -> Option<Arrow> {
+        match KeyCode(self.key) {
+            KeyCode::KEY_UP | KeyCode::KEY_KP8 => Some(Arrow::Up),
+            KeyCode::KEY_DOWN | KeyCode::KEY_KP2 => Some(Arrow::Down),
+            KeyCode::KEY_LEFT | KeyCode::KEY_KP4 => Some(Arrow::Left),
+            KeyCode::KEY_RIGHT | KeyCode::KEY_KP6 => Some(Arrow::Right),
+            _ => None,
+        }
+    }
+
+    pub fn is_on_keypad(self) -> bool {
+        (KeyCode::KEY_KP7.0..=KeyCode::KEY_KPDOT.0).contains(&self.key)
+    }
+
+    /// Whether the key sends something to a terminal in every layout. Signs may be dead keys.
+    pub fn always_types(self) -> bool {
+        let is_plain = |letter: char| letter.is_ascii_lowercase() || "\x1b\r ".contains(letter);
+        self.key == KeyCode::KEY_TAB.0 || us_letter(self.key).is_some_and(is_plain)
+    }
+
     /// `None` for a key's repeats and for a pointer's buttons.
     pub fn of(event: InputEvent) -> Option<Self> {
         match event.destructure() {

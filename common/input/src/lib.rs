@@ -1,6 +1,6 @@
 //! What the pointers, keyboards and gaze tracker of seat0 report.
 //!
-//! Only `pointers` and `senses` touch devices. The rest works on descriptions and events.
+//! Only `pointers`, `power` and `senses` touch devices. The rest works on descriptions and events.
 
 #![forbid(unsafe_code)]
 
@@ -12,6 +12,7 @@ mod desk;
 pub mod keys;
 mod kin;
 mod pointers;
+mod power;
 mod quirks;
 mod senses;
 mod shape;
@@ -22,4 +23,5 @@ pub use mousedyn_model::report::{Report, Signal};
 
 pub use self::desk::{Desk, Socket};
 pub use self::pointers::{Pointers, Receivers};
+pub use self::power::PowerButtons;
 pub use self::senses::{Keyboards, Tracker};

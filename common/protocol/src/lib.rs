@@ -40,6 +40,9 @@ pub enum Order {
         parties: Parties,
         arguments: Vec<String>,
     },
+    /// Before [`Order::Authenticate`], from a helper that is root: the pid of the program that it
+    /// works for, which is the caller to judge.
+    ActFor(i32),
     /// The whole stack has succeeded.
     Finish(Parties),
     /// A session is opening with no authentication before it, as when sudo remembers one.
@@ -89,6 +92,10 @@ pub enum Reply {
 pub enum Decision {
     Admitted,
     Refused,
+    /// Refused in a trial period, by a try that is learned if the whole stack succeeds.
+    Missed,
+    /// Root's settings ask for no task in this session.
+    Exempt,
     NotEnrolled,
     /// Not enrolled, and will be offered enrollment.
     MayEnroll,
@@ -104,6 +111,7 @@ impl Order {
             Self::Authenticate { parties, arguments } => ("authenticate", parties, &arguments[..]),
             Self::Finish(parties) => ("finish", parties, &[][..]),
             Self::Resume(parties) => ("resume", parties, &[][..]),
+            Self::ActFor(pid) => return frame::send(to, &["act for", &pid.to_string()]),
             Self::GiveBack => return frame::send(to, &["give back"]),
             Self::Verify => return frame::send(to, &["verify"]),
             Self::Status => return frame::send(to, &["status"]),
@@ -119,6 +127,7 @@ impl Order {
         frame::receive(from, |fields| {
             let [name, service, user, caller, host, rest @ ..] = fields else {
                 return match *fields {
+                    ["act for", pid] => pid.parse().ok().map(Self::ActFor),
                     ["give back"] => Some(Self::GiveBack),
                     ["verify"] => Some(Self::Verify),
                     ["status"] => Some(Self::Status),
@@ -181,9 +190,11 @@ impl Reply {
 }
 
 impl Decision {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 9] = [
         Self::Admitted,
         Self::Refused,
+        Self::Missed,
+        Self::Exempt,
         Self::NotEnrolled,
         Self::MayEnroll,
         Self::MustEnroll,
@@ -193,13 +204,18 @@ impl Decision {
 
     /// Whether `mousedyn-auth` stays, for what must wait until the whole stack has succeeded.
     pub fn awaits_finish(self) -> bool {
-        matches!(self, Self::Admitted | Self::MayEnroll | Self::MustEnroll)
+        matches!(
+            self,
+            Self::Admitted | Self::Missed | Self::MayEnroll | Self::MustEnroll
+        )
     }
 
     fn name(self) -> &'static str {
         match self {
             Self::Admitted => "admitted",
             Self::Refused => "refused",
+            Self::Missed => "missed",
+            Self::Exempt => "exempt",
             Self::NotEnrolled => "not enrolled",
             Self::MayEnroll => "may enroll",
             Self::MustEnroll => "must enroll",
@@ -246,6 +262,7 @@ mod tests {
             },
             Order::Finish(parties.clone()),
             Order::Resume(parties),
+            Order::ActFor(7),
             Order::GiveBack,
             Order::Verify,
             Order::Status,

@@ -6,6 +6,7 @@ mod error;
 pub mod export;
 pub mod folder;
 pub mod format;
+pub mod grants;
 mod removals;
 pub mod settings;
 mod store;

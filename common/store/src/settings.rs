@@ -106,7 +106,7 @@ mod tests {
         let shown: Vec<_> = shown
             .filter(|line| line.starts_with(char::is_alphabetic))
             .collect();
-        assert_eq!(shown.len(), 8);
+        assert_eq!(shown.len(), 10);
         assert_eq!(parse(&shown.join("\n")), Ok(Settings::default()));
         assert_eq!(parse(shipped), Ok(Settings::default()));
     }

@@ -34,6 +34,7 @@ static ENROLLMENT: LazyLock<Enrollment> = LazyLock::new(|| {
         speed: Kind::Mouse.usual_speed().times(0.5),
         enrolled: 1_800_000_000,
         lineage: Lineage::default(),
+        learning: None,
         journal: Sealable::Open(Journal::new(rounds.collect()).into()),
     }
 });

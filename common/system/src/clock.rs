@@ -11,6 +11,17 @@ pub fn date() -> u64 {
     read(ClockId::Realtime) as u64
 }
 
+/// Names this run of the kernel, with which the clocks that count from boot start again.
+pub fn boot() -> Option<String> {
+    let id = std::fs::read_to_string("/proc/sys/kernel/random/boot_id").ok()?;
+    Some(id.trim().to_owned())
+}
+
+/// Seconds since boot, time asleep included.
+pub fn since_boot() -> f64 {
+    read(ClockId::Boottime)
+}
+
 /// Seconds on any clock.
 pub fn read(clock: ClockId) -> f64 {
     let time = clock_gettime(clock);

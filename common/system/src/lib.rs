@@ -5,4 +5,7 @@ pub mod clock;
 pub mod input;
 pub mod logind;
 pub mod peer;
+pub mod process;
+pub mod sessions;
+pub mod ssh;
 pub mod unlocks;

@@ -9,6 +9,7 @@ use mousedyn_flow::records::additions::Additions;
 use mousedyn_flow::records::enrollment::Summary;
 use mousedyn_flow::store::Records;
 use mousedyn_pamd::files::Files;
+use mousedyn_pamd::is_enforcing;
 use mousedyn_store::settings;
 use mousedyn_system::clock;
 use rand::rngs::StdRng;
@@ -20,9 +21,9 @@ use crate::{console, machine, users};
 pub struct Arguments {
     /// By default, whoever ran sudo
     user: Option<String>,
-    /// Rounds of 16 movements; with fewer, it errs more
-    #[arg(long, default_value_t = ROUNDS as u8, value_parser = clap::value_parser!(u8).range(3..=24))]
-    rounds: u8,
+    /// Rounds of 16 movements, with no offer to stop early; with fewer, it errs more [default: 8]
+    #[arg(long, value_parser = clap::value_parser!(u8).range(3..=24))]
+    rounds: Option<u8>,
     /// Choose a secret path of clicks, which takes the place of the targets
     #[arg(long)]
     secret: bool,
@@ -42,7 +43,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     let account = users::account(arguments.user.as_deref())?;
     let (name, settings) = (account.name(), settings::load(None)?);
     let mut plan = Plan::new(&store, users::key(&account))?;
-    plan.rounds = arguments.rounds.into();
+    let files = Files::installed();
+    plan.rounds = arguments.rounds.map_or(ROUNDS, usize::from);
+    plan.may_stop = arguments.rounds.is_none() && settings.learn && !is_enforcing(&files);
     plan.additions = Additions {
         secret: arguments.secret,
         typing: arguments.typing,
@@ -64,6 +67,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     let Enrolled { saved, unfinished } = enrolled.context("nothing was saved")?;
     for one in &saved {
         let (device, additions, grade) = (one.device, one.additions, output::quality(&one.grade));
+        let grade = if one.learning.is_some() {
+            "a trial period learns the rest"
+        } else {
+            grade
+        };
         say(format!(
             "Enrolled {name} with the {device}{additions} ({grade})."
         ))?;
@@ -91,11 +99,16 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
             output::recovery_codes(name, &codes)
         })?;
     }
-    if machine::has_guarded_door(&Files::installed()) {
+    if machine::has_guarded_door(&files) {
         say("The task follows the password from the next login on.")?;
     } else {
         say("Nothing asks for the task yet. Next, begin a trial period:")?;
-        say("  sudo mousedyn setup --audit")?;
+        let all = if machine::has_desktop(&files) {
+            " --all"
+        } else {
+            ""
+        };
+        say(format!("  sudo mousedyn setup{all} --audit"))?;
     }
     Ok(Answer::Yes)
 }

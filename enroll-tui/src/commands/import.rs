@@ -8,6 +8,8 @@ use anyhow::{Context, ensure};
 use mousedyn_flow::importing::{Change, Holding, Import, Options};
 use mousedyn_flow::merging::Merged;
 use mousedyn_flow::records::removals::Removals;
+use mousedyn_pamd::files::Files;
+use mousedyn_pamd::is_enforcing;
 use mousedyn_store::PATH;
 use mousedyn_store::export::{self, Writer};
 use mousedyn_system::account::{self, Account};
@@ -39,8 +41,11 @@ struct Tally {
 pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     let store = users::store()?;
     let (file, carried) = checked(&arguments.file).context("nothing was imported")?;
-    let (replace, no_codes) = (arguments.replace, arguments.no_codes);
-    let options = Options { replace, no_codes };
+    let options = Options {
+        replace: arguments.replace,
+        no_codes: arguments.no_codes,
+        is_enforcing: is_enforcing(&Files::installed()),
+    };
     let mut import = Import::new(&store, &carried, options, clock::date())?;
     let mut tally = Tally::default();
     export::read_by_user(BufReader::new(file), &arguments.file, |user, theirs| {

@@ -11,6 +11,6 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { user }: &Arguments) -> anyhow::Result<()> {
-    keeping::end_wait(&users::enrolled(&users::store()?, user)?.files()?)?;
+    keeping::reset(&users::enrolled(&users::store()?, user)?.files()?)?;
     say(format!("{user} can try again now."))
 }

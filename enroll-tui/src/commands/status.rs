@@ -8,6 +8,7 @@ use mousedyn_console::messages::happened;
 use mousedyn_flow::overview::Overview;
 use mousedyn_flow::records::enrollment::Summary;
 use mousedyn_flow::records::history::{Happening, Notice};
+use mousedyn_flow::records::passages::Passage;
 use mousedyn_model::device::Kind;
 use mousedyn_model::text::{count, duration};
 use mousedyn_protocol::{Order, SOCKET};
@@ -16,7 +17,7 @@ use mousedyn_system::clock;
 use serde::Serialize;
 
 use crate::output::{self, day, say};
-use crate::{service, users};
+use crate::{readiness, service, users};
 
 /// The JSON has them all.
 const DAYS_SHOWN: usize = 14;
@@ -42,6 +43,8 @@ struct Status {
     failed_tries: Option<u32>,
     wait_seconds: Option<u64>,
     days: Vec<Day>,
+    /// In trial periods.
+    doors: Vec<Passage>,
     notices: Vec<Noticed>,
     problems: Vec<String>,
 }
@@ -70,6 +73,10 @@ struct Device {
     quality: String,
     /// Unknown under a secret path's seal.
     logins_learned: Option<usize>,
+    /// Tries of a trial period that were taught, and for which only the password vouches.
+    password_lessons: usize,
+    /// How far a short enrollment has come, until it is fit to enforce.
+    progress: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -142,6 +149,8 @@ impl Status {
             age_days: now.saturating_sub(summary.enrolled) / 86_400,
             quality: summary.grade,
             logins_learned: summary.learned,
+            password_lessons: summary.password_lessons,
+            progress: summary.learning.as_ref().map(readiness::progress),
         };
         let days = history.days.iter().map(|stored| Day {
             date: day(stored.start),
@@ -161,6 +170,7 @@ impl Status {
             failed_tries: tries.map(|tries| tries.counted()),
             wait_seconds: tries.map(|tries| tries.wait(now)),
             days: days.collect(),
+            doors: history.passages.all().to_vec(),
             notices: notices.collect(),
             problems: overview.problems,
         }
@@ -183,6 +193,14 @@ impl Status {
             }
             facts.extend(device.additions.iter().map(|name| format!(", {name}")));
             row(&device.id, facts)?;
+            device
+                .progress
+                .iter()
+                .try_for_each(|progress| row("", progress.clone()))?;
+            if let lessons @ 1.. = device.password_lessons {
+                let lessons = count(lessons, "lesson", "lessons");
+                row("", format!("{lessons} learned on the password alone"))?;
+            }
             let names = device.name.iter().map(|name| format!("\"{name}\""));
             let others = (device.also_used.iter()).map(|name| format!("also used with \"{name}\""));
             names.chain(others).try_for_each(|name| row("", name))?;
@@ -207,6 +225,13 @@ impl Status {
             let all = f64::from(*passed) + f64::from(*failed);
             let rate = 100.0 * f64::from(*passed) / all;
             row(date, format!("passed {passed} of {all} ({rate:.0} %)"))?;
+        }
+        for door in &self.doors {
+            let mut facts = format!("on trial: worked {}", count(door.worked, "time", "times"));
+            if let Some(why) = &door.why {
+                facts += &format!(", and {} not, the latest because {why}", door.blocked);
+            }
+            row(&door.service, facts)?;
         }
         for Noticed { date, notice, .. } in &self.notices {
             row("notice", format!("{date}: {}", happened(notice)))?;

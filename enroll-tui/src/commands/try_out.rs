@@ -1,7 +1,9 @@
 //! `mousedyn try`
 
+use std::time::Duration;
+
 use mousedyn_flow::enroll::rounds::Rounds;
-use mousedyn_flow::enroll::{Error, ROUNDS, warm_up};
+use mousedyn_flow::enroll::{Error, warm_up};
 use mousedyn_flow::records::enrollment::{Cache, Enrollment, Sealable};
 use mousedyn_flow::records::lineage::Lineage;
 use mousedyn_flow::screen::{Purpose, Screen};
@@ -23,6 +25,7 @@ use crate::verdict;
 const SHORT: usize = 4;
 /// Seconds that a mouse has to answer in.
 const PATIENCE: f64 = 10.0;
+const READING: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -33,29 +36,35 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let mut lines = Vec::new();
-    let instead = |lines: &mut Vec<String>, missing: &str| {
-        lines.push(format!("There is {missing}, so here are simulated people."));
-        simulate(lines)
-    };
-    let ended = match arguments.simulate {
-        true => simulate(&mut lines),
+    let played = match arguments.simulate {
+        true => None,
         false => match Terminal::open(Pointers::open(Receivers::Shared).ok())?
             .map(|t| play(t, &mut lines))
         {
-            None => instead(&mut lines, "no terminal of 64x18 or more"),
+            None => explain("There is no terminal of 64x18 or more").map(|()| None)?,
             Some(Err(Error::Stopped(Stop::Missing(_)))) => {
-                instead(&mut lines, "no mouse that answers")
+                explain(&format!(
+                    "No mouse was moved over the window in {PATIENCE} seconds"
+                ))?;
+                // The simulation takes the whole screen.
+                std::thread::sleep(READING);
+                None
             }
-            Some(ended) => ended,
+            played => played,
         },
     };
+    let ended = played.unwrap_or_else(|| simulate(&mut lines));
     lines.iter().try_for_each(say)?;
     match ended {
-        Ok(()) | Err(Error::Stopped(Stop::Escaped | Stop::Interrupted)) => say(format!(
-            "Nothing was stored. `sudo mousedyn enroll` takes {ROUNDS} rounds, and errs less."
-        )),
+        Ok(()) | Err(Error::Stopped(Stop::Escaped | Stop::Interrupted)) => say(
+            "Nothing was stored. `sudo mousedyn enroll` goes on learning from your logins, and errs less.",
+        ),
         Err(error) => Err(error.into()),
     }
+}
+
+fn explain(why: &str) -> anyhow::Result<()> {
+    say(format!("{why}, so here are simulated people."))
 }
 
 fn play(mut terminal: Terminal, lines: &mut Vec<String>) -> Result<(), Error> {
@@ -113,6 +122,7 @@ fn enroll(stage: &mut Stage<'_>) -> Result<(Cache, Hand), Error> {
         speed: hand.speed,
         enrolled: 0,
         lineage: Lineage::default(),
+        learning: None,
         journal: Sealable::Open(journal.into()),
     };
     Ok((enrollment.train()?, hand))

@@ -83,6 +83,7 @@ fn feed(mut mouse: VirtualDevice, began: f64) -> std::io::Result<VirtualDevice> 
 
 fn field(received: u32) -> Screen {
     Screen::Field {
+        unclicked: None,
         target: Err(Slip::Missed),
         pointer: Point::new(f64::from(received / 4 % 1280), 300.0),
         part: Part::Login,

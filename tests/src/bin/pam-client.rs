@@ -1,7 +1,7 @@
 //! `pam-client FOLDER SERVICE USER STEP...` drives real libpam, and prints each step's result.
 //!
 //! Steps are `auth`, `silent-auth`, `setcred`, `session`, `user=NAME`, `ruser=NAME`,
-//! `tty=NAME`, `alarm=SECONDS`, `answer=TEXT` for the next prompt, `run=COMMAND` and `usage`. A number
+//! `rhost=NAME`, `tty=NAME`, `alarm=SECONDS`, `answer=TEXT` for the next prompt, `run=COMMAND` and `usage`. A number
 //! in front, as in `1000*auth`, repeats a step on a fresh handle each time.
 //!
 //! Others make it an awkward host: `think=SECONDS` before each answer, `thread`, `fork`,
@@ -112,6 +112,7 @@ impl Handle {
                 "session" => pam_open_session(self.0, 0),
                 "user" => pam_set_item(self.0, 2, text.as_ptr()),
                 "tty" => pam_set_item(self.0, 3, text.as_ptr()),
+                "rhost" => pam_set_item(self.0, 4, text.as_ptr()),
                 "ruser" => pam_set_item(self.0, 8, text.as_ptr()),
                 "alarm" => libc::alarm(value.parse().unwrap()) as c_int,
                 "answer" => return ANSWERS.with_borrow_mut(|answers| answers.push_back(text)),

@@ -38,6 +38,9 @@ fn a_changed_hand_teaches_it_a_second_mouse_joins_and_a_stranger_stays_out() {
     assert_eq!(machine.log().matches("did not match").count(), 3);
     let code = machine.codes[0].clone();
     machine.answer(PROMPT, &code);
+    machine.wait_for("Were those 3 tries yours?");
+    machine.sh("sleep 1");
+    machine.type_text("n");
     machine.wait_for("Teach it how you move today");
     machine.type_text("3");
     machine.wait_for("to begin");

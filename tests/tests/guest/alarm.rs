@@ -3,8 +3,6 @@
 use std::thread::sleep;
 use std::time::Duration;
 
-use mousedyn_tests::order::Order;
-
 use crate::machine::{GREETING, Machine, PROMPT, SHELL};
 
 /// It leaves a busy machine time for the passwords.
@@ -27,8 +25,6 @@ fn a_task_begun_after_the_limit_works_and_leaves_time_to_change_an_expired_passw
     // A quick hash, since yescrypt is slow on an emulated processor.
     let expire = "chage -d0 alice; sed -i s/yescrypt/sha512/ /etc/pam.d/common-password";
     let mut machine = at_the_greeting(expire);
-    // The greeting has a short limit of its own.
-    machine.order(&Order::Nudge);
     sleep(LIMIT);
     machine.play_to("Current password:");
     machine.type_text("secret\n");

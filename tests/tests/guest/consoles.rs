@@ -4,8 +4,7 @@ use std::fs;
 
 use mousedyn_model::device::Kind;
 use mousedyn_tests::guest::Display;
-use mousedyn_tests::order::{Hand, Shape};
-use mousedyn_tests::people::OWNER;
+use mousedyn_tests::order::Shape;
 
 use crate::machine::{AUTH_ERR, GREETING, Machine, PROMPT};
 
@@ -168,7 +167,7 @@ fn greeting(machine: &mut Machine) -> Vec<u8> {
 
 /// Goes past the greeting, and gives what the field looks like once the pointer is at rest.
 fn first_target(machine: &mut Machine) -> Vec<u8> {
-    machine.play_until(Hand::of(OWNER), "Click to start");
+    machine.begin(0);
     machine.sh("sleep 2");
     body(machine)
 }

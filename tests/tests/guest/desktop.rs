@@ -11,9 +11,7 @@ use mousedyn_tests::people::{self, OWNER, STRANGER};
 use mousedyn_tests::repository;
 
 use crate::hosts::SSH;
-use crate::machine::{AS_ALICE, CHALLENGE, Machine, PROMPT, SHELL, challenge};
-
-const CONSENT: &str = "Show that it is you";
+use crate::machine::{AS_ALICE, CHALLENGE, GREETING, Machine, PROMPT, SHELL, challenge};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Visitor {
@@ -102,14 +100,13 @@ fn on_desktop() -> Machine {
 fn visit_spare(machine: &mut Machine, visitor: Visitor, program: &str, has_menu: bool) {
     assert!(
         machine
-            .wait_for(CONSENT)
+            .wait_for(GREETING)
             .contains(&format!("alice at {program}"))
     );
     if visitor == Visitor::WithCode {
         let code = machine.codes.remove(0);
         machine.key(&["esc"]);
         machine.answer("Type a recovery code", &code);
-        machine.answer("Recovery code accepted", "");
         if has_menu {
             machine.answer("You are in", "");
         }
@@ -127,7 +124,7 @@ fn visit_spare(machine: &mut Machine, visitor: Visitor, program: &str, has_menu:
 fn visit_window(machine: &mut Machine, visitor: Visitor) {
     let text = window(machine, |text| text.contains(CHALLENGE));
     assert!(machine.is_device_free());
-    machine.type_text(challenge(&text));
+    machine.press(&challenge(&text));
     window(machine, |text| text.contains("to begin"));
     assert!(!machine.is_device_free());
     if visitor == Visitor::WithCode {
@@ -198,7 +195,7 @@ fn i3lock_opens_for_the_owner_or_a_code_and_a_kill_of_either_side_gives_the_desk
     assert_eq!(machine.status()["devices"][0]["logins_learned"], 0);
     for (victim, is_locked) in [("mousedyn-auth", true), ("i3lock", false)] {
         machine.type_text("secret\n");
-        machine.wait_for(CONSENT);
+        machine.wait_for(GREETING);
         machine.begin(1);
         machine.sh(&format!("pkill -KILL -x {victim}"));
         until(&mut machine, "[ $(fgconsole) = 7 ]");

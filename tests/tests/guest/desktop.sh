@@ -16,4 +16,4 @@ install -Dm644 /dev/stdin /etc/lightdm/lightdm.conf.d/rig.conf <<'END'
 user-session=xterm
 session-wrapper=/usr/bin/env
 END
-sed -i 's/^#max-tries.*/max-tries = 1/' /etc/security/mousedyn.toml
+sed -i 's/^#max-tries.*/max-tries = 1/; s/^#hold-minutes.*/hold-minutes = 0/' /etc/security/mousedyn.toml

@@ -197,7 +197,7 @@ fn a_mouse_that_was_bumped_gives_way_and_one_that_drops_out_goes_on_where_it_was
     machine.start("max-tries=3", "auth");
     machine.wait_for(GREETING);
     machine.order(&Order::Nudge);
-    machine.wait_for("Click to start");
+    machine.wait_for("No click came");
     machine.plug(Shape::Mouse);
     machine.order(&Order::Nudge);
     machine.begin(5);

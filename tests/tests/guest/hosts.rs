@@ -4,7 +4,7 @@ use mousedyn_model::device::Kind;
 use mousedyn_tests::order::Hand;
 use mousedyn_tests::people::{OWNER, STRANGER};
 
-use crate::machine::{AS_ALICE, AUTH_ERR, GREETING, Machine, SHELL};
+use crate::machine::{AS_ALICE, GREETING, Machine, SHELL};
 
 pub const SSH: &str = "sshpass -p secret ssh -o StrictHostKeyChecking=no -o NumberOfPasswordPrompts=1 alice@localhost";
 
@@ -46,7 +46,7 @@ fn sudo_over_ssh_or_a_serial_line_takes_a_code_and_never_the_mouse_of_whoever_si
     assert!(status == 1 && output.contains("remote session"), "{output}");
     machine.guard("sshd", "nouserok");
     assert_ne!(machine.run(&format!("{SSH} true")).0, 0);
-    machine.assert_logged("(sshd:auth): user alice: refused: not on the local console");
+    machine.assert_logged("(sshd:auth): user alice: refused: no screen of this machine");
     assert_eq!(machine.failed_tries(), 0);
 }
 
@@ -60,7 +60,8 @@ fn sudo_runs_nothing_for_someone_who_must_enroll_even_on_a_remembered_password()
     // With no terminal, sudo remembers a password for the commands of one shell.
     let commands = "echo secret | sudo -Sv; sudo -n id; sudo -ni id
         sudo -K; echo secret | sudo -S id; sudo -n id; true";
-    let run = format!("{AS_ALICE} bash -c '{commands}'");
+    machine.sh("/usr/sbin/sshd");
+    let run = format!("{SSH} '{commands}'");
     let output = machine.sh(&run);
     assert!(!output.contains("uid=0"), "{output}");
     assert!(output.matches("You must enroll").count() >= 4, "{output}");
@@ -78,6 +79,33 @@ fn sudo_on_the_console_shows_the_task_and_learns_for_its_caller() {
     machine.type_text("sudo id bob\n");
     machine.wait_for("(bob)");
     assert_eq!(machine.status()["devices"][0]["logins_learned"], 1);
+}
+
+#[test]
+fn the_match_of_a_login_holds_for_its_sudo_and_for_no_other_session() {
+    let mut machine = Machine::new();
+    machine.sh(
+        "rm /etc/security/mousedyn.toml; cp /root/pam.d/login /etc/pam.d
+        mousedyn setup --all --yes; /usr/sbin/sshd",
+    );
+    machine.admit_owner();
+    machine.type_text("sudo -k id\n");
+    machine.answer("password for alice", "secret");
+    machine.wait_for("uid=0(root)");
+    machine.assert_logged("(sudo:auth): user alice: an earlier match or code still holds");
+    let (status, output) = machine.run(&format!("{SSH} 'echo secret | sudo -kS id'"));
+    assert!(status == 1 && output.contains("remote session"), "{output}");
+
+    machine.sh("mousedyn setup --undo --yes --service login");
+    machine.password("alice");
+    machine.wait_for(SHELL);
+    machine.type_text("sudo -k id\n");
+    machine.answer("password for alice", "secret");
+    assert!(
+        machine
+            .wait_for(GREETING)
+            .contains("This is for: sudo -k id")
+    );
 }
 
 #[test]
@@ -138,20 +166,10 @@ fn physlock_opens_for_the_owner_and_not_for_a_stranger() {
 }
 
 #[test]
-fn a_hidden_console_and_an_unprivileged_locker_are_told_why() {
+fn an_unprivileged_locker_is_told_why_where_there_is_no_socket() {
     let mut machine = Machine::new();
     machine.sh("echo 'auth required pam_mousedyn.so nouserok' >/etc/pam.d/alone");
     let client = "pam-client /etc/pam.d alone alice tty=/dev/tty1 auth";
-    for (terminal, why) in [
-        ("tty5", "tty5 is not the console on"),
-        ("null", "no terminal"),
-    ] {
-        let output = machine.sh(&format!("{client} </dev/{terminal}"));
-        assert!(
-            output.contains(why) && output.ends_with(AUTH_ERR),
-            "{output}"
-        );
-    }
     let output = machine.sh(&format!("setpriv --reuid alice {client} </dev/tty1"));
     assert!(
         output.contains("this program is not root") && output.ends_with("auth=4\n"),

@@ -15,7 +15,7 @@ use mousedyn_tests::{built, repository};
 
 pub const SUCCESS: &str = "auth=0\n";
 pub const AUTH_ERR: &str = "auth=7\n";
-pub const CHALLENGE: &str = "on this machine's own keyboard";
+pub const CHALLENGE: &str = "Press the arrow keys:";
 pub const GREETING: &str = "to begin";
 pub const PROMPT: &str = "Recovery code (Enter";
 pub const SHELL: &str = "alice@guest:~$";
@@ -207,6 +207,13 @@ impl Machine {
         self.type_text(&format!("{text}\n"));
     }
 
+    pub fn press(&mut self, keys: &[String]) {
+        for key in keys {
+            self.key(&[key]);
+            sleep(Duration::from_millis(50));
+        }
+    }
+
     /// Presses Y until the screen with these words goes, since it ignores keys at first.
     #[track_caller]
     pub fn confirm(&mut self, words: &str) {
@@ -299,13 +306,16 @@ impl Machine {
         self.answer(PROMPT, code);
     }
 
-    /// Gives a code to the module alone, with no terminal and so with no task.
+    /// Gives a code to the module alone, from another host and so with no task.
     pub fn try_code(&mut self, index: usize) -> String {
         let code = self.codes[index].clone();
         self.sh(&format!(
             "echo 'auth required pam_mousedyn.so' >/etc/pam.d/alone
-            pam-client /etc/pam.d alone alice answer={code} auth"
+            pam-client /etc/pam.d alone alice rhost=far answer={code} auth"
         ))
+        .split_inclusive('\n')
+        .skip(1)
+        .collect()
     }
 
     /// Whether nobody has grabbed the device in hand.
@@ -369,11 +379,15 @@ impl Machine {
     }
 }
 
-/// The digits of the last challenge on a screen.
+/// The arrows of the last challenge on a screen, by the names that QEMU and tmux know.
 #[track_caller]
-pub fn challenge(screen: &str) -> &str {
-    let (before, _) = screen.rsplit_once(CHALLENGE).expect(screen);
-    before.split_whitespace().last().expect(screen)
+pub fn challenge(screen: &str) -> Vec<String> {
+    let (_, arrows) = screen.rsplit_once(CHALLENGE).expect(screen);
+    arrows
+        .split_whitespace()
+        .take(4)
+        .map(str::to_lowercase)
+        .collect()
 }
 
 impl Deref for Machine {

@@ -21,5 +21,6 @@ mod machine;
 mod pictures;
 mod recovery;
 mod setup;
+mod spare;
 mod study;
 mod windows;

@@ -19,27 +19,43 @@ fn in_tmux() -> Machine {
     machine
 }
 
-/// Gives the digits of the challenge.
-fn sudo(machine: &mut Machine, command: &str) -> String {
-    machine.type_text(&format!("clear\nsudo -k {command}\n"));
+fn give_password(machine: &mut Machine, command: &str) {
+    machine.type_text(&format!("clear\n{command}\n"));
     let is_asking = |screen: &str| screen.ends_with("for alice:") && !screen.contains("mousedyn:");
     machine.wait_until("sudo", is_asking);
     machine.type_text("secret\n");
-    challenge(&machine.wait_for(CHALLENGE)).to_owned()
+}
+
+/// Gives the arrows of the challenge.
+fn sudo(machine: &mut Machine, command: &str) -> Vec<String> {
+    give_password(machine, &format!("sudo -k {command}"));
+    challenge(&machine.wait_for(CHALLENGE))
+}
+
+#[track_caller]
+fn assert_freed(machine: &mut Machine) {
+    assert!(
+        (0..40).any(|_| machine.is_device_free()),
+        "{}",
+        machine.screen()
+    );
 }
 
 #[test]
 fn sudo_in_tmux_shows_the_task_only_after_the_challenge_and_takes_a_code_without_it() {
     let mut machine = in_tmux();
-    let digits = sudo(&mut machine, "id");
+    let arrows = sudo(&mut machine, "id");
     assert!(machine.is_device_free());
-    machine.type_text(&digits);
+    // A slip, its correction, and keys that type nothing.
+    let slip = if arrows[1] == "up" { "down" } else { "up" };
+    let noise = [slip, "backspace", "kp_5", "shift", "x"].map(str::to_owned);
+    machine.press(&[&arrows[..1], &noise, &arrows[1..]].concat());
     machine.play_to("uid=0(root)");
     assert!(machine.screen().contains("password for alice"));
 
-    // From elsewhere, the right digits prove nothing.
-    let digits = sudo(&mut machine, "mousedyn setup --undo");
-    machine.sh(&format!("{AS_ALICE} tmux send-keys {digits}"));
+    // From elsewhere, the right arrows prove nothing.
+    let arrows = sudo(&mut machine, "mousedyn setup --undo");
+    machine.sh(&format!("{AS_ALICE} tmux send-keys {}", arrows.join(" ")));
     machine.wait_for("another keyboard");
     machine.wait_for(PROMPT);
     assert!(machine.is_device_free());
@@ -54,8 +70,8 @@ fn sudo_in_tmux_shows_the_task_only_after_the_challenge_and_takes_a_code_without
 #[ignore = "slow: `make guest` runs it"]
 fn sudo_in_tmux_refuses_a_stranger() {
     let mut machine = in_tmux();
-    let digits = sudo(&mut machine, "id");
-    machine.type_text(&digits);
+    let arrows = sudo(&mut machine, "id");
+    machine.press(&arrows);
     machine.play(Hand::of(STRANGER));
     assert!(!machine.wait_for("Sorry, try again").contains("uid=0"));
     assert_eq!(machine.failed_tries(), 1);
@@ -78,10 +94,17 @@ fn a_tmux_that_is_attached_over_ssh_never_gets_the_hand_of_whoever_types_here() 
     machine.sh(r"printf 'sudo id\r' >/run/keys");
     see(&mut machine, "password for");
     machine.sh(r"printf 'secret\r' >/run/keys");
-    let screen = see(&mut machine, "own keyboard");
+    let screen = see(&mut machine, "arrow keys");
     machine.type_text("echo 5 6");
     machine.order(&Order::Nudge);
-    machine.sh(&format!("printf {} >/run/keys", challenge(&screen)));
+    let sequence = |arrow: &String| match &**arrow {
+        "up" => r"\033[A",
+        "down" => r"\033[B",
+        "right" => r"\033[C",
+        _ => r"\033[D",
+    };
+    let keys: String = challenge(&screen).iter().map(sequence).collect();
+    machine.sh(&format!("printf '{keys}' >/run/keys"));
     assert!(see(&mut machine, "Recovery code").contains("another keyboard"));
     assert!(machine.is_device_free());
     assert_eq!(machine.failed_tries(), 0);
@@ -93,8 +116,8 @@ fn a_tmux_that_is_attached_over_ssh_never_gets_the_hand_of_whoever_types_here() 
 fn a_receiver_is_grabbed_too_and_a_kill_leaves_the_terminal_as_it_was() {
     let mut machine = in_tmux();
     machine.plug(Shape::Receiver);
-    let digits = sudo(&mut machine, "id");
-    machine.type_text(&digits);
+    let arrows = sudo(&mut machine, "id");
+    machine.press(&arrows);
     machine.begin(1);
     assert!(!machine.is_device_free());
     machine.order(&Order::Escape);
@@ -103,8 +126,8 @@ fn a_receiver_is_grabbed_too_and_a_kill_leaves_the_terminal_as_it_was() {
     machine.key(&["ctrl", "c"]);
     machine.sh("pkill -KILL -x sudo || true");
 
-    let digits = sudo(&mut machine, "id");
-    machine.type_text(&digits);
+    let arrows = sudo(&mut machine, "id");
+    machine.press(&arrows);
     machine.wait_for(GREETING);
     machine.sh("pkill -KILL -x mousedyn-auth");
     let screen = machine.wait_for("ended without an answer");
@@ -113,4 +136,102 @@ fn a_receiver_is_grabbed_too_and_a_kill_leaves_the_terminal_as_it_was() {
         "{screen}"
     );
     assert!(machine.is_device_free());
+}
+
+#[test]
+fn ctrl_c_ends_the_command_at_once_and_a_pipelines_output_is_painted_over() {
+    let mut machine = in_tmux();
+    machine.sh(
+        "echo '(until [ -e /run/now ]; do sleep 1; done; seq -f noise%g 40 >&2; touch /tmp/done) | sudo -k id' >/run/pipe",
+    );
+    for has_task in [false, true] {
+        give_password(
+            &mut machine,
+            if has_task {
+                "sh /run/pipe"
+            } else {
+                "sudo -k id"
+            },
+        );
+        let arrows = challenge(&machine.wait_for(CHALLENGE));
+        if has_task {
+            machine.press(&arrows);
+            machine.wait_for(GREETING);
+            machine.sh("touch /run/now; until [ -e /tmp/done ]; do sleep .2; done; sleep 1; rm /run/now /tmp/done");
+            let is_whole =
+                |screen: &str| screen.contains("alice at sudo") && !screen.contains("noise");
+            machine.wait_until("the page", is_whole);
+        }
+        machine.key(&["ctrl", "c"]);
+        let screen = machine.wait_until("the shell", |screen| screen.ends_with(SHELL));
+        assert!(
+            !screen.contains("try again") && !screen.contains(PROMPT),
+            "{screen}"
+        );
+    }
+}
+
+#[test]
+fn a_task_that_nobody_can_see_lets_go_of_the_pointer() {
+    let mut machine = in_tmux();
+    for is_by_keys in [true, false] {
+        let arrows = sudo(&mut machine, "id");
+        machine.press(&arrows);
+        machine.begin(1);
+        if is_by_keys {
+            machine.key(&["ctrl", "b"]);
+            machine.type_text("d");
+        } else {
+            machine.sh(&format!("{AS_ALICE} tmux detach -s 0"));
+            for _ in 0..10 {
+                machine.order(&Order::Click);
+            }
+        }
+        assert_freed(&mut machine);
+        machine.type_text("tmux -u attach\n");
+        machine.wait_for("try again");
+        machine.key(&["ctrl", "c"]);
+        machine.wait_until("the shell", |screen| screen.ends_with(SHELL));
+    }
+}
+
+#[test]
+fn a_job_that_is_not_in_front_waits_until_it_is() {
+    let mut machine = in_tmux();
+    machine.sh("echo 'echo secret | sudo -kS id &' >/run/job");
+    machine.type_text("clear\nset -b\n. /run/job\n");
+    machine.wait_for("Stopped");
+    machine.type_text("expr 6000 / 4\n");
+    assert!(!machine.wait_for("1500").contains(CHALLENGE));
+    machine.type_text("fg\n");
+    let arrows = challenge(&machine.wait_for(CHALLENGE));
+    machine.press(&arrows);
+    machine.wait_for(GREETING);
+}
+
+#[test]
+fn a_small_pane_gets_the_spare_console_and_physlock_its_own() {
+    let mut machine = in_tmux();
+    machine.sh(&format!("{AS_ALICE} tmux resizew -x 60 -y 15"));
+    machine.type_text("sudo -k id\n");
+    machine.answer("password for alice", "secret");
+    assert!(
+        machine
+            .wait_for(GREETING)
+            .contains("This is for: sudo -k id")
+    );
+    assert_eq!(machine.sh("fgconsole"), "63\n");
+    machine.key(&["ctrl", "c"]);
+    machine.sh("while pgrep -x sudo; do sleep .3; done; test $(fgconsole) = 1");
+
+    machine.sh(&format!(
+        "{AS_ALICE} tmux resizew -A; echo '@include common-auth' >/etc/pam.d/physlock
+        mousedyn setup --service physlock --yes"
+    ));
+    machine.type_text("physlock\n");
+    machine.answer("Password:", "secret");
+    assert!(machine.wait_for(GREETING).contains("alice at physlock"));
+    let code = machine.codes[0].clone();
+    machine.give_code(&code);
+    machine.sh("while pgrep -x physlock; do sleep .3; done");
 }

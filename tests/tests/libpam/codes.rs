@@ -45,10 +45,10 @@ fn no_error_is_ever_ignored() {
 #[test]
 fn away_from_the_console_a_code_works_once_whatever_the_host_claims() {
     let script = "echo mine >/var/lib/mousedyn/alice/notes.txt
-        pam alice tty=/dev/tty1 answer=wrong auth answer=$(code 1) auth answer=$(code 1) auth";
+        pam alice tty=/dev/tty1 answer=wrong auth answer=typo answer=$(code 1) auth answer=$(code 1) auth";
     run("nouserok", script)
         .assert_codes(&["SUCCESS", "AUTH_ERR", "SUCCESS", "AUTH_ERR"])
-        .assert_said("there is no terminal")
+        .assert_said("no console to switch to")
         .assert_logged("recovery code accepted, 7 left");
 }
 
@@ -95,5 +95,5 @@ fn a_store_that_the_first_release_wrote_takes_its_codes() {
     run("nouserok", script)
         .assert_codes(&["SUCCESS", "SUCCESS", "AUTH_ERR"])
         .assert_said("6 are left")
-        .assert_said("1 failed try since your last login");
+        .assert_said("1 failed try, ");
 }

@@ -10,6 +10,7 @@ use ratatui::text::{Line, Span};
 use super::canvas::Canvas;
 use super::grid::Grid;
 use super::layout::{Gauge, bright};
+use super::pen::Pen;
 use super::pointer;
 use super::target::Look;
 
@@ -18,6 +19,8 @@ pub struct Field {
     pub target: Result<Target, Slip>,
     pub pointer: Point,
     pub gauge: Gauge,
+    /// What to do, if the person seems stuck.
+    pub hint: Option<&'static str>,
 }
 
 impl Field {
@@ -28,8 +31,14 @@ impl Field {
                 let square = grid.square(target.centre);
                 Look::of(target).render(square, target.contains(self.pointer), canvas);
                 squares.push(square);
+                if let Some(hint) = self.hint {
+                    self.beside_pointer(hint, Pen::Plain, grid, canvas);
+                }
             }
-            Err(slip) => self.beside_pointer(&slip.to_string(), grid, canvas),
+            Err(slip) => {
+                let pen = grid.heading_pen(canvas.blocks);
+                self.beside_pointer(&slip.to_string(), pen, grid, canvas);
+            }
         }
         pointer::render(self.pointer, &squares, grid, canvas);
     }
@@ -43,9 +52,8 @@ impl Field {
     }
 
     /// That is where the eyes are.
-    fn beside_pointer(&self, words: &str, grid: Grid, canvas: &mut Canvas<'_>) {
+    fn beside_pointer(&self, words: &str, pen: Pen, grid: Grid, canvas: &mut Canvas<'_>) {
         let line = Line::styled(format!(" {words} "), bright(Color::Red));
-        let pen = grid.heading_pen(canvas.blocks);
         let room = grid.area().intersection(grid.stage());
         let (width, height) = (pen.width(&line), pen.height());
         let (x, y) = grid.dot(self.pointer);

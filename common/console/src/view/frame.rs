@@ -138,6 +138,7 @@ mod tests {
                 label: format!("{done} of at most {of}"),
                 progress: Progress { done, of },
             },
+            hint: None,
         })
     }
 

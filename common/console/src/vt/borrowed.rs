@@ -1,23 +1,25 @@
 //! A free virtual terminal, brought to the screen for a while, as `openvt` does.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::fs::{DirBuilder, File};
+use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::fs::{FileExt, OpenOptionsExt};
+use std::os::unix::fs::{DirBuilderExt, FileExt, OpenOptionsExt};
 use std::path::Path;
 use std::thread::sleep;
 use std::time::Duration;
 
 use mousedyn_flow::seat::{Error, cannot};
+use mousedyn_input::PowerButtons;
 
 use super::found::{KEYED, LAST, Vt, are_shown, exists};
 use super::ioctl;
+use super::switching::switch;
 use crate::tty::Tty;
 
 /// Locked while a console is borrowed. It holds that console's number and the one to go back to,
 /// for whoever comes after a process that was killed.
 const NOTE: &str = "/run/mousedyn-auth/borrowed";
-/// How often, and how far apart, a switch or the lock is looked for.
+/// How often, and how far apart, the lock is looked for.
 const LOOKS: u32 = 750;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
 
@@ -25,6 +27,9 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
 pub struct Borrowed {
     number: u8,
     note: File,
+    /// Whether a locker has forbidden switching. It stays forbidden to everyone else.
+    pub is_locked_in: bool,
+    _buttons: PowerButtons,
 }
 
 impl Borrowed {
@@ -38,10 +43,13 @@ impl Borrowed {
             let console = Tty::open("/dev/tty0")?;
             let (before, number) = (ioctl::active(console.as_fd())?, free(console.as_fd())?);
             note.write_all_at(&[number as u8, before as u8], 0)?;
-            // If this fails, the switch may still come, and so the note stays.
-            switch(console.as_fd(), number)?;
-            let number = number as u8;
-            Ok(Self { number, note })
+            Ok(Self {
+                _buttons: PowerButtons::grab()?,
+                // If this fails, the switch may still come, and so the note stays.
+                is_locked_in: switch(number)?,
+                number: number as u8,
+                note,
+            })
         };
         borrow().map_err(cannot("switch to a spare console"))
     }
@@ -65,10 +73,11 @@ impl Drop for Borrowed {
 }
 
 fn lock(looks: u32) -> io::Result<File> {
-    Path::new(NOTE)
-        .parent()
-        .map(fs::create_dir_all)
-        .transpose()?;
+    // The umask is the caller's, and the folder also holds what a match has granted.
+    let mut folders = DirBuilder::new();
+    folders.recursive(true).mode(0o700);
+    let folder = Path::new(NOTE).parent();
+    folder.map(|folder| folders.create(folder)).transpose()?;
     let mut options = File::options();
     let note = options
         .read(true)
@@ -95,7 +104,7 @@ fn restore(note: &File) -> io::Result<()> {
     let console = || Tty::open("/dev/tty0");
     // Someone who has switched away by hand stays where they went.
     if ioctl::active(console()?.as_fd())? == number {
-        switch(console()?.as_fd(), before)?;
+        switch(before)?;
     }
     drop(ioctl::deallocate(console()?.as_fd(), number));
     note.set_len(0)
@@ -108,16 +117,4 @@ fn free(console: BorrowedFd<'_>) -> io::Result<u16> {
     let is_free = |&number: &u16| !exists(number) || ioctl::deallocate(console, number).is_ok();
     let found = (KEYED + 1..=LAST).rfind(is_free);
     found.ok_or_else(|| io::Error::other("all are in use"))
-}
-
-/// `VT_WAITACTIVE` would wait for ever on a locked console or a hung compositor.
-fn switch(console: BorrowedFd<'_>, number: u16) -> io::Result<()> {
-    ioctl::activate(console, number)?;
-    for _ in 0..LOOKS {
-        if ioctl::active(console)? == number {
-            return Ok(());
-        }
-        sleep(BETWEEN_LOOKS);
-    }
-    Err(ErrorKind::TimedOut.into())
 }

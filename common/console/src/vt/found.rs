@@ -26,8 +26,6 @@ pub enum NotLocal {
     NoTerminal,
     #[error("this is a terminal window")]
     Pty,
-    #[error("this is a remote session")]
-    Remote,
     #[error("this is a serial console")]
     Serial,
     #[error("tty{0} is showing graphics")]
@@ -44,10 +42,17 @@ impl Vt {
         let input = ioctl::device(rustix::stdio::stdin()).ok();
         let controlling = Tty::open("/dev/tty").ok();
         let controlling = controlling.and_then(|tty| ioctl::device(tty.as_fd()).ok());
-        let number = choose([input, controlling])?;
+        Self::on_screen(choose([input, controlling])?)
+    }
+
+    pub fn on_screen(number: u16) -> Result<Self, NotLocal> {
         let vt = Self::open(number)?;
         vt.check()?;
         Ok(vt)
+    }
+
+    pub fn tty(&self) -> &Tty {
+        &self.tty
     }
 
     pub fn number(&self) -> u16 {
@@ -117,14 +122,15 @@ fn is_pty_number((major, _): (u32, u32)) -> bool {
 
 /// Takes the major and minor numbers of the process's terminals, the preferred one first.
 fn choose(terminals: [Option<(u32, u32)>; 2]) -> Result<u16, NotLocal> {
-    let mut terminals = terminals.into_iter().flatten().peekable();
-    if terminals.clone().any(is_pty_number) {
-        return Err(NotLocal::Pty);
+    let mut terminals = terminals.into_iter().flatten();
+    let is_vt =
+        |(major, minor): &(u32, u32)| *major == TTY_MAJOR && (1..=LAST.into()).contains(minor);
+    match (terminals.clone().find(is_vt), terminals.next_back()) {
+        (Some((_, minor)), _) => Ok(minor as u16),
+        (None, Some(last)) if is_pty_number(last) => Err(NotLocal::Pty),
+        (None, Some(_)) => Err(NotLocal::Serial),
+        (None, None) => Err(NotLocal::NoTerminal),
     }
-    terminals.peek().ok_or(NotLocal::NoTerminal)?;
-    let vt =
-        terminals.find(|(major, minor)| *major == TTY_MAJOR && (1..=LAST.into()).contains(minor));
-    vt.map(|(_, minor)| minor as u16).ok_or(NotLocal::Serial)
 }
 
 #[cfg(test)]
@@ -142,9 +148,10 @@ mod tests {
     }
 
     #[test]
-    fn a_pty_on_either_side_is_refused() {
-        assert!(matches!(choose([TTY1, PTS0]), Err(NotLocal::Pty)));
-        assert!(matches!(choose([PTS0, TTY1]), Err(NotLocal::Pty)));
+    fn a_console_is_preferred_to_a_window_on_either_side() {
+        assert_eq!(choose([TTY1, PTS0]).unwrap(), 1);
+        assert_eq!(choose([PTS0, TTY1]).unwrap(), 1);
+        assert!(matches!(choose([PTS0, PTS0]), Err(NotLocal::Pty)));
     }
 
     #[test]

@@ -21,6 +21,8 @@ const VT_GETMODE: Opcode = 0x5601;
 const VT_GETSTATE: Opcode = 0x5603;
 const VT_ACTIVATE: Opcode = 0x5606;
 const VT_DISALLOCATE: Opcode = 0x5608;
+const VT_LOCKSWITCH: Opcode = 0x560b;
+const VT_UNLOCKSWITCH: Opcode = 0x560c;
 const KD_TEXT: c_int = 0;
 
 /// The major and minor number of the real terminal, even behind /dev/tty or /dev/console.
@@ -46,14 +48,19 @@ pub fn set_text(vt: BorrowedFd<'_>, is_text: bool) -> io::Result<()> {
 
 /// Whether a process has taken over its switching or its keyboard, as display servers do.
 pub fn is_claimed(vt: BorrowedFd<'_>) -> io::Result<bool> {
-    const VT_AUTO: u8 = 0;
     const K_XLATE: c_int = 1;
     const K_UNICODE: c_int = 3;
-    // SAFETY: this request writes one `struct vt_mode`, which has eight bytes.
-    let [switching, ..] = unsafe { ioctl(vt, Getter::<VT_GETMODE, [u8; 8]>::new()) }?;
     // SAFETY: this request writes one `int`.
     let keyboard = unsafe { ioctl(vt, Getter::<KDGKBMODE, c_int>::new()) }?;
-    Ok(switching != VT_AUTO || !matches!(keyboard, K_XLATE | K_UNICODE))
+    Ok(is_switched_by_process(vt)? || !matches!(keyboard, K_XLATE | K_UNICODE))
+}
+
+/// Whether the kernel asks a process before it switches away.
+pub fn is_switched_by_process(vt: BorrowedFd<'_>) -> io::Result<bool> {
+    const VT_AUTO: u8 = 0;
+    // SAFETY: this request writes one `struct vt_mode`, which has eight bytes.
+    let [switching, ..] = unsafe { ioctl(vt, Getter::<VT_GETMODE, [u8; 8]>::new()) }?;
+    Ok(switching != VT_AUTO)
 }
 
 pub fn unblank(vt: BorrowedFd<'_>) -> io::Result<()> {
@@ -119,6 +126,17 @@ pub fn active(vt: BorrowedFd<'_>) -> io::Result<u16> {
 pub fn activate(vt: BorrowedFd<'_>, number: u16) -> io::Result<()> {
     // SAFETY: this request takes a number and touches no memory.
     Ok(unsafe { ioctl(vt, IntegerSetter::<VT_ACTIVATE>::new_usize(number.into())) }?)
+}
+
+/// Forbids or allows every switch between consoles, as `physlock -l` and `-L` do.
+pub fn lock_switching(vt: BorrowedFd<'_>, is_locked: bool) -> io::Result<()> {
+    // SAFETY: neither request looks at its argument.
+    Ok(unsafe {
+        match is_locked {
+            true => ioctl(vt, IntegerSetter::<VT_LOCKSWITCH>::new_usize(1)),
+            false => ioctl(vt, IntegerSetter::<VT_UNLOCKSWITCH>::new_usize(1)),
+        }
+    }?)
 }
 
 pub fn deallocate(vt: BorrowedFd<'_>, number: u16) -> io::Result<()> {

@@ -4,7 +4,7 @@ use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 
 use ratatui::buffer::Buffer;
-use rustix::termios::{self, OptionalActions, QueueSelector, Termios};
+use rustix::termios::{self, QueueSelector, Termios};
 
 use super::cells::{Cells, Text};
 use super::font::Font;
@@ -66,10 +66,7 @@ impl Taken {
 
     /// Makes it raw, awake and in text mode, whoever has changed that.
     pub fn hold(&self) -> io::Result<()> {
-        // Ctrl-C and Ctrl-Z become plain bytes: no signal can leave the console like this.
-        let mut raw = self.mode.clone();
-        raw.make_raw();
-        termios::tcsetattr(self, OptionalActions::Now, &raw)?;
+        self.vt.tty.make_raw(&self.mode)?;
         if self.is_visible() {
             ioctl::set_text(self.as_fd(), true)?;
             // Only this ends a blanking that was forced. A caller that may not do it does without.
@@ -128,8 +125,6 @@ impl Drop for Taken {
             self.vt = fresh;
         }
         drop(self.restore());
-        // Keys pressed during the task must not reach the next prompt or the shell.
-        let _ = termios::tcflush(&self.vt, QueueSelector::IFlush);
-        let _ = termios::tcsetattr(&self.vt, OptionalActions::Now, &self.mode);
+        self.vt.tty.give_back(&self.mode);
     }
 }

@@ -25,6 +25,7 @@ const FACTS: Facts = Facts {
 
 pub fn all() -> Vec<(&'static str, Screen)> {
     let greeting = |trouble, note: Option<Note>| Screen::Greeting {
+        asking: note.is_none().then(|| "sudo apt upgrade".to_owned()),
         enrolled: vec![Kind::Mouse, Kind::Touchpad],
         trouble,
         is_secret: false,
@@ -46,6 +47,17 @@ pub fn all() -> Vec<(&'static str, Screen)> {
         ("single", field(Ok(target(Click::Single, false)), AWAY)),
         ("double", field(Ok(target(Click::Double, false)), AWAY)),
         ("hit", field(Ok(target(Click::Double, false)), CENTRE)),
+        (
+            "unclicked",
+            Screen::Field {
+                target: Ok(target(Click::Single, false)),
+                pointer: CENTRE,
+                part: Part::Login,
+                progress: PROGRESS,
+                facts: FACTS,
+                unclicked: Some(Kind::Touchpad),
+            },
+        ),
         ("slip", field(Err(Slip::NoSecondClick), AWAY)),
         (
             "pad",
@@ -65,12 +77,20 @@ pub fn all() -> Vec<(&'static str, Screen)> {
             },
         ),
         ("checking", Screen::Checking),
-        ("consent", Screen::Consent),
+        ("consent", Screen::Consent(Some("pkexec id".to_owned()))),
+        ("yours", Screen::WereTheyYours(3)),
+        ("stop", Screen::MayStop),
         ("said", Screen::Said(vec![full.to_owned()])),
         ("prompt", Screen::CodePrompt(vec![full.to_owned()], 19)),
         ("accepted", verdict(1, 1.0)),
         ("rejected", verdict(2, 2.0)),
-        ("welcome", Screen::Welcome(Purpose::Enroll { rounds: 8 })),
+        (
+            "welcome",
+            Screen::Welcome(Purpose::Enroll {
+                rounds: 8,
+                may_stop: true,
+            }),
+        ),
         ("sweeps", Screen::Sweeps(Kind::Touchpad, PROGRESS)),
         ("practice", Screen::Practice(Kind::Mouse)),
         ("rest", Screen::Rest(PROGRESS)),
@@ -113,6 +133,7 @@ pub fn field(target: Result<Target, Slip>, pointer: Point) -> Screen {
         part: Part::Login,
         progress: Progress { done: 10, of: 48 },
         facts: FACTS,
+        unclicked: None,
     }
 }
 

@@ -25,6 +25,10 @@ pub enum Error {
     Foreign,
     #[error("it would leave no device here; enroll them again, or remove the user")]
     LastDevice,
+    #[error(
+        "it is a short enrollment that rests on a trial period, and this machine enforces the task; enroll with `--rounds 8`, or import it while every door here is on trial (`setup --all --audit --weaken`)"
+    )]
+    RestsOnTrial,
     #[error(transparent)]
     Store(#[from] Fault),
     #[error(transparent)]

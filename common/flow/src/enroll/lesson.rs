@@ -30,7 +30,7 @@ pub fn teach<'c>(
     date: u64,
 ) -> Result<&'c Summary, Error> {
     let (mut hand, cache) = stage.with_any_pointer(|stage| {
-        let taken = Greeting::default().take_hand(stage, caches)?;
+        let taken = Greeting::show_plain(stage, caches)?;
         stage.pause(&Screen::Lesson).map(|()| taken)
     })?;
     let (movements, key) = resumable(stage, &mut hand, |stage, hand| match &cache.template {
@@ -47,7 +47,7 @@ pub fn teach<'c>(
     };
     let records = user.lock()?;
     keeping::note(&*records, Happening::Taught, date)?;
-    keeping::learn(&*records, &lesson, voucher, date, &mut stage.rng())?;
+    keeping::learn(&*records, &[lesson], voucher, date, &mut stage.rng())?;
     // The lesson stands whether or not this does.
     drop(keeping::end_wait(&*records));
     Ok(&cache.summary)

@@ -16,6 +16,8 @@ pub const ROUNDS: usize = 8;
 
 pub struct Plan<'a> {
     pub rounds: usize,
+    /// Whether it offers to stop early. Only where no door enforces the task.
+    pub may_stop: bool,
     /// What any other device has is added too, or this one would be a way around it.
     pub additions: Additions,
     /// Whether a device's template is replaced without asking.
@@ -51,6 +53,7 @@ impl<'a> Plan<'a> {
         }
         Ok(Self {
             rounds: ROUNDS,
+            may_stop: false,
             additions: Additions::default(),
             is_confirmed: false,
             founded: None,
@@ -69,9 +72,10 @@ impl<'a> Plan<'a> {
 
     /// For the same user, once this one has been saved.
     pub(super) fn next(&self) -> Result<Self, Error> {
-        let (rounds, founded) = (self.rounds, self.founded);
+        let (rounds, may_stop, founded) = (self.rounds, self.may_stop, self.founded);
         Self::new(self.store, self.account).map(|next| Self {
             rounds,
+            may_stop,
             founded,
             ..next
         })

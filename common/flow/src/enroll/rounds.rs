@@ -27,12 +27,24 @@ impl<'a> Rounds<'a> {
         of: usize,
         path: Option<&'a Path>,
     ) -> Result<Self, Stop> {
+        let mut rounds = Self::new(path);
+        rounds.go_on(stage, hand, of).map(|()| rounds)
+    }
+
+    pub(super) fn new(path: Option<&'a Path>) -> Self {
         let made = Vec::new();
-        let mut rounds = Self { path, made };
-        for done in 0..of {
-            rounds.add(stage, hand, &Screen::Rest(Progress { done, of }), of)?;
-        }
-        Ok(rounds)
+        Self { path, made }
+    }
+
+    /// Records rounds until there are so many.
+    pub(super) fn go_on(
+        &mut self,
+        stage: &mut Stage<'_>,
+        hand: &mut Hand,
+        of: usize,
+    ) -> Result<(), Stop> {
+        let mut left = self.made.len()..of;
+        left.try_for_each(|done| self.add(stage, hand, &Screen::Rest(Progress { done, of }), of))
     }
 
     pub fn movements(&self) -> Vec<Vec<Movement>> {

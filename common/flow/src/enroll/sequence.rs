@@ -8,7 +8,9 @@ use super::error::Error;
 use super::plan::Plan;
 use super::rounds::{Rounds, resumable};
 use super::warm_up::{pick, warm_up};
+use crate::records::additions::Additions;
 use crate::records::enrollment::{Cache, Enrollment, Sealable, Summary};
+use crate::records::learning::Learning;
 use crate::records::lineage::Lineage;
 use crate::records::sealed::{Content, PathKey, Sealed};
 use crate::records::slot::Slot;
@@ -23,6 +25,8 @@ use crate::task::{path, typing};
 /// Rounds that may be added for a loose template.
 const MOST_EXTRA: usize = 6;
 const TRIALS: usize = 3;
+/// The rounds after which a trial period can learn the rest.
+pub const SHORT: usize = 2;
 
 pub struct Enrolled {
     /// At least one.
@@ -115,8 +119,10 @@ fn record(
     settings: &Settings,
     date: u64,
 ) -> Result<(Enrollment, Cache), Error> {
-    let rounds = plan.rounds;
-    let welcome = Screen::Welcome(kind.map_or(Purpose::Enroll { rounds }, Purpose::Add));
+    // A refused try teaches nothing of a secret path, a phrase or gaze.
+    let none = Additions::default();
+    let (rounds, may_stop) = (plan.rounds, plan.may_stop && plan.additions == none);
+    let welcome = Screen::Welcome(kind.map_or(Purpose::Enroll { rounds, may_stop }, Purpose::Add));
     let kinds = kind.map_or(Kind::ALL.to_vec(), |kind| vec![kind]);
     stage.pick_afresh(0.0);
     let (mut hand, slot, additions) = stage.with_any_pointer(|stage| {
@@ -135,7 +141,36 @@ fn record(
     let choose = || resumable(stage, hand, path::choose);
     let path = additions.secret.then(choose).transpose()?;
     let key = path.as_ref().map(|p| PathKey::new(p, &mut stage.rng()));
-    let mut rounds = Rounds::record(stage, hand, rounds, path.as_ref())?;
+    let (name, speed) = (hand.device.name.clone(), hand.speed);
+    let enrollment = |journal, learning| Enrollment {
+        device: slot.kind,
+        index: slot.index,
+        name: Some(name.clone()),
+        speed,
+        enrolled: date,
+        lineage: Lineage {
+            founded: plan.founded,
+            ..Lineage::default()
+        },
+        learning,
+        journal,
+    };
+    let mut rounds = Rounds::new(path.as_ref());
+    if may_stop && additions == none {
+        rounds.go_on(stage, hand, SHORT)?;
+        let journal = Sealable::Open(rounds.journal().into());
+        let short = enrollment(journal, Some(Learning::default()));
+        let ask = |stage: &mut Stage<'_>, _: &mut Hand| {
+            stage.ask_with_care(&Screen::MayStop, &[Key::Enter, Key::YES, Key::NO])
+        };
+        // Movements that are too uneven make no template, and then the rounds just go on.
+        if let Ok(cache) = short.train()
+            && resumable(stage, hand, ask)? != Key::NO
+        {
+            return Ok((short, cache));
+        }
+    }
+    rounds.go_on(stage, hand, plan.rounds)?;
     for _ in 0..MOST_EXTRA {
         if rounds.journal().quality().is_enough() {
             break;
@@ -154,18 +189,7 @@ fn record(
                 Sealable::Sealed(Sealed::new(&content, key, &mut stage.rng()))
             }
         };
-        let enrollment = Enrollment {
-            device: slot.kind,
-            index: slot.index,
-            name: Some(hand.device.name.clone()),
-            speed: hand.speed,
-            enrolled: date,
-            lineage: Lineage {
-                founded: plan.founded,
-                ..Lineage::default()
-            },
-            journal,
-        };
+        let enrollment = enrollment(journal, None);
         let cache = enrollment.train()?;
         let ended = resumable(stage, hand, |stage, hand| {
             stage.pause(&Screen::Trial)?;

@@ -1,9 +1,7 @@
 //! What waits until the whole stack has succeeded: reporting, learning and a first enrollment.
 
-use mousedyn_model::journal::Voucher;
-
-use super::outcome::{Matched, Outcome};
-use super::request::{Asker, Duty, Login, MustEnroll};
+use super::outcome::Outcome;
+use super::request::{Asker, Door, Duty, Login, MustEnroll};
 use crate::enroll::{Error, Plan, enroll};
 use crate::host::{Level, Message, Place};
 use crate::keeping;
@@ -16,13 +14,16 @@ use crate::task::stage::Stop;
 impl Login<'_> {
     /// It takes the outcome, so that one authentication is used once.
     pub fn finish(&self, outcome: Outcome) -> Result<(), MustEnroll> {
-        match outcome {
-            Outcome::NotEnrolled(duty) => return self.first_enrollment(duty),
-            Outcome::Matched(matched) => self.report(self.welcome(Some(&matched))),
-            Outcome::Recovered { .. } => self.report(self.welcome(None)),
+        match &outcome {
+            Outcome::NotEnrolled(duty) => return self.first_enrollment(*duty),
+            Outcome::Granted(_) | Outcome::Exempt => return Ok(()),
+            Outcome::Matched(_) | Outcome::Recovered { .. } => self.report(self.welcome(&outcome)),
+            Outcome::Mismatched(_, Some(lesson)) => self.learn_miss(lesson),
             // Another module let them in, which says nothing of who they are.
+            _ if !self.is_audit => return Ok(()),
             _ => {}
         }
+        self.leave_greeter(self.is_audit);
         Ok(())
     }
 
@@ -35,24 +36,29 @@ impl Login<'_> {
         self.first_enrollment(Duty::Required)
     }
 
-    /// Without a match, a recovery code let them in.
-    fn welcome(&self, matched: Option<&Matched>) -> Result<(), Error> {
+    /// After a match or a code.
+    fn welcome(&self, outcome: &Outcome) -> Result<(), Error> {
         let Found::Enrolled(user) = self.store.find(self.account)? else {
             return Ok(());
         };
-        self.unless_failed(|| self.tell_notices(&*user, matched.is_none()));
-        if self.asker != Asker::Root {
-            return Ok(());
+        // Commands come too often for anyone to go on reading, and their output is for scripts too.
+        if self.door != Door::Command {
+            self.log_if_error(|| self.tell_notices(&*user, outcome));
         }
-        let Some(matched) = matched else {
-            return self.menu(&*user, true);
+        if let Outcome::Matched(matched) = outcome {
+            self.learn_match(&*user, matched);
+        }
+        let matched = match outcome {
+            _ if self.asker != Asker::Root => return Ok(()),
+            Outcome::Matched(matched) => matched,
+            // A lesson is what the menu is usually wanted for.
+            Outcome::Recovered {
+                has_taught: true,
+                spent,
+                ..
+            } if !spent.are_few_left() => return Ok(()),
+            _ => return self.menu(&*user, true),
         };
-        if self.settings.learn
-            && let Err(fault) = self.learn(&*user, matched)
-        {
-            let line = format!("nothing learned: {fault}");
-            self.host.log(Level::Error, &line);
-        }
         let codes = user.lock()?.codes()?;
         if !codes.were_issued() {
             self.new_codes(&*user, true)
@@ -66,17 +72,7 @@ impl Login<'_> {
         }
     }
 
-    fn learn(&self, user: &dyn User, matched: &Matched) -> Result<(), Fault> {
-        let (records, date) = (user.lock()?, self.host.date());
-        // Under a seal no pointer is remembered, so it would be reported at every login.
-        if matched.is_new_pointer && matched.lesson.key.is_none() {
-            keeping::note(&*records, Happening::NewPointer, date)?;
-        }
-        let rng = &mut self.host.rng();
-        keeping::learn(&*records, &matched.lesson, Voucher::Match, date, rng)
-    }
-
-    fn tell_notices(&self, user: &dyn User, has_used_code: bool) -> Result<(), Fault> {
+    fn tell_notices(&self, user: &dyn User, outcome: &Outcome) -> Result<(), Fault> {
         let now = self.host.date();
         let records = user.lock()?;
         let before = keeping::or_default(records.history())?;
@@ -94,9 +90,12 @@ impl Login<'_> {
             kept = kept.and_then(|()| records.set_tries(&tries));
         }
         drop(records);
-        notices.retain(|notice| {
-            let is_own = has_used_code && (notice.told, notice.count) == (0, 1);
-            !(is_own && notice.what == Happening::CodeUsed)
+        // What this very login has done is no news.
+        notices.retain(|notice| match (notice.what, outcome) {
+            _ if (notice.told, notice.count) != (0, 1) => true,
+            (Happening::CodeUsed, Outcome::Recovered { .. }) => false,
+            (Happening::Taught, Outcome::Recovered { has_taught, .. }) => !has_taught,
+            _ => true,
         });
         for notice in &notices {
             let ago = now.saturating_sub(notice.date);
@@ -108,24 +107,32 @@ impl Login<'_> {
     fn first_enrollment(&self, duty: Duty) -> Result<(), MustEnroll> {
         let is_required = duty == Duty::Required;
         // An offer at each sudo in a window would come with a challenge each time.
-        let is_fitting = || self.host.place().is_ok_and(|place| place != Place::Window);
-        if duty == Duty::Nothing || (!is_required && !is_fitting()) {
+        let is_fitting = || match self.host.place() {
+            Ok(Place::Console) => true,
+            Ok(Place::Window | Place::Spare) => self.door != Door::Command,
+            Err(_) => false,
+        };
+        let was_just_offered =
+            || self.door == Door::RestartingGreeter && self.take_ticket(true).is_some();
+        if duty == Duty::Nothing || (!is_required && (!is_fitting() || was_just_offered())) {
             return Ok(());
         }
         let enrolled = self.offer(is_required);
-        let is_refused = is_required && enrolled.is_err();
+        let (is_refused, is_enrolled) = (is_required && enrolled.is_err(), enrolled.is_ok());
         self.report(enrolled);
         if is_refused {
             self.host.log(Level::Notice, "must enroll, and did not");
             self.host.tell(&Message::MustEnroll(self.settings_fault));
             return Err(MustEnroll);
         }
+        // A whole enrollment ends with a match, and only a trial period takes a short one.
+        self.leave_greeter(self.is_audit || !is_enrolled);
         Ok(())
     }
 
     fn offer(&self, is_required: bool) -> Result<(), Error> {
         let mut plan = Plan::new(self.store, self.account)?;
-        plan.founded = Some(self.host.date());
+        (plan.founded, plan.may_stop) = (Some(self.host.date()), self.is_open_trial());
         // Someone may have enrolled since the password, and a password replaces nothing.
         if !plan.is_first() {
             return Err(Error::Taken);

@@ -1,34 +1,67 @@
 //! From the user's name to one outcome.
 
-use super::outcome::{End, Matched, Obstacle, Outcome};
+use zeroize::Zeroizing;
+
+use super::outcome::{End, Misses, Obstacle, Outcome};
 use super::request::{Asker, Duty, Login};
+use super::tries::change_tries;
 use crate::host::{Level, Message};
 use crate::keeping;
 use crate::records::codes::Spent;
 use crate::records::history::Happening;
+use crate::screen::Trouble;
 use crate::store::{Fault, Found, User};
+use crate::task::stage::Stop;
+
+/// The times that a recovery code can be typed for one password.
+const TYPINGS: usize = 3;
+
+pub(super) enum NoCode {
+    NotGiven,
+    Wrong,
+}
 
 impl Login<'_> {
     /// Logs the outcome, and tells the person what they need to know of it.
     pub fn authenticate(&self) -> Outcome {
-        let outcome = match self.store.find(self.account) {
-            Err(fault) => Outcome::BadStore(fault),
-            Ok(Found::Nobody) => self.not_enrolled(),
-            Ok(Found::Namesake(user, misfit)) => {
-                self.conclude(&*user, Err(End::Final(Outcome::Namesake(misfit))))
+        let mut misses = Misses::default();
+        let (user, ended) = match self.store.find(self.account) {
+            Err(fault) => return self.announce_outcome(Outcome::BadStore(fault)),
+            Ok(Found::Nobody) => return self.announce_outcome(self.not_enrolled()),
+            Ok(Found::Namesake(user, misfit)) => (user, End::Final(Outcome::Namesake(misfit))),
+            Ok(Found::Renamed(user, misfit)) => (user, End::Blocked(Obstacle::Renamed(misfit))),
+            Ok(Found::Enrolled(user)) => {
+                let ended = self.tasks(&*user, &mut misses);
+                (user, ended.map_or_else(|end| end, End::Final))
             }
-            Ok(Found::Renamed(user, misfit)) => {
-                self.conclude(&*user, Err(End::Blocked(Obstacle::Renamed(misfit))))
-            }
-            Ok(Found::Enrolled(user)) => self.conclude(&*user, self.tasks(&*user)),
         };
+        let outcome = match ended {
+            End::Final(outcome) => outcome,
+            End::Blocked(why) if self.is_audit => Outcome::NoCode(why),
+            End::Blocked(why) => self.recover(&*user, why, &misses),
+        };
+        self.tally(&*user, &outcome);
+        match &outcome {
+            Outcome::Matched(_) | Outcome::Recovered { .. } => {
+                self.log_if_error(|| forgive(&*user, &misses));
+                self.grant();
+            }
+            Outcome::WrongCode(_) => self.end_grants(),
+            Outcome::Stopped(Stop::Interrupted) => self.host.interrupt(),
+            _ => {}
+        }
+        self.announce_outcome(outcome)
+    }
+
+    fn announce_outcome(&self, outcome: Outcome) -> Outcome {
         let mode = if self.is_audit { " (audit only)" } else { "" };
         self.host.log(outcome.level(), &format!("{outcome}{mode}"));
-        // The usual word on a miss is about recovery codes.
-        let is_moot = self.asker == Asker::Rehearsal && matches!(outcome, Outcome::Mismatched(_));
-        if let Some(message) = outcome.message(self.is_audit).filter(|_| !is_moot) {
-            self.host.tell(&message);
-        }
+        let message = match outcome {
+            // The usual word on a miss is about recovery codes.
+            Outcome::Mismatched(..) if self.asker == Asker::Rehearsal => None,
+            _ => outcome.message(self.is_audit),
+        };
+        message.iter().for_each(|message| self.host.tell(message));
         outcome
     }
 
@@ -43,57 +76,86 @@ impl Login<'_> {
         }
     }
 
-    fn conclude(&self, user: &dyn User, ended: Result<Matched, End>) -> Outcome {
-        let outcome = match ended {
-            Ok(matched) => Outcome::Matched(matched),
-            Err(End::Final(outcome)) => outcome,
-            Err(End::Blocked(why)) if self.is_audit => Outcome::NoCode(why),
-            Err(End::Blocked(why)) => self.recover(user, why),
-        };
-        self.tally(user, &outcome);
-        outcome
-    }
-
-    fn tasks(&self, user: &dyn User) -> Result<Matched, End> {
+    fn tasks(&self, user: &dyn User, misses: &mut Misses) -> Result<Outcome, End> {
+        let is_exempt = self.settings.exempt_remote && self.asker != Asker::Rehearsal;
+        if is_exempt && self.host.is_remote_session() {
+            return Ok(Outcome::Exempt);
+        }
         let writable = user.lock().and_then(|records| records.check_writable());
         writable.map_err(|fault| End::Final(Outcome::refusal(fault)))?;
         let place = self.host.place();
-        let place = place.map_err(|place| End::Blocked(Obstacle::NotLocal(place)))?;
+        place.map_err(|place| End::Blocked(Obstacle::NotLocal(place)))?;
         if let Some(fault) = self.settings_fault {
             return Err(End::Blocked(Obstacle::File(fault.clone())));
         }
+        if let Some(granted) = self.granted()? {
+            return Ok(Outcome::Granted(granted));
+        }
         let caches = keeping::usable(&*user.lock()?)?;
-        self.tries(user, &caches, place)
+        self.tries(user, &caches, misses).map(Outcome::Matched)
     }
 
-    fn recover(&self, user: &dyn User, why: Obstacle) -> Outcome {
+    fn recover(&self, user: &dyn User, why: Obstacle, misses: &Misses) -> Outcome {
+        if matches!(why, Obstacle::Seat(Stop::Missing(Trouble::Still(_)))) {
+            self.host.give_up_place();
+        }
         if !matches!(why, Obstacle::Escaped) {
             self.host.tell(&Message::NoTask(&why));
         }
-        let is_asked = self.asker != Asker::Rehearsal;
-        let Some(typed) = is_asked.then(|| self.host.ask_for_code()).flatten() else {
+        if self.asker == Asker::Rehearsal {
             return Outcome::NoCode(why);
-        };
-        match self.spend(user, &typed) {
-            Ok(Some(spent)) => {
-                self.unless_failed(|| keeping::end_wait(&*user.lock()?));
-                Outcome::Recovered { spent, why }
+        }
+        match self.take_code(user) {
+            Ok(Ok(spent)) => {
+                self.log_if_error(|| keeping::end_wait(&*user.lock()?));
+                let has_taught = self.learn_by_code(user, misses);
+                Outcome::Recovered {
+                    spent,
+                    why,
+                    has_taught,
+                }
             }
-            Ok(None) => Outcome::WrongCode(why),
+            Ok(Err(NoCode::Wrong)) => Outcome::WrongCode(why),
+            Ok(Err(NoCode::NotGiven)) => Outcome::NoCode(why),
             Err(fault) => Outcome::refusal(fault),
         }
     }
 
+    /// Asks again after a wrong code. Some programs answer every prompt with the password, so the
+    /// same answer twice is the end.
+    pub(super) fn take_code(&self, user: &dyn User) -> Result<Result<Spent, NoCode>, Fault> {
+        let mut wrong = None::<Zeroizing<String>>;
+        for _ in 0..TYPINGS {
+            let typed = self.host.ask_for_code();
+            let Some(typed) = typed.filter(|typed| wrong.as_ref() != Some(typed)) else {
+                break;
+            };
+            if let Some(spent) = self.spend(user, &typed)? {
+                return Ok(Ok(spent));
+            }
+            self.host.tell(&Message::WrongCode);
+            wrong = Some(typed);
+        }
+        Ok(Err(wrong.map_or(NoCode::NotGiven, |_| NoCode::Wrong)))
+    }
+
     /// `None` for a code that is wrong or used.
-    pub(super) fn spend(&self, user: &dyn User, typed: &str) -> Result<Option<Spent>, Fault> {
+    fn spend(&self, user: &dyn User, typed: &str) -> Result<Option<Spent>, Fault> {
         let records = user.lock()?;
         let mut codes = records.codes()?;
         let spent = codes.spend(typed);
         if spent.is_some() {
             records.set_codes(&codes)?;
             let date = self.host.date();
-            self.unless_failed(|| keeping::note(&*records, Happening::CodeUsed, date));
+            self.log_if_error(|| keeping::note(&*records, Happening::CodeUsed, date));
         }
         Ok(spent)
+    }
+}
+
+fn forgive(user: &dyn User, misses: &Misses) -> Result<(), Fault> {
+    match misses.count {
+        0 => Ok(()),
+        count => change_tries(user, |tries| tries.forgive(count)),
     }
 }

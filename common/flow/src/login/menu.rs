@@ -3,6 +3,7 @@
 
 use mousedyn_model::journal::Voucher;
 
+use super::authenticate::NoCode;
 use super::request::Login;
 use crate::enroll::{Enrolled, Error, Plan, codes, enroll, teach};
 use crate::host::{Level, Message};
@@ -36,7 +37,7 @@ impl Login<'_> {
             }
             // No code is spent on a change that could not be saved.
             let mut plan = Plan::new(self.store, self.account)?;
-            has_given_code = has_given_code || self.take_code(user)?;
+            has_given_code = has_given_code || self.pay_with_code(user)?;
             if !has_given_code {
                 return Ok(());
             }
@@ -105,21 +106,19 @@ impl Login<'_> {
         issued
     }
 
-    fn take_code(&self, user: &dyn User) -> Result<bool, Error> {
+    fn pay_with_code(&self, user: &dyn User) -> Result<bool, Error> {
         self.host.tell(&Message::ChangeNeedsCode);
-        let Some(typed) = self.host.ask_for_code() else {
-            return Ok(false);
-        };
-        let is_valid = self.spend(user, &typed)?.is_some();
-        if is_valid {
-            self.host
-                .log(Level::Notice, "recovery code accepted at the menu");
-        } else {
-            self.host
-                .log(Level::Notice, "wrong recovery code at the menu");
-            self.host.tell(&Message::WrongCode);
+        let taken = self.take_code(user)?;
+        match taken {
+            Ok(_) => self
+                .host
+                .log(Level::Notice, "recovery code accepted at the menu"),
+            Err(NoCode::NotGiven) => {}
+            Err(NoCode::Wrong) => self
+                .host
+                .log(Level::Notice, "wrong recovery code at the menu"),
         }
-        Ok(is_valid)
+        Ok(taken.is_ok())
     }
 }
 

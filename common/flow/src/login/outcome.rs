@@ -8,6 +8,7 @@ use super::request::Duty;
 use crate::host::{Level, Message};
 use crate::keeping::Lesson;
 use crate::records::codes::Spent;
+use crate::records::grants::Granted;
 use crate::seat;
 use crate::store::{Cause, Fault, Misfit};
 use crate::task::stage::Stop;
@@ -17,7 +18,16 @@ pub enum Outcome {
     #[error("matched with the {} after {} movements", .0.device, .0.movements)]
     Matched(Matched),
     #[error("{why}; recovery code accepted, {} left", .spent.left())]
-    Recovered { spent: Spent, why: Obstacle },
+    Recovered {
+        spent: Spent,
+        why: Obstacle,
+        /// Whether the tries that were refused before it have been learned.
+        has_taught: bool,
+    },
+    #[error("an earlier match or code still holds")]
+    Granted(Granted),
+    #[error("the session is remote, and the settings exempt it")]
+    Exempt,
     #[error("not enrolled")]
     NotEnrolled(Duty),
     #[error("refused: {0}")]
@@ -26,8 +36,9 @@ pub enum Outcome {
     Namesake(Misfit),
     #[error("refused: {0}")]
     Unwritable(Fault),
+    /// In a trial period, with the try if it can be learned.
     #[error("refused: did not match: {0}")]
-    Mismatched(Reason),
+    Mismatched(Reason, Option<Box<Lesson>>),
     #[error("refused: {0}")]
     Stopped(Stop),
     #[error("refused: {0}; wrong recovery code")]
@@ -52,7 +63,7 @@ pub struct Matched {
 pub enum Obstacle {
     #[error("the task was cancelled")]
     Escaped,
-    #[error("not on the local console: {0}")]
+    #[error("no screen of this machine can show it: {0}")]
     NotLocal(String),
     #[error(transparent)]
     Renamed(Misfit),
@@ -62,6 +73,14 @@ pub enum Obstacle {
     Seat(Stop),
     #[error("after {}, the next can start in {}", count(*.failures, "failed try", "failed tries"), duration(*.seconds))]
     Wait { failures: u32, seconds: u64 },
+}
+
+/// The tries of one password that were refused.
+#[derive(Default)]
+pub(super) struct Misses {
+    pub count: u32,
+    /// Those that can be learned, if they turn out to have been the owner's.
+    pub lessons: Vec<Lesson>,
 }
 
 /// Why the tries gave no match.
@@ -79,9 +98,18 @@ impl Outcome {
         }
     }
 
+    pub fn is_admitted(&self) -> bool {
+        matches!(
+            self,
+            Self::Matched(_) | Self::Recovered { .. } | Self::Granted(_)
+        )
+    }
+
     pub(super) fn level(&self) -> Level {
         match self {
-            Self::Matched(_) | Self::NotEnrolled(_) => Level::Info,
+            Self::Matched(_) | Self::Granted(_) | Self::Exempt | Self::NotEnrolled(_) => {
+                Level::Info
+            }
             Self::BadStore(_) | Self::Namesake(_) | Self::Unwritable(_) => Level::Error,
             _ => Level::Notice,
         }
@@ -90,14 +118,19 @@ impl Outcome {
     /// In a trial period nobody is turned away, so only a miss is worth a word.
     pub(super) fn message(&self, is_trial: bool) -> Option<Message<'_>> {
         Some(match self {
-            Self::Mismatched(_) => Message::Missed { is_trial },
+            Self::Mismatched(_, Some(_)) => return None,
+            Self::Mismatched(_, None) => Message::Missed { is_trial },
             _ if is_trial => return None,
-            Self::Matched(_) | Self::NotEnrolled(_) | Self::NoCode(_) => return None,
+            Self::Matched(_) | Self::Granted(_) | Self::Exempt => return None,
+            Self::NotEnrolled(_) | Self::NoCode(_) | Self::Stopped(Stop::Interrupted) => {
+                return None;
+            }
             Self::Recovered { spent, .. } => Message::CodeAccepted { left: spent.left() },
             Self::BadStore(fault) | Self::Unwritable(fault) => Message::Fault(fault),
             Self::Namesake(misfit) => Message::Misfit(misfit),
             Self::Stopped(stop) => Message::Stopped(stop),
-            Self::WrongCode(_) => Message::WrongCode,
+            // Each wrong code has been named as it came.
+            Self::WrongCode(_) => return None,
         })
     }
 }
@@ -106,17 +139,15 @@ impl From<Stop> for End {
     fn from(stop: Stop) -> Self {
         match stop {
             Stop::Escaped => Self::Blocked(Obstacle::Escaped),
-            Stop::Missing(_)
-            | Stop::Unplugged
-            | Stop::Seat(
-                seat::Error::TooSmall { .. }
-                | seat::Error::Unproven(_)
-                | seat::Error::System { .. },
-            ) => Self::Blocked(Obstacle::Seat(stop)),
             Stop::Interrupted
             | Stop::TimedOut
             | Stop::OtherPointer
-            | Stop::Seat(seat::Error::SwitchedAway) => Self::Final(Outcome::Stopped(stop)),
+            | Stop::Seat(seat::Error::SwitchedAway | seat::Error::Hidden) => {
+                Self::Final(Outcome::Stopped(stop))
+            }
+            Stop::Missing(_) | Stop::Unplugged | Stop::Seat(_) => {
+                Self::Blocked(Obstacle::Seat(stop))
+            }
         }
     }
 }

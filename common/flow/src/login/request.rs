@@ -15,6 +15,20 @@ pub struct Login<'a> {
     /// A trial period: the task runs, but counts no try and takes no code.
     pub is_audit: bool,
     pub asker: Asker,
+    /// PAM's name for the door.
+    pub service: &'a str,
+    pub door: Door,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Door {
+    /// A login, a greeter or a locker, which takes the task every time.
+    Screen,
+    /// A greeter that may start afresh when its console returns. All that it shows, it shows in
+    /// one visit, and that leaves a ticket for the next password.
+    RestartingGreeter,
+    /// su, sudo or polkit, for which a match holds.
+    Command,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +36,7 @@ pub enum Asker {
     /// It is believed that the password was right, and that the whole stack has succeeded.
     Root,
     /// One of the user's own programs, such as a screen locker. Any other of theirs could ask just
-    /// as well, so nothing is learned, enrolled or changed for it.
+    /// as well, so it gets no menu and no enrollment.
     Locker,
     /// The user, to see whether they would match. It is one counted try, with no code.
     Rehearsal,
@@ -60,12 +74,12 @@ impl Login<'_> {
         &self,
         act: impl FnOnce(&mut Stage<'_>) -> Result<T, E>,
     ) -> Result<T, E> {
-        let mut seat = self.host.seat().map_err(Stop::Seat)?;
+        let mut seat = self.host.seat().map_err(Stop::from)?;
         act(&mut Stage::new(&mut *seat, self.host.rng()))
     }
 
     /// For writes that a full disk may refuse, and that no decision waits for.
-    pub(super) fn unless_failed(&self, write: impl FnOnce() -> Result<(), Fault>) {
+    pub(super) fn log_if_error(&self, write: impl FnOnce() -> Result<(), Fault>) {
         if let Err(fault) = write() {
             self.host.log(Level::Error, &fault.to_string());
         }

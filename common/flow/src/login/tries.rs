@@ -1,34 +1,31 @@
 //! The tries that one password brings, on one unbroken screen, and the count of each.
 
 use mousedyn_model::replay::Fingerprint;
-use mousedyn_model::verifier::Verdict;
+use mousedyn_model::verifier::{FEWEST, Reason, Verdict};
 
-use super::outcome::{End, Matched, Obstacle, Outcome};
+use super::outcome::{End, Matched, Misses, Obstacle, Outcome};
 use super::request::{Asker, Login};
 use crate::host::{Message, Place};
 use crate::keeping::{self, Lesson};
 use crate::records::enrollment::Cache;
 use crate::records::fit::{Fit, best_fit};
 use crate::records::tries::{Tries, Try};
-use crate::screen::{Escape, Note, Screen};
+use crate::screen::{Escape, Note};
 use crate::store::{Fault, User};
 use crate::task::greeting::Greeting;
 use crate::task::stage::{SETTLE, Stage};
 use crate::task::verdict::Go;
-
-/// Seconds that a spare console waits for its first key or click.
-const CONSENT: f64 = 30.0;
 
 impl Login<'_> {
     pub(super) fn tries(
         &self,
         user: &dyn User,
         caches: &[Cache],
-        place: Place,
+        misses: &mut Misses,
     ) -> Result<Matched, End> {
         let mut tries = self.check_wait(user)?;
         // No password comes before it, so it would be a free place to practise for other doors.
-        if self.is_audit && self.asker != Asker::Root {
+        if self.is_audit && self.asker != Asker::Root && self.host.is_enforcing() {
             let history = keeping::or_default(user.lock()?.history())?;
             if let (failures, seconds @ 1..) = history.trial_wait(self.host.date()) {
                 return Err(End::Blocked(Obstacle::Wait { failures, seconds }));
@@ -41,23 +38,24 @@ impl Login<'_> {
             Asker::Root | Asker::Locker => (self.settings.max_tries.get(), Escape::Code),
         };
         let mut greeting = Greeting {
+            asking: self.host.asking(),
             has_menu: self.asker == Asker::Root && !self.is_audit,
             ..Greeting::default()
         };
         let ended = self.on_stage(|stage| {
             self.debug(&format!("pointers: {:?}", stage.seat.devices()));
             stage.escape = escape;
-            if place == Place::Spare {
-                stage.allow(CONSENT);
-                stage.settle(&Screen::Consent)?;
-                stage.pause(&Screen::Consent)?;
-                stage.pick_afresh(0.0);
+            // The screen may have switched in the middle of a click that was meant for the desktop.
+            if self.host.place() == Ok(Place::Spare) {
+                stage.pick_afresh(SETTLE);
             }
             loop {
                 stage.tries_left = (tries.counted() > 0).then(|| left.min(tries.left()));
-                let one = |stage: &mut Stage<'_>| self.one_try(stage, user, caches, &mut greeting);
+                let one = |stage: &mut Stage<'_>| {
+                    self.one_try(stage, user, caches, &mut greeting, misses)
+                };
                 let missed = match stage.with_any_pointer(one) {
-                    Err(End::Final(missed @ Outcome::Mismatched(_))) => missed,
+                    Err(End::Final(missed @ Outcome::Mismatched(..))) => missed,
                     other => return other,
                 };
                 left -= 1;
@@ -81,31 +79,13 @@ impl Login<'_> {
         ended
     }
 
-    /// Keeps the pass rate. A trial period counts whatever enforcement would have turned away.
-    pub(super) fn tally(&self, user: &dyn User, outcome: &Outcome) {
-        let is_match = matches!(outcome, Outcome::Matched(_));
-        let is_verdict = is_match || matches!(outcome, Outcome::Mismatched(_));
-        // Any program of the user's could bring about the rest as often as it liked.
-        if !is_verdict && (!self.is_audit || self.asker != Asker::Root) {
-            return;
-        }
-        self.unless_failed(|| {
-            let records = user.lock()?;
-            let mut history = keeping::or_default(records.history())?;
-            match self.is_audit && is_verdict {
-                true => history.add_trial(self.host.date(), is_match),
-                false => history.add(self.host.date(), is_match),
-            }
-            records.set_history(&history)
-        });
-    }
-
     fn one_try(
         &self,
         stage: &mut Stage<'_>,
         user: &dyn User,
         caches: &[Cache],
         greeting: &mut Greeting,
+        misses: &mut Misses,
     ) -> Result<Matched, End> {
         let (mut hand, cache) = greeting.show(stage, caches, self.settings)?;
         let seen = user.lock()?.seen()?.all();
@@ -121,36 +101,43 @@ impl Login<'_> {
         let ended = go.make(stage, &mut hand, count);
         self.host.note_try(false);
         let ended = ended.inspect_err(|_| {
-            self.unless_failed(|| remember(user, &go.made, own_try.is_some()));
+            self.log_if_error(|| remember(user, &go.made, own_try.is_some()));
         })?;
         if let Some(score) = ended.score {
             let threshold = ended.threshold;
             self.debug(&format!("score {score:.2}, threshold {threshold:.2}"));
-        }
-        let proof = match ended.verdict {
-            Verdict::Matched(proof) => proof,
-            Verdict::Mismatched(reason) => {
-                self.unless_failed(|| remember(user, &go.made, true));
-                greeting.last = Some(hand);
-                return Err(End::Final(Outcome::Mismatched(reason)));
-            }
-        };
-        if let Some(own) = own_try {
-            self.unless_failed(|| change_tries(user, |tries| tries.pass(own)));
         }
         let lesson = Lesson {
             slot: cache.summary.slot(),
             enrolled: cache.summary.enrolled,
             name: hand.device.name.clone(),
             speed: hand.speed,
-            movements: ended
-                .movements
-                .iter()
-                .skip(ended.unsteady)
-                .cloned()
-                .collect(),
+            movements: ended.movements[ended.unsteady..].to_vec(),
             key: ended.key,
         };
+        let proof = match ended.verdict {
+            Verdict::Matched(proof) => proof,
+            Verdict::Mismatched(reason) => {
+                self.log_if_error(|| remember(user, &go.made, true));
+                self.end_grants();
+                // A secret path's refusal does not say whether the path was right.
+                let is_sound = reason == Reason::Unlike && !cache.summary.additions.secret;
+                let is_whole = lesson.movements.len() >= FEWEST;
+                misses
+                    .lessons
+                    .extend((is_sound && is_whole).then_some(lesson));
+                let lesson = misses
+                    .lessons
+                    .pop_if(|_| self.is_open_trial())
+                    .map(Box::new);
+                misses.count += u32::from(own_try.is_some());
+                greeting.last = Some(hand);
+                return Err(End::Final(Outcome::Mismatched(reason, lesson)));
+            }
+        };
+        if let Some(own) = own_try {
+            self.log_if_error(|| change_tries(user, |tries| tries.pass(own)));
+        }
         // A match that is not remembered could be played again, so it admits nobody.
         self.remember_match(user, &lesson, &go.made)?;
         Ok(Matched {
@@ -205,7 +192,10 @@ impl Login<'_> {
     }
 }
 
-fn change_tries<T>(user: &dyn User, change: impl FnOnce(&mut Tries) -> T) -> Result<T, Fault> {
+pub(super) fn change_tries<T>(
+    user: &dyn User,
+    change: impl FnOnce(&mut Tries) -> T,
+) -> Result<T, Fault> {
     let records = user.lock()?;
     let before = records.tries()?;
     let mut tries = before;

@@ -7,6 +7,8 @@ use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
 pub const ISSUED: usize = 8;
+/// With no more than these, it is time for new ones.
+pub const FEW: usize = 2;
 const LENGTH: usize = 16;
 /// Crockford's alphabet, which has no two letters that look alike.
 const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
@@ -112,6 +114,10 @@ impl Codes {
 }
 
 impl Spent {
+    pub fn are_few_left(&self) -> bool {
+        self.left <= FEW
+    }
+
     pub fn left(&self) -> usize {
         self.left
     }

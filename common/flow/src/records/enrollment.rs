@@ -1,11 +1,12 @@
 //! A person's enrollment on one device, and the cache that is trained from it.
 
 use mousedyn_model::device::{Kind, Speed};
-use mousedyn_model::journal::Journal;
+use mousedyn_model::journal::{Journal, Voucher};
 use mousedyn_model::template::{Template, TrainError};
 use serde::{Deserialize, Serialize};
 
 use super::additions::Additions;
+use super::learning::Learning;
 use super::lineage::Lineage;
 use super::sealed::{Sealed, embedded};
 use super::slot::Slot;
@@ -27,6 +28,8 @@ pub struct Enrollment {
     pub enrolled: u64,
     #[serde(default, skip_serializing_if = "Lineage::is_empty")]
     pub lineage: Lineage,
+    /// While this is there, the template is not fit to enforce.
+    pub learning: Option<Learning>,
     #[serde(rename = "movements", with = "Stored")]
     pub journal: Sealable<Journal>,
 }
@@ -48,6 +51,10 @@ pub struct Summary {
     pub grade: String,
     /// Unknown under a secret path's seal.
     pub learned: Option<usize>,
+    /// The lessons in the journal for which only the password vouches.
+    #[serde(default)]
+    pub password_lessons: usize,
+    pub learning: Option<Learning>,
     pub additions: Additions,
     /// The pointers of the sittings, the latest first. None under a secret path's seal.
     pub used: Vec<Used>,
@@ -105,10 +112,22 @@ impl Enrollment {
             enrolled: self.enrolled,
             grade: grade.to_owned(),
             learned,
+            password_lessons: self.password_lessons(),
+            learning: self.learning.clone(),
             additions,
             used: self.used(),
         };
         Ok(Cache { summary, template })
+    }
+
+    fn password_lessons(&self) -> usize {
+        let Sealable::Open(journal) = &self.journal else {
+            return 0;
+        };
+        let vouchers = journal.sittings().iter().map(|sitting| sitting.voucher);
+        vouchers
+            .filter(|voucher| *voucher == Voucher::Password)
+            .count()
     }
 
     fn used(&self) -> Vec<Used> {

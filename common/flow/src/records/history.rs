@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::passages::Passages;
 use super::tries::Tries;
 
 const DAY: u64 = 86_400;
 const DAYS_KEPT: usize = 90;
 const MOST_NOTICES: usize = 64;
-/// A notice is told at this many logins and for this many days, whichever is longer, because the
-/// first to hear it may be the stranger who caused it.
+/// A notice is told at this many logins, and after those twice a day for this many days, because
+/// the first to hear it may be the stranger who caused it.
 const TOLD_AT_LOGINS: u32 = 5;
 const TOLD_FOR_DAYS: u64 = 3;
 
@@ -23,6 +24,8 @@ pub struct History {
     /// The count that a trial period would have run up, had it been enforced.
     #[serde(default)]
     trial: Tries,
+    #[serde(default, rename = "door")]
+    pub passages: Passages,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,6 +44,9 @@ pub struct Notice {
     pub count: u32,
     /// The logins at which it has been told.
     pub told: u32,
+    /// Seconds since 1970, of the latest of those.
+    #[serde(default)]
+    pub last_told: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -96,28 +102,29 @@ impl History {
             let oldest = places.max_by_key(|place| like(&self.notices[*place]));
             self.notices.remove(oldest.unwrap_or(0));
         }
-        let told = 0;
         self.notices.push(Notice {
             what,
             date,
             count,
-            told,
+            told: 0,
+            last_told: 0,
         });
     }
 
-    /// What to tell at this login. Those of one kind that were told before come as one.
+    /// What to tell at this login. Those of one kind come as one.
     pub fn report(&mut self, now: u64) -> Vec<Notice> {
         let is_due = |notice: &&mut Notice| {
-            notice.told < TOLD_AT_LOGINS || now.abs_diff(notice.date) < TOLD_FOR_DAYS * DAY
+            let is_recent = now.abs_diff(notice.date) < TOLD_FOR_DAYS * DAY;
+            notice.told < TOLD_AT_LOGINS || (is_recent && now.abs_diff(notice.last_told) >= DAY / 2)
         };
         let mut report: Vec<Notice> = Vec::new();
         for notice in self.notices.iter_mut().rev().filter(is_due) {
-            let kind = |one: &Notice| (one.what, one.told == 0);
-            match report.iter_mut().find(|later| kind(later) == kind(notice)) {
+            match report.iter_mut().find(|later| later.what == notice.what) {
                 Some(later) => later.count = later.count.saturating_add(notice.count),
                 None => report.push(*notice),
             }
             notice.told = TOLD_AT_LOGINS.min(notice.told.saturating_add(1));
+            notice.last_told = now;
         }
         report
     }
@@ -143,14 +150,14 @@ mod tests {
     }
 
     #[test]
-    fn a_notice_is_told_at_five_logins_and_for_three_days() {
+    fn a_notice_is_told_at_five_logins_and_then_twice_a_day_for_three_days() {
         let times_told = |apart: u64| {
             let mut history = History::default();
             history.note(Happening::NewCodes, 1, 0);
             let logins = (1..200).filter(|login| !history.report(login * apart).is_empty());
             logins.count()
         };
-        assert_eq!([30 * DAY, 3600].map(times_told), [5, 71]);
+        assert_eq!([30 * DAY, 3600].map(times_told), [5, 10]);
     }
 
     #[test]

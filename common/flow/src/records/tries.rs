@@ -71,6 +71,11 @@ impl Tries {
         }
     }
 
+    /// Misses that the same password has made good are no sign of a stranger.
+    pub fn forgive(&mut self, misses: u32) {
+        self.unreported = self.unreported.saturating_sub(misses);
+    }
+
     /// The owner is still told of the failures at their next login.
     pub fn end_wait(&mut self) {
         self.counted = 0;

@@ -1,24 +1,25 @@
-//! The screen before the task, at which a pointer is picked and its template is found.
+//! The one screen before the task. A click on it picks the pointer, and agrees to what is asked.
 
 use mousedyn_model::device::{Kind, Speed};
 
 use super::hand::{Hand, SPEED_STEP};
+use super::moves::UNCLICKED;
 use super::stage::{IDLE, Stage, Stop};
 use super::sweeps;
 use crate::records::enrollment::{Cache, additions};
 use crate::records::fit::{Fit, best_fit};
 use crate::screen::{Note, Screen, Trouble};
-use crate::seat::{Device, Event, Key};
+use crate::seat::{Device, Event, Key, Report, Signal};
 use crate::settings::Settings;
 
-/// Seconds that a missing pointer is waited for.
+/// Seconds that a pointer is waited for if there has been none since the screen appeared.
 const PLUG_IN: f64 = 10.0;
-/// And one that is there. Many keyboards and touchpads bring a mouse that never moves.
-const MOVE: f64 = 30.0;
 const QUICK_SWEEPS: usize = 4;
 
 #[derive(Default)]
 pub struct Greeting {
+    /// The command that asks, where a match gives it more than the person has already.
+    pub(crate) asking: Option<String>,
     pub(crate) note: Option<Note>,
     pub(crate) has_menu: bool,
     pub(crate) wants_menu: bool,
@@ -38,15 +39,26 @@ impl Greeting {
         if additions(caches).gaze {
             stage.watch_eyes(&settings.gaze_device)?;
         }
-        self.take_hand(stage, caches)
+        self.take_hand(stage, caches, settings.timeout.get().into())
     }
 
-    pub(crate) fn take_hand<'c>(
-        &mut self,
+    /// For a lesson, which has a page of its own before its targets.
+    pub(crate) fn show_plain<'c>(
         stage: &mut Stage<'_>,
         caches: &'c [Cache],
     ) -> Result<(Hand, &'c Cache), Stop> {
-        stage.allow(IDLE);
+        let (mut hand, cache) = Self::default().take_hand(stage, caches, IDLE)?;
+        hand.is_poised = false;
+        Ok((hand, cache))
+    }
+
+    fn take_hand<'c>(
+        &mut self,
+        stage: &mut Stage<'_>,
+        caches: &'c [Cache],
+        patience: f64,
+    ) -> Result<(Hand, &'c Cache), Stop> {
+        stage.allow(patience);
         let (device, cache, fit) = self.wait(stage, caches)?;
         let last = self.last.as_ref().map(|last| (&last.device, last.speed));
         let last = last.filter(|(last, _)| (last.kind, &last.name) == (device.kind, &device.name));
@@ -58,6 +70,8 @@ impl Greeting {
         };
         let known = last.map(|(_, speed)| speed).or(known);
         let mut hand = Hand::take(stage, device, known.unwrap_or(enrolled), &kinds(caches));
+        // The pointer starts in the middle of the field, but a tablet's is wherever its pen is.
+        hand.is_poised = known.is_some() && hand.device.kind != Kind::Tablet;
         if known.is_none() {
             let swept = sweeps::measure(stage, &hand, QUICK_SWEEPS, Screen::NewPointer)?;
             // Many mice have the same resolution, and a few sweeps are no finer than one step.
@@ -72,33 +86,60 @@ impl Greeting {
         stage: &mut Stage<'_>,
         caches: &'c [Cache],
     ) -> Result<(Device, &'c Cache, Fit), Stop> {
-        let (has_menu, began) = (self.has_menu, stage.seat.now());
+        let mut give_up = Some(stage.seat.now() + PLUG_IN);
+        // The pointer that was last used on purpose, and when a click of it is overdue.
+        let mut in_use = None::<(Device, f64)>;
+        let mut last = None::<Report>;
         loop {
             if let Some(device) = stage.picked() {
-                match best_fit(caches, &device) {
-                    Some((cache, fit)) => return Ok((device, cache, fit)),
+                let earlier = in_use.filter(|(earlier, _)| earlier.id == device.id);
+                in_use = earlier.or(Some((device, stage.seat.now() + UNCLICKED)));
+            }
+            let (now, mut hint_due) = (stage.seat.now(), None);
+            if let Some((device, due)) = &in_use {
+                let has_clicked = last.is_some_and(|last| is_click(last, device));
+                match best_fit(caches, device) {
+                    Some((cache, fit)) if has_clicked => return Ok((device.clone(), cache, fit)),
+                    Some(_) if now >= *due => self.note = Some(Note::Unclicked(device.kind)),
+                    Some(_) => hint_due = Some(*due),
                     None => self.note = Some(Note::NotEnrolled(device.kind)),
                 }
             }
             let trouble = trouble(&stage.seat.devices(), caches);
-            let give_up = began + if trouble.is_some() { PLUG_IN } else { MOVE };
-            if stage.seat.now() >= give_up {
-                return Err(trouble.unwrap_or(Trouble::Still(kinds(caches))).into());
+            give_up = give_up.filter(|_| trouble.is_some());
+            let missing = trouble.clone().unwrap_or(Trouble::Still(kinds(caches)));
+            if give_up.is_some_and(|give_up| now >= give_up) {
+                return Err(missing.into());
             }
             let screen = Screen::Greeting {
+                asking: self.asking.clone(),
                 enrolled: kinds(caches),
                 trouble,
                 is_secret: additions(caches).secret,
                 note: self.note,
                 tries_left: stage.tries_left,
-                has_menu,
+                has_menu: self.has_menu,
             };
-            let event = stage.next(&screen, Some(give_up))?;
-            if has_menu && matches!(event, Some(Event::Key(Key::Character('m' | 'M')))) {
-                (self.wants_menu, self.note) = (true, Some(Note::MenuWillOpen));
+            last = None;
+            match stage.next(&screen, give_up.or(hint_due)) {
+                Ok(Some(Event::Key(Key::Character('m' | 'M')))) if self.has_menu => {
+                    (self.wants_menu, self.note) = (true, Some(Note::MenuWillOpen));
+                }
+                Ok(Some(Event::Pointer(report))) => last = Some(report),
+                Ok(_) => {}
+                Err(Stop::TimedOut) => return Err(missing.into()),
+                Err(stop) => return Err(stop),
             }
         }
     }
+}
+
+fn is_click(report: Report, device: &Device) -> bool {
+    let is_release = matches!(
+        report.signal,
+        Signal::Button { is_down: false } | Signal::Tap { is_down: false }
+    );
+    is_release && report.device == device.id
 }
 
 fn kinds(caches: &[Cache]) -> Vec<Kind> {

@@ -11,6 +11,8 @@ use crate::screen::{Facts, Screen};
 use crate::seat::{Device, Event, Key, Report, Signal};
 
 pub(crate) const SPEED_STEP: f64 = 1.25;
+/// Seconds by which the start of a movement may be off, as it is worked out from its end.
+const ROUNDING: f64 = 1e-6;
 /// The time that is left is shown from this many seconds on.
 const COUNTDOWN: f64 = 20.0;
 
@@ -26,6 +28,8 @@ pub struct Hand {
     /// When + or - was last pressed, and how many movements have been made wholly since.
     adjusted: f64,
     steady: usize,
+    /// Whether it has just clicked and is at rest, so that a task needs no start point.
+    pub(crate) is_poised: bool,
 }
 
 impl Hand {
@@ -47,6 +51,7 @@ impl Hand {
             others: stage.seat.devices().iter().map(|other| other.id).collect(),
             adjusted: f64::NEG_INFINITY,
             steady: 0,
+            is_poised: false,
         }
     }
 
@@ -115,11 +120,11 @@ impl Hand {
     /// Takes each finished movement, with the time at which it began.
     pub(crate) fn finish(
         &mut self,
-        stage: &Stage<'_>,
+        stage: &mut Stage<'_>,
         began: f64,
         movement: Movement,
     ) -> Result<Reach, Stop> {
-        self.steady += usize::from(began >= self.adjusted);
+        self.steady += usize::from(began + ROUNDING >= self.adjusted);
         stage.reach(began, movement)
     }
 
@@ -153,7 +158,7 @@ impl Hand {
         // A tremble never gets this far, and a drift ends at the field's edge.
         if self.at.distance(self.seen_at) >= TARGET_WIDTH {
             self.seen_at = self.at;
-            stage.renew();
+            stage.stir();
         }
         Some(Input::Moved(self.at))
     }

@@ -8,14 +8,20 @@ use super::hand::Hand;
 use super::stage::{Stage, Stop};
 use crate::screen::{Part, Progress, Screen};
 
+/// Seconds for which the pointer may rest on a target before the screen says that no click came.
+pub(super) const UNCLICKED: f64 = 4.0;
+
 pub struct Moves {
     run: Run<StdRng>,
     part: Part,
 }
 
 impl Moves {
-    pub fn new(stage: &mut Stage<'_>, hand: &Hand, part: Part) -> Self {
-        let run = Run::new(stage.rng(), hand.at(), stage.seat.now());
+    pub fn new(stage: &mut Stage<'_>, hand: &mut Hand, part: Part) -> Self {
+        let mut run = Run::new(stage.rng(), hand.at(), stage.seat.now());
+        if std::mem::take(&mut hand.is_poised) {
+            run.begin_here(stage.seat.now());
+        }
         Self { run, part }
     }
 
@@ -25,19 +31,34 @@ impl Moves {
         hand: &mut Hand,
         progress: Progress,
     ) -> Result<Reach, Stop> {
+        if let Some(made) = stage.seat.recorded() {
+            return hand.finish(stage, stage.seat.now(), made);
+        }
+        let mut hint_due = None;
         loop {
+            let (target, now) = (self.run.target(), stage.seat.now());
+            let is_on_target = target.is_ok_and(|target| target.contains(hand.at()));
+            hint_due = is_on_target.then(|| hint_due.unwrap_or(now + UNCLICKED));
             let field = Screen::Field {
-                target: self.run.target(),
+                target,
                 pointer: hand.at(),
                 part: self.part,
                 progress,
                 facts: hand.facts(stage),
+                unclicked: hint_due.filter(|due| now >= *due).map(|_| hand.device.kind),
             };
-            let event = hand.next(stage, &field, self.run.due())?;
+            let until = [self.run.due(), hint_due.filter(|due| now < *due)];
+            let event = hand.next(stage, &field, until.into_iter().flatten().reduce(f64::min))?;
             if event.is_none() {
                 self.run.tick(stage.seat.now());
             }
-            if let Some((time, input)) = hand.follow(stage, event, self.part.is_adjustable())
+            let speed = hand.speed;
+            let input = hand.follow(stage, event, self.part.is_adjustable());
+            // A speed that is set at the first target then has a whole sitting, and is remembered.
+            if hand.speed != speed && progress.done == 0 {
+                self.run.begin_here(stage.seat.now());
+            }
+            if let Some((time, input)) = input
                 && let Some(made) = self.run.feed(time, input)
             {
                 return hand.finish(stage, time - made.seconds(), made);

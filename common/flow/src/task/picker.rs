@@ -55,12 +55,12 @@ impl Picker {
                 }
                 trail.go(report.time, to, span)
             }
-            Signal::Button { is_down: true } => {
+            Signal::Button { is_down: true } | Signal::Tap { is_down: true } => {
                 trail.pressed = Some(report.time);
                 false
             }
             // A button that two pointers share does not say which is in hand.
-            Signal::Button { is_down: false } => {
+            Signal::Button { is_down: false } | Signal::Tap { is_down: false } => {
                 let pressed = trail.pressed;
                 let alike = self.trails.values().filter(|one| one.pressed == pressed);
                 pressed.is_some() && alike.count() == 1

@@ -14,6 +14,8 @@ use crate::seat::{self, Device, Event, Key, Report, Seat, Sense, Signal};
 pub(crate) const IDLE: f64 = 180.0;
 /// A click or a key within this many seconds of a page's appearing was meant for the one before.
 pub(crate) const SETTLE: f64 = 0.7;
+/// So many presses with no finished movement between them come from someone who cannot see the task.
+const BLIND_PRESSES: u32 = 10;
 
 pub struct Stage<'a> {
     pub seat: &'a mut dyn Seat,
@@ -28,6 +30,8 @@ pub struct Stage<'a> {
     eyes: Option<Eyes>,
     /// Noted on every screen, since a device may go while none is following it.
     unplugged: Vec<u32>,
+    /// Since the last finished movement, key or page.
+    presses: u32,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -46,7 +50,17 @@ pub enum Stop {
     #[error(transparent)]
     Missing(#[from] Trouble),
     #[error(transparent)]
-    Seat(#[from] seat::Error),
+    Seat(seat::Error),
+}
+
+impl From<seat::Error> for Stop {
+    fn from(error: seat::Error) -> Self {
+        match error {
+            seat::Error::Escaped => Self::Escaped,
+            seat::Error::Interrupted => Self::Interrupted,
+            other => Self::Seat(other),
+        }
+    }
 }
 
 impl<'a> Stage<'a> {
@@ -61,6 +75,7 @@ impl<'a> Stage<'a> {
             deadline: seat.now() + IDLE,
             eyes: None,
             unplugged: Vec::new(),
+            presses: 0,
             seat,
         }
     }
@@ -111,7 +126,8 @@ impl<'a> Stage<'a> {
         Ok(())
     }
 
-    pub(crate) fn reach(&self, began: f64, movement: Movement) -> Result<Reach, Stop> {
+    pub(crate) fn reach(&mut self, began: f64, movement: Movement) -> Result<Reach, Stop> {
+        self.renew();
         let look = |eyes: &Eyes| eyes.look(began, &movement).ok_or(Trouble::SilentTracker);
         let look = self.eyes.as_ref().map(look).transpose()?;
         Ok(Reach { movement, look })
@@ -125,7 +141,14 @@ impl<'a> Stage<'a> {
 
     /// The person has done something.
     pub(crate) fn renew(&mut self) {
-        self.deadline = self.seat.now() + self.patience;
+        (self.deadline, self.presses) = (self.seat.now() + self.patience, 0);
+    }
+
+    /// A pointer was used. In a window that shows nothing, since it may be tried in puzzlement.
+    pub(crate) fn stir(&mut self) {
+        if !self.seat.may_be_hidden() {
+            self.renew();
+        }
     }
 
     pub(crate) fn is_unplugged(&self, device: u32) -> bool {
@@ -154,11 +177,17 @@ impl<'a> Stage<'a> {
             Some(Event::Gaze { time, at }) => self.eyes.iter_mut().for_each(|e| e.add(time, at)),
             Some(Event::Pointer(report)) => match report.signal {
                 Signal::Unplugged => self.unplugged.push(report.device),
-                Signal::Button { .. } | Signal::Tap { .. } => self.renew(),
+                Signal::Button { is_down } | Signal::Tap { is_down } => {
+                    self.presses += u32::from(is_down);
+                    self.stir();
+                }
                 _ => {}
             },
             Some(Event::Key(_) | Event::Stroke { .. }) => self.renew(),
             None => {}
+        }
+        if self.presses >= BLIND_PRESSES {
+            return Err(seat::Error::Hidden.into());
         }
         match event.is_some_and(|event| self.choice.feed(event)) {
             true => Err(Stop::OtherPointer),
@@ -176,7 +205,10 @@ impl<'a> Stage<'a> {
                     signal: Signal::Button { is_down: false } | Signal::Tap { is_down: false },
                     time,
                     ..
-                })) if time > settled => return Ok(()),
+                })) if time > settled => {
+                    self.renew();
+                    return Ok(());
+                }
                 _ => {}
             }
         }

@@ -64,6 +64,7 @@ impl<'a> Go<'a> {
         count: impl FnOnce() -> Result<(), E>,
     ) -> Result<Ended, E> {
         let is_typed = self.cache.summary.additions.typing;
+        hand.is_poised &= !is_typed;
         let typed = is_typed.then(|| typing::type_phrase(stage, None));
         let typed = typed.transpose()?;
         match &self.cache.template {

@@ -1,8 +1,10 @@
 //! What follows a login: learning, reports, and who may change what.
 
+use mousedyn_flow::keeping;
+use mousedyn_flow::login::Door;
 use mousedyn_flow::records::codes::Codes;
 use mousedyn_flow::seat::Key;
-use mousedyn_flow::store::Cause;
+use mousedyn_flow::store::{Cause, User};
 
 use crate::fake::{Act, OWNER, STRANGER, Visitor, World};
 
@@ -192,4 +194,27 @@ fn enrolling_over_a_template_asks_first_and_is_reported() {
             .visit(Visitor::new(STRANGER))
             .heard("told of 1 NewEnrollment")
     );
+}
+
+#[test]
+fn a_command_reports_nothing_and_roots_reset_clears_what_is_to_be_reported() {
+    let mut world = World::new();
+    world.visit(Visitor::new(STRANGER));
+    world.door = Door::Command;
+    assert!(!world.visit(Visitor::new(OWNER)).heard("told"));
+    world.door = Door::Screen;
+    assert!(
+        world
+            .visit(Visitor::new(OWNER))
+            .heard("told of 1 FailedTries")
+    );
+    world.visit(Visitor::new(STRANGER));
+    assert!(
+        world
+            .visit(Visitor::new(OWNER))
+            .heard("told of 2 FailedTries")
+    );
+    world.visit(Visitor::new(STRANGER));
+    keeping::reset(&*(&world.store).lock().unwrap()).unwrap();
+    assert!(!world.visit(Visitor::new(OWNER)).heard("told"));
 }

@@ -35,7 +35,7 @@ fn the_owner_is_admitted_and_a_stranger_is_counted_and_told_no_score() {
 #[test]
 fn ending_before_a_match_was_possible_costs_no_try() {
     let mut world = World::new();
-    for screen in ["greeting", "go", "movement 0", "movement 7"] {
+    for screen in ["greeting", "movement 0", "movement 7"] {
         for (act, outcome) in [
             (
                 Act::Press(Key::Escape),
@@ -46,7 +46,7 @@ fn ending_before_a_match_was_possible_costs_no_try() {
             (
                 Act::WalkAway,
                 if screen == "greeting" {
-                    "no mouse was moved"
+                    "no mouse was used"
                 } else {
                     "timed out"
                 },
@@ -102,7 +102,7 @@ fn three_misses_bring_a_wait_that_time_or_a_code_ends() {
     assert!(visit.heard("after 3 failed tries, the next can start in 2 minutes"));
     assert!(visit.visitor.screens.is_empty() && !visit.is_admitted);
     world.date += 120;
-    assert!(world.visit(stranger()).saw("go"));
+    assert!(world.visit(stranger()).saw("movement 0"));
     world.does_finish = false;
     let code = world.codes[0].clone();
     assert!(world.visit(owner().typing(&code)).is_admitted);
@@ -114,7 +114,7 @@ fn misses_do_not_add_up_across_matches_in_a_host_that_never_reports_success() {
     let mut world = World::new();
     world.does_finish = false;
     for _ in 0..6 {
-        assert!(world.visit(stranger()).saw("go"));
+        assert!(world.visit(stranger()).saw("movement 0"));
         assert!(world.visit(owner()).is_admitted);
         assert_eq!(world.counted(), 0);
     }
@@ -126,7 +126,7 @@ fn misses_do_not_add_up_across_matches_in_a_host_that_never_reports_success() {
 fn wherever_there_can_be_no_task_a_code_works_once() {
     type Obstruct = fn(&mut World, &mut Visitor);
     let obstacles: [(&str, Obstruct); 7] = [
-        ("not on the local console", |world, _| {
+        ("no screen of this machine", |world, _| {
             world.is_local = false
         }),
         ("no mouse is connected", |_, visitor| visitor.device = None),
@@ -275,4 +275,29 @@ fn a_renamed_account_needs_a_code_and_a_namesake_gets_nothing() {
     let visit = world.visit(owner().typing(&codes[1]));
     assert!(visit.outcome.contains("`mousedyn remove alice`") && visit.heard("told Misfit"));
     assert!(!visit.is_admitted && !visit.heard("asked") && visit.visitor.screens.is_empty());
+}
+
+#[test]
+fn a_mistyped_code_can_be_typed_again_but_a_program_that_repeats_itself_is_not_asked_on() {
+    let mut world = World::new();
+    world.is_local = false;
+    let code = world.codes[0].clone();
+    let mut is_admitted = |typed: &[&str]| {
+        let visitor = typed.iter().copied().fold(owner(), Visitor::typing);
+        world.visit(visitor).is_admitted
+    };
+    assert!(!is_admitted(&["a", "b", "c", &code]) && !is_admitted(&["secret", "secret", &code]));
+    assert!(is_admitted(&["a", "b", &code]));
+}
+
+#[test]
+fn ctrl_c_reaches_the_command_and_asks_for_nothing_more() {
+    for is_audit in [false, true] {
+        let mut world = World::new();
+        world.is_audit = is_audit;
+        let visit = world.visit(owner().at("greeting", Act::Press(Key::Interrupt)));
+        assert!(
+            visit.heard("interrupted the command") && !visit.heard("told") && !visit.heard("asked")
+        );
+    }
 }

@@ -1,5 +1,6 @@
 //! Pointers that drift, get bumped and drop out.
 
+use mousedyn_flow::host::Place;
 use mousedyn_model::device::Kind;
 
 use crate::fake::{Act, OWNER, Visitor, World};
@@ -29,10 +30,10 @@ fn a_pointer_that_drifts_is_not_picked_and_keeps_no_screen_open() {
 }
 
 #[test]
-fn the_pointer_that_is_moved_takes_over_from_one_that_was_bumped() {
+fn the_pointer_that_is_used_takes_over_from_one_that_was_bumped() {
     let mut world = World::new();
     let visit = world.visit(beside(Kind::Mouse, 0.0).at("greeting", Act::BumpSpare));
-    assert!(visit.saw("sweeps") && visit.is_admitted);
+    assert!(!visit.saw("sweeps") && visit.is_admitted);
     assert_eq!(world.sittings()[0].device, world.mouse().name);
 
     let mut world = World::empty();
@@ -96,4 +97,49 @@ fn a_pointer_that_stays_away_leaves_another_pointer_or_a_code() {
             .visit(dead.at("unplugged", Act::TakeSpare))
             .is_admitted
     );
+}
+
+#[test]
+fn one_click_brings_the_first_target() {
+    let mut world = World::new();
+    world.does_finish = false;
+    for _ in 0..20 {
+        let visit = world.visit(Visitor::new(OWNER));
+        assert_eq!(visit.visitor.screens[..2], ["greeting", "movement 0"]);
+    }
+}
+
+#[test]
+fn the_greeting_waits_a_minute_and_a_half_also_for_a_pointer_that_is_replugged_late() {
+    for (seconds, is_admitted) in [(12.0, true), (80.0, true), (91.0, false)] {
+        let late = Visitor::new(OWNER).at("greeting", Act::Wait(seconds));
+        let visit = World::new().visit(late.at("greeting", Act::Replug));
+        assert_eq!(
+            visit.is_admitted, is_admitted,
+            "{seconds}: {}",
+            visit.outcome
+        );
+    }
+}
+
+#[test]
+fn a_pointer_that_moves_and_does_not_click_is_told_how() {
+    let mut world = World::new();
+    let moving = Visitor::new(OWNER).at("greeting", Act::Move);
+    let visit = world.visit(moving.at("greeting", Act::Wait(6.0)));
+    assert!(visit.saw("hint") && visit.is_admitted);
+    let visit = world.visit(Visitor::new(OWNER).at("movement 2", Act::Hover));
+    assert!(visit.saw("hint"));
+    assert!(!world.visit(Visitor::new(OWNER)).saw("hint"));
+}
+
+#[test]
+fn clicks_that_hit_nothing_end_a_task_only_in_a_window() {
+    for (place, is_admitted) in [(Place::Console, true), (Place::Window, false)] {
+        let mut world = World::new();
+        world.place = place;
+        let visit = world.visit(Visitor::new(OWNER).at("movement 0", Act::ClickBlindly(12)));
+        assert_eq!(visit.is_admitted, is_admitted);
+        assert_eq!(visit.heard("out of sight"), !is_admitted);
+    }
 }

@@ -1,7 +1,7 @@
 //! Askers that are not root, and places other than the caller's own console.
 
 use mousedyn_flow::host::Place;
-use mousedyn_flow::login::Asker;
+use mousedyn_flow::login::{Asker, Door};
 use mousedyn_flow::records::codes::Codes;
 use mousedyn_flow::seat::Key;
 use mousedyn_flow::settings::Settings;
@@ -16,10 +16,12 @@ fn asked_by(asker: Asker, mut world: World) -> World {
 #[test]
 fn a_spare_console_does_nothing_until_the_person_agrees() {
     let mut world = asked_by(Asker::Locker, World::new());
-    let held_down = Visitor::new(OWNER).at("consent", Act::Press(Key::Enter));
+    let in_mid_click = Visitor::new(OWNER).at("greeting", Act::Click);
     for _ in 0..4 {
-        let visit = world.visit(held_down.clone().at("consent", Act::WalkAway));
-        assert_eq!(visit.visitor.screens, ["consent"]);
+        let visitor = in_mid_click.clone().at("greeting", Act::Press(Key::Enter));
+        let visit = world.visit(visitor.at("greeting", Act::WalkAway));
+        assert_eq!(visit.visitor.screens, ["greeting"]);
+        assert!(visit.heard("gave up the place") && visit.heard("asked for a code"));
     }
     assert_eq!(world.kept().tries.unreported().0, 0);
     assert!(world.visit(Visitor::new(OWNER)).is_admitted);
@@ -31,7 +33,7 @@ fn a_locker_counts_and_reports_but_learns_and_changes_nothing() {
     world.visit(Visitor::new(STRANGER));
     let matched = world.visit(Visitor::new(OWNER).pressing("greeting", 'm'));
     assert!(matched.is_admitted && matched.heard("told of 1 FailedTries"));
-    let by_code = Visitor::new(STRANGER).escaping("consent");
+    let by_code = Visitor::new(STRANGER).escaping("greeting");
     let by_code = world.visit(by_code.typing(&world.codes[0]));
     assert!(by_code.is_admitted && !by_code.saw("menu") && !matched.saw("menu"));
     world.store.kept.borrow_mut().codes = Codes::default();
@@ -40,10 +42,13 @@ fn a_locker_counts_and_reports_but_learns_and_changes_nothing() {
 }
 
 #[test]
-fn a_locker_enrolls_nobody_and_a_window_only_those_who_must() {
+fn a_locker_enrolls_nobody_and_a_command_in_a_window_only_those_who_must() {
     let sees_offer = |asker, place, is_required| {
         let mut world = World::empty();
         (world.asker, world.place) = (asker, place);
+        if place == Place::Window {
+            world.door = Door::Command;
+        }
         world.settings.offer_enrollment = vec!["alice".to_owned()];
         if is_required {
             world.settings.require_enrollment = vec!["alice".to_owned()];
@@ -66,7 +71,7 @@ fn a_rehearsal_is_one_counted_try_and_waits_like_any_other() {
         assert_eq!(world.counted(), counted);
     }
     let waiting = world.visit(Visitor::new(OWNER).typing(&world.codes[0]));
-    assert!(waiting.heard("told no task") && !waiting.is_admitted && !waiting.saw("consent"));
+    assert!(waiting.heard("told no task") && !waiting.is_admitted && !waiting.saw("greeting"));
 }
 
 #[test]
@@ -76,14 +81,14 @@ fn a_locker_on_trial_is_no_free_place_to_practise_and_ends_no_wait_at_other_door
         world.visit(Visitor::new(STRANGER));
     }
     let mut world = asked_by(Asker::Locker, world);
-    world.is_audit = true;
+    (world.is_audit, world.around.is_enforcing) = (true, true);
     assert!(
         world
             .visit(Visitor::new(OWNER))
             .heard("told of 3 FailedTries")
     );
     assert_eq!(world.counted(), 3);
-    let has_task = [(); 5].map(|()| world.visit(Visitor::new(STRANGER)).saw("go"));
+    let has_task = [(); 5].map(|()| world.visit(Visitor::new(STRANGER)).saw("movement 0"));
     assert_eq!(has_task, [true, true, true, false, false]);
     assert_eq!(world.kept().history.days[0].failed, 6);
 }

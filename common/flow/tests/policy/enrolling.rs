@@ -147,7 +147,7 @@ fn a_secret_path_needs_the_path_and_the_hand_and_does_not_say_which_failed() {
         ..Visitor::new(person)
     };
     // The mouse has no secret path, and would be a way around it.
-    assert!(!world.visit(Visitor::new(OWNER)).saw("go"));
+    assert!(!world.visit(Visitor::new(OWNER)).saw("movement 0"));
 
     // Enrolling again at the menu keeps the addition.
     let enrolling = knowing(OWNER, &PATH, 1)

@@ -1,6 +1,8 @@
 //! The journal of sittings: what goes into it, and what a lesson changes.
 
 use mousedyn_flow::keeping;
+use mousedyn_flow::login::Asker;
+use mousedyn_flow::settings::Settings;
 use mousedyn_flow::store::User;
 use mousedyn_model::device::Kind;
 use mousedyn_model::journal::Voucher;
@@ -94,21 +96,42 @@ fn the_speed_of_the_last_sitting_is_kept_and_going_back_is_the_enrolled_speed_ag
         [&shown[0], &shown[shown.len() - 1]].map(|(_, facts)| (100.0 * facts.speed).round())
     };
     assert_eq!(
-        speeds(Visitor::new(OWNER).pressing("go", '-')),
+        speeds(Visitor::new(OWNER).pressing("movement 0", '-')),
         [100.0, 80.0]
     );
     assert_eq!(
-        speeds(Visitor::new(OWNER).pressing("go", '+')),
+        speeds(Visitor::new(OWNER).pressing("movement 0", '+')),
         [80.0, 100.0]
     );
     assert_eq!(world.sittings()[1].speed, None);
 }
 
 #[test]
-fn a_trial_period_learns_from_its_matches() {
+fn after_a_code_one_key_teaches_the_refused_tries_also_at_a_locker() {
+    for asker in [Asker::Root, Asker::Locker] {
+        for (answer, lessons) in [('n', 0), ('y', 3)] {
+            let mut world = World::new();
+            (world.settings, world.asker) = (Settings::default(), asker);
+            let visitor = Visitor::new(CHANGED).typing(&world.codes[0]);
+            let visit = world.visit(visitor.answering("yours", answer));
+            assert!(visit.is_admitted && !visit.heard("told of"));
+            assert_eq!(visit.saw("menu"), (asker, answer) == (Asker::Root, 'n'));
+            let vouchers: Vec<_> = world.sittings().iter().map(|one| one.voucher).collect();
+            assert_eq!(vouchers, vec![Voucher::Code; lessons]);
+            assert_eq!(
+                world.visit(Visitor::new(CHANGED)).is_admitted,
+                answer == 'y'
+            );
+        }
+    }
+}
+
+#[test]
+fn no_code_teaches_tries_that_another_password_brought() {
     let mut world = World::new();
-    world.is_audit = true;
-    world.visit(Visitor::new(STRANGER));
-    world.visit(Visitor::new(OWNER));
-    assert_eq!(world.learned(), Some(1));
+    world.settings = Settings::default();
+    let stranger = Visitor::new(STRANGER).typing("wrong");
+    assert!(!world.visit(stranger).saw("yours"));
+    let visit = world.visit(Visitor::new(OWNER).typing(&world.codes[0]));
+    assert!(visit.is_admitted && !visit.saw("yours") && world.sittings().is_empty());
 }

@@ -61,7 +61,7 @@ fn the_tries_that_are_shown_end_where_the_wait_begins() {
 #[test]
 fn a_match_at_the_second_try_admits_and_only_it_is_learned() {
     let mut world = by_default();
-    let waking = Visitor::new(STRANGER).at("go", Act::HandTo(STRANGER));
+    let waking = Visitor::new(STRANGER).at("movement 0", Act::HandTo(STRANGER));
     let visit = world.visit(waking.at("greeting", Act::HandTo(OWNER)));
     assert!(visit.is_admitted && !visit.heard("asked"));
     assert_eq!((world.counted(), world.learned()), (0, Some(1)));
@@ -97,4 +97,14 @@ fn the_last_twenty_seconds_are_counted_down() {
     let seconds: Vec<_> = shown.filter_map(|(_, facts)| facts.seconds_left).collect();
     assert_eq!(seconds, (1..=20).rev().collect::<Vec<_>>());
     assert_eq!(visit.outcome, "refused: timed out");
+}
+
+#[test]
+fn a_miss_that_the_same_password_makes_good_is_not_reported() {
+    let mut world = by_default();
+    let waking = Visitor::new(STRANGER).at("movement 0", Act::HandTo(STRANGER));
+    let first = world.visit(waking.at("greeting", Act::HandTo(OWNER)));
+    let later = world.visit(Visitor::new(OWNER));
+    assert!(!first.heard("told") && !later.heard("told"));
+    assert_eq!(world.kept().history.days[0].failed, 1);
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use mousedyn_flow::login::Door;
 use mousedyn_flow::seat::Key;
 use mousedyn_model::device::Kind;
 use rand::rngs::StdRng;
@@ -162,6 +163,96 @@ fn no_sequence_of_visits_and_failures_breaks_a_promise() {
         witness.assert_owner_gets_in();
     }
     assert_eq!(outcomes.len(), 7, "only {outcomes:?} came up");
+}
+
+/// A grant must rest on a match or a code of the same uid, as seen from outside.
+#[test]
+fn no_sequence_of_doors_admits_anyone_without_a_match_or_a_code() {
+    /// Where and when an admission took a task or a code.
+    #[derive(Clone)]
+    struct Proof {
+        boots: u32,
+        date: u64,
+        service: &'static str,
+        session: Option<String>,
+        is_audit: bool,
+    }
+    let doors = [
+        ("login", Door::Screen),
+        ("sudo", Door::Command),
+        ("polkit-1", Door::Command),
+        ("gdm-password", Door::RestartingGreeter),
+        ("gdm-smartcard", Door::RestartingGreeter),
+    ];
+    let mut spared = BTreeSet::new();
+    for seed in 0..16 {
+        let (rng, mut world) = (&mut StdRng::seed_from_u64(seed), World::new());
+        (world.around.is_enforcing, world.settings.learn) = (true, false);
+        let (mut holds, mut tickets) = (Vec::<Proof>::new(), Vec::<Proof>::new());
+        for _ in 0..40 {
+            world.date += [0, 5, 5, 29, 31, 500].choose(rng).unwrap();
+            world.around.boots += u32::from(rng.random_bool(0.05));
+            if rng.random_bool(0.5) {
+                (world.service, world.door) = *doors.choose(rng).unwrap();
+                world.around.session = [Some("one"), Some("one"), Some("two"), None]
+                    .choose(rng)
+                    .unwrap()
+                    .map(str::to_owned);
+            }
+            (world.is_audit, world.is_local) = (rng.random_bool(0.15), rng.random_bool(0.9));
+            world.around.has_caller_gone = world.service == "polkit-1" && rng.random();
+            world.around.are_grants_unwritable = rng.random_bool(0.05);
+            world.account.uid = if rng.random_bool(0.05) { 1001 } else { 1000 };
+            let person = if rng.random_bool(0.75) {
+                OWNER
+            } else {
+                STRANGER
+            };
+            let visit = world.visit(Visitor::new(person));
+            let here = Proof {
+                boots: world.around.boots,
+                date: world.date,
+                service: world.service,
+                session: world.around.session.clone(),
+                is_audit: world.is_audit,
+            };
+            let covers = |proof: &Proof, seconds| {
+                proof.boots == here.boots
+                    && here.date < proof.date + seconds
+                    && (here.is_audit || !proof.is_audit)
+            };
+            if visit.outcome.contains("still holds") {
+                let is_ticket = |one: &Proof| covers(one, 30) && one.service == here.service;
+                let ticket = tickets.iter().position(is_ticket);
+                let is_held = here.session.is_some()
+                    && holds
+                        .iter()
+                        .any(|one| covers(one, 900) && one.session == here.session);
+                assert!(world.is_local && world.account.uid == 1000, "seed {seed}");
+                match world.door {
+                    Door::Screen => panic!("seed {seed}: a screen was spared"),
+                    Door::Command => assert!(is_held || ticket.is_some(), "seed {seed}"),
+                    Door::RestartingGreeter => {
+                        let ticket = tickets.remove(ticket.expect("a ticket"));
+                        holds.push(Proof {
+                            is_audit: ticket.is_audit,
+                            ..here
+                        });
+                    }
+                }
+                spared.insert(world.service);
+                continue;
+            }
+            assert!(!visit.is_admitted || person == OWNER, "seed {seed}");
+            if visit.outcome.contains("did not match") && !world.around.are_grants_unwritable {
+                (holds, tickets) = Default::default();
+            }
+            holds.extend(visit.is_admitted.then(|| here.clone()));
+            let has_gone = world.around.has_caller_gone || world.door == Door::RestartingGreeter;
+            tickets.extend((has_gone && (visit.is_admitted || here.is_audit)).then_some(here));
+        }
+    }
+    assert_eq!(spared.len(), doors.len() - 1, "only {spared:?} came up");
 }
 
 fn anyone(rng: &mut StdRng, codes: &[String]) -> Visitor {

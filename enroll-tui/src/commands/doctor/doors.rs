@@ -3,11 +3,13 @@
 use mousedyn_pamd::doors::{self, Way};
 use mousedyn_pamd::files::Files;
 use mousedyn_pamd::survey::{Found, State, Survey};
-use mousedyn_pamd::{FOLDER, edit};
+use mousedyn_pamd::{FOLDER, edit, is_enforcing};
+use mousedyn_store::settings;
 
 use super::findings::Findings;
+use crate::readiness::Readiness;
 use crate::service::{self, UNIT};
-use crate::{lockers, machine};
+use crate::{lockers, machine, remote, users};
 
 impl Findings {
     pub(super) fn doors(&mut self) {
@@ -20,8 +22,28 @@ impl Findings {
                 self.guarded_door(&files, door);
             }
         }
+        if settings::load(None).is_ok_and(|settings| remote::is_bypassed(&settings)) {
+            self.problem(remote::BYPASS, remote::CURE);
+        }
+        self.readiness(&files);
         for sentence in lockers::openings(&files) {
             self.note(sentence);
+        }
+    }
+
+    fn readiness(&mut self, files: &Files) {
+        // What is wrong with the store is found with the users.
+        let Ok((store, names)) =
+            users::store().and_then(|store| Ok(store.names().map(|names| (store, names))?))
+        else {
+            return;
+        };
+        let (readiness, is_enforcing) = (Readiness::of(&store, &names, files), is_enforcing(files));
+        for sentence in readiness.people() {
+            match is_enforcing {
+                true => self.problem("a door enforces a template that is not ready", sentence),
+                false => self.note(sentence),
+            }
         }
     }
 

@@ -14,7 +14,8 @@ use mousedyn_store::settings;
 use mousedyn_system::account;
 
 use crate::output::{complain, say};
-use crate::{machine, users};
+use crate::readiness::Readiness;
+use crate::{machine, remote, users};
 
 pub struct Request<'a> {
     pub service: Option<&'a str>,
@@ -67,8 +68,18 @@ pub fn guard(files: &mut Files, request: &Request<'_>) -> anyhow::Result<Intent>
     ensure!(!guarded.is_empty(), "no door could be guarded");
     guarded.extend(request.service.and_then(mousedyn_pamd::twin));
     let socket = request.is_all || guarded.iter().any(|name| doors::may_be_locker(name));
+    let mut notes = notes(files, &guarded, &enrolled, request.mode)?;
+    if request.mode == Mode::Enforce {
+        notes.extend(check_readiness(&guarded, &enrolled)?);
+    }
+    if guarded
+        .iter()
+        .any(|name| doors::way(name) == Some(Way::Terminal))
+    {
+        notes.extend(remote::notes(&settings::load(None)?));
+    }
     Ok(Intent {
-        notes: notes(files, &guarded, &enrolled, request.mode)?,
+        notes,
         socket: socket.then_some(true),
     })
 }
@@ -118,6 +129,21 @@ fn check_service(service: &str, is_forced: bool) -> anyhow::Result<()> {
         "for {service}, {harm}.\nTo do it anyway, add --force."
     );
     Ok(())
+}
+
+/// Refuses while someone's template would turn them away. Gives the doors that have never worked.
+fn check_readiness(services: &[&str], enrolled: &[String]) -> anyhow::Result<Vec<String>> {
+    let mut readiness = Readiness::of(&users::store()?, enrolled, &Files::installed());
+    let people: Vec<_> = readiness.people().collect();
+    ensure!(
+        people.is_empty(),
+        "not everyone is ready, so nothing is enforced. A trial period (`setup --audit`) learns the rest.\n{}",
+        people.join("\n")
+    );
+    readiness
+        .unproven
+        .retain(|door| services.contains(&&*door.service));
+    Ok(readiness.doors())
 }
 
 /// Refuses whatever would lock everyone out.
@@ -180,11 +206,8 @@ fn notes(
         }
         let state = match is_on_trial {
             true => "This is a trial period: outcomes are logged, and nobody is turned away.",
-            false if doors::way(service) == Some(Way::Terminal) => {
-                "Over ssh the task cannot be shown, so each su or sudo there takes a recovery code."
-            }
             false => {
-                "Where the task cannot be shown, as on a serial console, enrolled users need a recovery code."
+                "Where the task cannot be shown, as over ssh or on a serial console, enrolled users need a recovery code."
             }
         };
         let ways_around = stack.simulate().ways_around.into_iter();

@@ -11,11 +11,15 @@ const FEWEST_STRANGERS: usize = 5;
 const FEWEST_TRIES: u32 = 10;
 const FEWEST_OWN_TRIES: u32 = 5;
 // In percent.
-/// With this, three tries in a row fail about one time in sixty.
-const LOWEST_PASS_RATE: f64 = 75.0;
+/// With this, about one password in nine needs a code.
+const LOWEST_PASS_RATE: f64 = 80.0;
 const HIGHEST_FAR: f64 = 5.0;
 /// Above this, one account is weak.
 pub const WEAK: f64 = 12.0;
+
+/// Passwords whose three tries all fail, for each try that does. Measured on `other-days`, where
+/// one in twelve does while one try in seven fails.
+const RUNS: f64 = 7.0 / 12.0;
 
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct Passes {
@@ -26,6 +30,8 @@ pub struct Passes {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Advice {
+    StillLearning,
+    DoorFails,
     TooFewLogins,
     OwnersFail,
     StrangersPass,
@@ -66,6 +72,13 @@ impl Passes {
         })
     }
 
+    /// `None` while no try has failed, or there are too few to tell.
+    pub fn passwords_for_a_code(self) -> Option<u32> {
+        let misses = f64::from(self.tries - self.passed);
+        let passwords = f64::from(self.tries) / (misses * RUNS);
+        (misses > 0.0 && self.tries >= FEWEST_TRIES).then_some(passwords.round() as u32)
+    }
+
     pub fn needs_teaching(self) -> bool {
         self.tries >= FEWEST_OWN_TRIES && self.is_low()
     }
@@ -91,6 +104,8 @@ impl Advice {
 
     pub fn words(self) -> String {
         match self {
+            Self::StillLearning => "Keep the trial going: it has not learned enough of everyone yet.".to_owned(),
+            Self::DoorFails => "Keep the trial going: a door has never worked. Mend it, or take it out with `sudo mousedyn setup --undo --service NAME`.".to_owned(),
             Self::TooFewLogins => format!(
                 "Keep the trial going: it takes {FEWEST_TRIES} tries in {DAYS} days to tell how often owners get in."
             ),
@@ -126,6 +141,12 @@ mod tests {
         assert_eq!(advice(&[(9, 10)], 8.0, 9), Advice::StrangersPass);
         assert_eq!(advice(&[(9, 10)], 0.0, 2), Advice::EnforceUnmeasured);
         assert_eq!(advice(&[(9, 10), (0, 1)], 2.0, 9), Advice::Enforce);
+    }
+
+    #[test]
+    fn one_miss_in_seven_tries_is_a_code_for_one_password_in_twelve() {
+        let of = |passed, tries| Passes { passed, tries }.passwords_for_a_code();
+        assert_eq!([of(60, 70), of(70, 70), of(1, 2)], [Some(12), None, None]);
     }
 
     #[test]

@@ -10,12 +10,14 @@ use mousedyn_lab::evaluate::cohort::{Member, cross};
 use mousedyn_model::template::Strictness;
 use mousedyn_model::text::count;
 use mousedyn_model::verifier::MOST;
+use mousedyn_pamd::files::Files;
 use mousedyn_store::{Store, settings};
 use mousedyn_system::clock;
 use serde::Serialize;
 
 use super::advice::{Advice, DAYS, Passes, WEAK, is_telling};
 use crate::output::{self, complain, say};
+use crate::readiness::Readiness;
 use crate::users;
 
 /// Movements held in memory, over all users.
@@ -34,6 +36,8 @@ struct Report {
     /// The weakest first.
     accounts: Vec<Account>,
     teach: Vec<String>,
+    #[serde(flatten)]
+    readiness: Readiness,
     advice: Advice,
 }
 
@@ -103,6 +107,12 @@ pub fn run(names: &[String], is_json: bool) -> anyhow::Result<()> {
         attempts: rates.attempts,
         percent: rates.far,
     });
+    let readiness = Readiness::of(&store, &names, &Files::installed());
+    let advice = match Advice::new(&people, used.far, used.strangers) {
+        _ if !readiness.learning.is_empty() => Advice::StillLearning,
+        _ if readiness.has_failing_door() => Advice::DoorFails,
+        advice => advice,
+    };
     let report = Report {
         strictness,
         strangers: used.strangers,
@@ -112,7 +122,8 @@ pub fn run(names: &[String], is_json: bool) -> anyhow::Result<()> {
         pass_rate: passes.rate(),
         accounts,
         teach,
-        advice: Advice::new(&people, used.far, used.strangers),
+        readiness,
+        advice,
     };
     match is_json {
         true => output::print(&(serde_json::to_string_pretty(&report)? + "\n")),
@@ -176,12 +187,18 @@ impl Report {
             Some(rate) => format!("  {}, {passed} of {tries}", percent(rate)),
             None => "  Nobody has tried yet.".to_owned(),
         });
+        lines.extend(self.passes.passwords_for_a_code().map(|passwords| {
+            format!(
+                "  Misses come in runs, so expect about one password in {passwords} to need a code."
+            )
+        }));
         lines.extend(["", "Strangers let in, at each try"].map(str::to_owned));
         lines.extend(self.strangers());
         lines.push(String::new());
         lines.extend(self.teach.iter().map(|name| {
             format!("{name} is often turned away: run `sudo mousedyn teach {name}` with them.")
         }));
+        lines.extend(self.readiness.people().chain(self.readiness.doors()));
         lines.push(self.advice.words());
         lines
     }

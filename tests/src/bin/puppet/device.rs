@@ -81,6 +81,15 @@ impl Device {
         self.button(now + 0.08, false)
     }
 
+    /// A click at the greeting, after which the pointer is in the middle of the field.
+    pub fn click_to_begin(&mut self) -> anyhow::Result<()> {
+        self.nudge()?;
+        self.click()?;
+        let counts = |pixels: f64| (pixels / 2.0 * self.hardware.counts_per_pixel) as _;
+        self.counts = [FIELD.x, FIELD.y].map(counts);
+        Ok(())
+    }
+
     pub fn flood(&mut self) -> anyhow::Result<()> {
         let there_and_back = [(2, Rel::REL_X.0, 1), REPORT, (2, Rel::REL_X.0, -1), REPORT];
         self.send(0, clock::now(), &there_and_back.repeat(5000))

@@ -51,6 +51,7 @@ impl Puppet {
             Order::Hold => device?.hold()?,
             Order::Release => device?.release(),
             Order::Nudge => device?.nudge()?,
+            Order::Click => device?.click()?,
             Order::Home => device?.home()?,
             Order::Flood => {
                 device?.flood()?;

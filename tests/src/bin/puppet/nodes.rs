@@ -49,7 +49,7 @@ fn node(shape: Shape, name: &str, id: InputId) -> anyhow::Result<VirtualDevice> 
         .with_keys(&keys(shape).into_iter().collect::<AttributeSet<_>>())?
         .with_properties(&properties.into_iter().collect::<AttributeSet<_>>())?;
     let axes = axes(shape);
-    if axes.is_empty() || shape == Shape::Remapper {
+    if (axes.is_empty() && shape != Shape::PowerButton) || shape == Shape::Remapper {
         builder = builder.with_relative_axes(&AttributeSet::from_iter([Rel::REL_X, Rel::REL_Y]))?;
     }
     for (code, most, resolution) in axes {
@@ -61,6 +61,7 @@ fn node(shape: Shape, name: &str, id: InputId) -> anyhow::Result<VirtualDevice> 
 
 fn keys(shape: Shape) -> Vec<Key> {
     let mut keys = match shape {
+        Shape::PowerButton => return vec![Key::KEY_POWER],
         Shape::Receiver => (Key::KEY_ESC.0..=Key::KEY_SPACE.0).map(Key).collect(),
         Shape::Remapper => (1..0x2ff).map(Key).collect(),
         Shape::Pen => vec![Key::BTN_TOOL_PEN, Key::BTN_TOUCH],

@@ -104,6 +104,10 @@ pub fn wait_for(words: &str) -> anyhow::Result<()> {
 fn answer_page(device: &mut Device, screen: &Screen) -> anyhow::Result<bool> {
     if screen.has("Move the ") || screen.has("and move it") {
         device.nudge()?;
+    } else if screen.has("Click the ") {
+        // A spare console takes no click at first.
+        sleep(Duration::from_millis(700));
+        device.click_to_begin()?;
     } else if screen.has("Warm-up") {
         device.sweep()?;
     } else if screen.has("Click or Enter") {

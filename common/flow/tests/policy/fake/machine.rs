@@ -29,6 +29,7 @@ pub const NOW: u64 = 1_900_000_000;
 pub const NO_CODES: Options = Options {
     replace: false,
     no_codes: true,
+    is_enforcing: false,
 };
 pub const REPLACE: Options = Options {
     replace: true,
@@ -97,6 +98,7 @@ impl Machine {
                 founded,
                 ..Lineage::default()
             },
+            learning: None,
             journal: Sealable::Sealed(SEALED.clone()),
         };
         let (store, cache) = (&self.world.store, new.train().unwrap());

@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use mousedyn_flow::screen::{Escape, Part, Screen};
+use mousedyn_flow::screen::{Escape, Note, Part, Screen};
 use mousedyn_flow::seat::{Device, Error, Event, Key, Report, Seat, Signal};
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::device::Kind;
-use mousedyn_model::movement::Point;
+use mousedyn_model::movement::{Movement, Point};
 use mousedyn_model::secret::Button;
 use mousedyn_model::task::{FIELD, Target};
 use rand::SeedableRng;
@@ -34,10 +34,16 @@ pub struct Desk<'a> {
     /// The pointer's speed on screen, as a share of the usual.
     speed: f64,
     drifted: f64,
+    is_window: bool,
 }
 
 impl<'a> Desk<'a> {
-    pub fn new(visitor: &'a RefCell<Visitor>, store: &'a Memory, seed: u64) -> Self {
+    pub fn new(
+        visitor: &'a RefCell<Visitor>,
+        store: &'a Memory,
+        seed: u64,
+        is_window: bool,
+    ) -> Self {
         visitor.borrow_mut().seats_taken += 1;
         Self {
             visitor,
@@ -50,6 +56,7 @@ impl<'a> Desk<'a> {
             in_hand: 0,
             speed: 1.0,
             drifted: 0.0,
+            is_window,
         }
     }
 
@@ -69,7 +76,7 @@ impl<'a> Desk<'a> {
         let name = name(screen);
         let screens = &mut self.visitor.borrow_mut().screens;
         // Nobody acts on this one, so it would not be noted otherwise.
-        if name == "unplugged" && screens.last() != Some(&name) {
+        if ["unplugged", "hint"].contains(&&*name) && screens.last() != Some(&name) {
             screens.push(name);
         }
     }
@@ -97,6 +104,7 @@ impl<'a> Desk<'a> {
         self.store.assert_unlocked();
         if visitor.screens.last() != Some(&name) {
             visitor.screens.push(name.clone());
+            visitor.seconds.push((name.clone(), self.now));
             visitor
                 .counts
                 .push(self.store.kept.borrow().tries.counted());
@@ -145,8 +153,34 @@ impl<'a> Desk<'a> {
             }
             (Some(Act::SwitchAway), _) => return Err(Error::SwitchedAway),
             (Some(Act::WalkAway), _) => self.planned.push_back(key(f64::INFINITY, Key::Enter)),
-            (None, Screen::Greeting { .. } | Screen::Welcome(_)) if device.is_some() => {
-                self.report(later, BRISK);
+            (None, Screen::Welcome(_)) if device.is_some() => self.report(later, BRISK),
+            (None, Screen::Greeting { .. }) if device.is_some() => self.click(later),
+            (Some(Act::TakeAttempt), _) => {
+                let mut visitor = self.visitor.borrow_mut();
+                visitor.recorded = visitor.attempts.pop_front().unwrap_or_default().into();
+                drop(visitor);
+                self.click(later);
+            }
+            (Some(Act::Click), _) => self.click(soon),
+            (Some(Act::ClickBlindly(times)), _) => {
+                (0..times).for_each(|second| self.click(soon + f64::from(second)));
+            }
+            (
+                Some(Act::Hover),
+                Screen::Field {
+                    target: Ok(Target { centre, .. }),
+                    pointer,
+                    ..
+                },
+            ) => {
+                let by = Point::new(centre.x - pointer.x, centre.y - pointer.y);
+                self.report(soon, Signal::Motion(by));
+                self.report(soon + 6.0, Signal::Motion(Point::new(-by.x, -by.y)));
+            }
+            (Some(Act::Hover), _) => panic!("there is no target"),
+            (Some(Act::Move), _) => self.report(later, BRISK),
+            (Some(Act::Wait(seconds)), _) => {
+                self.report(self.now + seconds, Signal::Motion(Point::default()))
             }
             (None, Screen::Sweeps(..) | Screen::NewPointer(..)) => {
                 self.speed = 1.0;
@@ -179,6 +213,9 @@ impl<'a> Desk<'a> {
             (None, Screen::Codes(_) | Screen::Replace(_) | Screen::SameOrAnother(_)) => {
                 self.planned.push_back(key(later, Key::Character('y')));
             }
+            (None, Screen::WereTheyYours(_) | Screen::MayStop) => {
+                self.planned.push_back(key(later, Key::Character('n')));
+            }
             (None, Screen::NotSaved(_)) => {
                 self.store.broken.borrow_mut().clear();
                 self.planned.push_back(key(later, Key::Enter));
@@ -204,6 +241,11 @@ impl<'a> Desk<'a> {
             }
             shown += made.seconds();
         }
+    }
+
+    fn click(&mut self, time: f64) {
+        self.report(time, Signal::Button { is_down: true });
+        self.report(time + 0.1, Signal::Button { is_down: false });
     }
 
     fn report(&mut self, time: f64, signal: Signal) {
@@ -246,6 +288,14 @@ impl Seat for Desk<'_> {
         own.into_iter().chain(spare).map(device).collect()
     }
 
+    fn may_be_hidden(&self) -> bool {
+        self.is_window
+    }
+
+    fn recorded(&mut self) -> Option<Movement> {
+        self.visitor.borrow_mut().recorded.pop_front()
+    }
+
     fn next(&mut self, screen: &Screen, _: Escape, until: f64) -> Result<Option<Event>, Error> {
         assert!(self.now < 3600.0, "stuck at {}", name(screen));
         self.look(screen);
@@ -278,6 +328,13 @@ impl Seat for Desk<'_> {
 fn name(screen: &Screen) -> String {
     match screen {
         Screen::Field {
+            unclicked: Some(_), ..
+        }
+        | Screen::Greeting {
+            note: Some(Note::Unclicked(_)),
+            ..
+        } => "hint",
+        Screen::Field {
             target: Ok(target),
             part: Part::Login,
             progress,
@@ -304,7 +361,9 @@ fn name(screen: &Screen) -> String {
         } => return format!("pad {time}"),
         Screen::Welcome(_) => "welcome",
         Screen::Trial => "trial",
-        Screen::Consent => "consent",
+        Screen::Consent(_) => "consent",
+        Screen::WereTheyYours(_) => "yours",
+        Screen::MayStop => "may stop",
         Screen::NewPointer(..) => "sweeps",
         Screen::Lesson => "lesson",
         Screen::OtherPath => "other path",

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use mousedyn_flow::screen::{Facts, Progress};
 use mousedyn_flow::seat::Key;
 use mousedyn_model::device::Kind;
-use mousedyn_model::movement::Click;
+use mousedyn_model::movement::{Click, Movement};
 
 /// The name of the pointer that the owner has enrolled.
 pub const POINTER: &str = "simulated";
@@ -33,6 +33,11 @@ pub struct Visitor {
     pub codes: VecDeque<String>,
     /// The names of the screens so far.
     pub screens: Vec<String>,
+    /// When each came, on the clock of its seat.
+    pub seconds: Vec<(String, f64)>,
+    /// Attempts of a study, and what is left of the one that takes the simulated hand's place.
+    pub attempts: VecDeque<Vec<Movement>>,
+    pub recorded: VecDeque<Movement>,
     pub codes_shown: Vec<String>,
     /// The tries that were counted when each screen came.
     pub counts: Vec<u32>,
@@ -55,6 +60,18 @@ pub enum Act {
     BumpSpare,
     /// The spare pointer is used from now on.
     TakeSpare,
+    /// A click where the pointer is, as the screen appears.
+    Click,
+    /// So many of them, a second apart.
+    ClickBlindly(u32),
+    /// The pointer goes to the target, and rests there for a while with no click.
+    Hover,
+    /// A brisk move, and no click.
+    Move,
+    /// Nothing is done for so many seconds.
+    Wait(f64),
+    /// A click that begins the next recorded attempt.
+    TakeAttempt,
     SwitchAway,
     WalkAway,
     /// Someone else takes the mouse.
@@ -76,6 +93,9 @@ impl Visitor {
             acts: VecDeque::new(),
             codes: VecDeque::new(),
             screens: Vec::new(),
+            seconds: Vec::new(),
+            attempts: VecDeque::new(),
+            recorded: VecDeque::new(),
             codes_shown: Vec::new(),
             counts: Vec::new(),
             shown: Vec::new(),

@@ -4,7 +4,7 @@ use std::cell::{Ref, RefCell};
 use std::sync::LazyLock;
 
 use mousedyn_flow::host::Place;
-use mousedyn_flow::login::{Asker, Login, Outcome};
+use mousedyn_flow::login::{Asker, Door, Login, Outcome};
 use mousedyn_flow::records::codes::Codes;
 use mousedyn_flow::records::enrollment::{Cache, Enrollment, Sealable};
 use mousedyn_flow::records::lineage::Lineage;
@@ -17,7 +17,7 @@ use mousedyn_model::task::ROUND;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
-use super::host::Program;
+use super::host::{Program, Surroundings};
 use super::store::{Kept, Memory};
 use super::visitor::{POINTER, Visitor};
 
@@ -37,6 +37,9 @@ pub struct World {
     pub is_local: bool,
     pub place: Place,
     pub asker: Asker,
+    pub service: &'static str,
+    pub door: Door,
+    pub around: Surroundings,
     /// Whether the host says that the whole stack has succeeded.
     pub does_finish: bool,
     pub date: u64,
@@ -62,6 +65,7 @@ pub fn enrollment() -> Enrollment {
         speed: Kind::Mouse.usual_speed(),
         enrolled: 1,
         lineage: Lineage::default(),
+        learning: None,
         journal: Sealable::Open(Journal::new(rounds.collect()).into()),
     }
 }
@@ -83,6 +87,9 @@ impl World {
             is_local: true,
             place: Place::Console,
             asker: Asker::Root,
+            service: "login",
+            door: Door::Screen,
+            around: Surroundings::default(),
             does_finish: true,
             date: 1_800_000_000,
             logins: 0,
@@ -104,8 +111,7 @@ impl World {
     pub fn visit(&mut self, visitor: Visitor) -> Visit {
         self.with(visitor, |login| {
             let outcome = login.authenticate();
-            let is_admitted = matches!(outcome, Outcome::Matched(_) | Outcome::Recovered { .. });
-            (outcome.to_string(), is_admitted, Some(outcome))
+            (outcome.to_string(), outcome.is_admitted(), Some(outcome))
         })
     }
 
@@ -162,6 +168,8 @@ impl World {
             seed: (1000 * visitor.seed.unwrap_or(self.logins)).into(),
             visitor: RefCell::new(visitor),
             name: self.account.name,
+            uid: self.account.uid,
+            surroundings: &self.around,
             is_local: self.is_local,
             place: self.place,
             date: self.date,
@@ -175,6 +183,8 @@ impl World {
             settings_fault: self.settings_fault.as_ref(),
             is_audit: self.is_audit,
             asker: self.asker,
+            service: self.service,
+            door: self.door,
         };
         let (outcome, is_admitted, ended) = begin(&login);
         let finish = || ended.map_or_else(|| login.resume(), |ended| login.finish(ended));

@@ -1,0 +1,32 @@
+//! What a machine that enforces the task may take of another machine's trial period.
+//!
+//! Whoever had the password could teach there, and must gain nothing here. Dates decide nothing,
+//! since the other machine's clock may be wrong.
+
+use mousedyn_model::journal::Sitting;
+
+use crate::enroll::{Error, SHORT};
+use crate::records::enrollment::{Enrollment, Sealable};
+
+/// Takes out the sittings that rest on the password, unless this machine has them already.
+pub(super) fn vet(theirs: &mut Enrollment, own: &[Enrollment]) -> Result<(), Error> {
+    let Sealable::Open(journal) = &mut theirs.journal else {
+        return Ok(());
+    };
+    let same = own
+        .iter()
+        .find(|own| (own.device, own.enrolled) == (theirs.device, theirs.enrolled));
+    let is_known = |sitting: &Sitting| match same.map(|same| &same.journal) {
+        Some(Sealable::Open(own)) => own.sittings().contains(sitting),
+        _ => false,
+    };
+    let dropped = journal.retain(|sitting| !sitting.rests_on_password() || is_known(sitting));
+    match same {
+        Some(same) => theirs.learning = same.learning.clone(),
+        None if theirs.learning.is_some() || (dropped > 0 && journal.rounds().len() <= SHORT) => {
+            return Err(Error::RestsOnTrial);
+        }
+        None => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,76 @@
+//! How far a trial period has come in finishing a short enrollment.
+
+use serde::{Deserialize, Serialize};
+
+/// Seconds from a day's first sitting to its last.
+const LONGEST_DAY: u64 = 18 * 3600;
+
+/// A template is fit to enforce once it has learned this many movements, on this many days.
+pub const MOVEMENTS: usize = 96;
+pub const DAYS: usize = 3;
+/// The sittings of each day that count as lessons even if they match. A journal keeps twelve
+/// lessons, so more would let one day push out the others.
+const LESSONS_A_DAY: usize = 3;
+
+/// It is kept beside the journal, which lets old sittings go.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Learning {
+    #[serde(default, rename = "day")]
+    days: Vec<Day>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+struct Day {
+    /// When its first sitting began, in seconds since 1970.
+    began: u64,
+    sittings: usize,
+    movements: usize,
+}
+
+impl Learning {
+    pub fn days(&self) -> usize {
+        self.days.len()
+    }
+
+    pub fn movements(&self) -> usize {
+        self.days.iter().map(|day| day.movements).sum()
+    }
+
+    /// Only lessons teach how much the hand scatters, of which two rounds show too little.
+    pub fn wants_lesson(&self, date: u64) -> bool {
+        self.day(date)
+            .is_none_or(|day| self.days[day].sittings < LESSONS_A_DAY)
+    }
+
+    /// `None` once there is enough.
+    #[must_use]
+    pub fn after(mut self, date: u64, movements: usize) -> Option<Self> {
+        let day = self.day(date).unwrap_or_else(|| {
+            self.days.push(Day {
+                began: date,
+                ..Day::default()
+            });
+            self.days.len() - 1
+        });
+        self.days[day].sittings += 1;
+        self.days[day].movements += movements;
+        (self.days() < DAYS || self.movements() < MOVEMENTS).then_some(self)
+    }
+
+    /// Of two machines' counts, the one that has come further.
+    #[must_use]
+    pub fn with(self, other: Self) -> Self {
+        std::cmp::max_by_key(other, self, |one| (one.days(), one.movements()))
+    }
+
+    pub fn forget_since(&mut self, date: u64) {
+        self.days.retain(|day| day.began < date);
+    }
+
+    /// Not the calendar's, because midnight in UTC falls within many people's working day.
+    fn day(&self, date: u64) -> Option<usize> {
+        self.days
+            .iter()
+            .position(|day| date.abs_diff(day.began) < LONGEST_DAY)
+    }
+}

@@ -1,0 +1,120 @@
+//! What a trial period has yet to show: people who are still being learned, and doors at which the
+//! task has never worked.
+
+use std::collections::BTreeMap;
+
+use mousedyn_flow::overview::Overview;
+use mousedyn_flow::records::learning::{DAYS, Learning, MOVEMENTS};
+use mousedyn_model::text::count;
+use mousedyn_pamd::files::Files;
+use mousedyn_pamd::survey::{State, Survey};
+use mousedyn_store::Store;
+use serde::Serialize;
+
+use crate::users;
+
+#[derive(Default, Serialize)]
+pub struct Readiness {
+    /// Each has a template that would turn them away most of the time.
+    pub learning: Vec<Learner>,
+    /// Doors on trial at which nobody has done the task.
+    pub unproven: Vec<Unproven>,
+}
+
+#[derive(Serialize)]
+pub struct Learner {
+    pub user: String,
+    pub device: String,
+    pub progress: String,
+}
+
+#[derive(Serialize)]
+pub struct Unproven {
+    pub service: String,
+    /// The times that enforcement would have refused there or asked for a code, and the latest reason.
+    pub blocked: u32,
+    pub why: Option<String>,
+}
+
+impl Readiness {
+    /// Users whose files cannot be read are left out, since `doctor` and `status` name them.
+    pub fn of(store: &Store, names: &[String], files: &Files) -> Self {
+        let survey = Survey::of(files);
+        let on_trial = survey.doors().filter(|door| door.state == State::OnTrial);
+        let mut unproven: BTreeMap<_, _> = on_trial
+            .map(|door| (door.service.clone(), (0, None)))
+            .collect();
+        let mut learning = Vec::new();
+        for name in names {
+            let overview =
+                users::stored(store, name).and_then(|user| Ok(Overview::of(&user.files()?)));
+            let Overview {
+                enrollments,
+                history,
+                ..
+            } = overview.unwrap_or_default();
+            learning.extend(enrollments.iter().filter_map(|summary| {
+                Some(Learner {
+                    user: name.clone(),
+                    device: summary.slot().to_string(),
+                    progress: progress(summary.learning.as_ref()?),
+                })
+            }));
+            for door in history.passages.all() {
+                if door.worked > 0 {
+                    unproven.remove(&door.service);
+                } else if let Some((blocked, why)) = unproven.get_mut(&door.service) {
+                    (*blocked, *why) = (door.blocked.saturating_add(*blocked), door.why.clone());
+                }
+            }
+        }
+        let door = |(service, (blocked, why))| Unproven {
+            service,
+            blocked,
+            why,
+        };
+        let unproven = unproven.into_iter().map(door).collect();
+        Self { learning, unproven }
+    }
+
+    pub fn has_failing_door(&self) -> bool {
+        self.unproven.iter().any(|door| door.blocked > 0)
+    }
+
+    /// A sentence for each person, with how to finish at once.
+    pub fn people(&self) -> impl Iterator<Item = String> {
+        self.learning.iter().map(|Learner { user, device, progress }| {
+            format!(
+                "{user}'s {device} is {progress}. To finish at once, run `sudo mousedyn enroll {user} --rounds 8`."
+            )
+        })
+    }
+
+    /// A sentence for each door that has failed, and one for all that nobody has tried.
+    pub fn doors(&self) -> Vec<String> {
+        let failed = self.unproven.iter().filter_map(|Unproven { service, blocked, why }| {
+            Some(format!(
+                "The task has never worked at {service}, and enforcing it would have shut someone out or cost a code {}: {}.",
+                count(*blocked, "time", "times"),
+                why.as_ref()?
+            ))
+        });
+        let untried = self.unproven.iter().filter(|door| door.blocked == 0);
+        let untried: Vec<_> = untried.map(|door| &*door.service).collect();
+        let untried = (!untried.is_empty()).then(|| {
+            format!(
+                "The task has never worked, as far as is known, at: {}. Try those that you use while they are on trial.",
+                untried.join(", ")
+            )
+        });
+        failed.chain(untried).collect()
+    }
+}
+
+pub fn progress(learning: &Learning) -> String {
+    let (days, movements) = (
+        learning.days().min(DAYS),
+        learning.movements().min(MOVEMENTS),
+    );
+    format!("still being learned: {days} of {DAYS} days, and {movements} of {MOVEMENTS} movements")
+}
