@@ -15,7 +15,9 @@ use mousedyn_system::clock;
 use mousedyn_system::logind::Session;
 use mousedyn_watch::simulate::{Worker, mouse, reports};
 use mousedyn_watchd::action::actions;
-use mousedyn_watchd::service::{BATCH, Interpreter, Monitor, Pace, Profiles, Sessions, Settings};
+use mousedyn_watchd::service::{
+    BATCH, Interpreter, Monitor, Now, Pace, Profiles, Sessions, Settings,
+};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::time::ClockId;
 
@@ -37,6 +39,14 @@ impl Sessions for Root {
     }
 
     fn lock(&mut self, _: &Session) -> anyhow::Result<()> {
+        Ok(())
+    }
+
+    fn latest_unlock(&mut self, _: u32) -> Option<f64> {
+        None
+    }
+
+    fn end_held(&mut self, _: u32) -> anyhow::Result<()> {
         Ok(())
     }
 }
@@ -81,7 +91,7 @@ fn work(monitor: &mut Monitor<Root>, mut now: f64) -> f64 {
             .map(|a| (Kind::Mouse, a))
             .collect();
         now += rows[rows.len() - 1].time;
-        monitor.credit(&batch, now);
+        monitor.credit(&batch, never_asleep(now));
     }
     now
 }
@@ -111,13 +121,20 @@ fn live(monitor: &mut Monitor<Root>, now: f64) -> anyhow::Result<f64> {
             interpreter.feed(event, &mut batch);
         }
         if start.elapsed().as_secs_f64() >= due {
-            monitor.credit(&std::mem::take(&mut batch), now + due);
+            monitor.credit(&std::mem::take(&mut batch), never_asleep(now + due));
             std::hint::black_box(monitor.status(Vec::new()));
             due += BATCH;
         }
         pace.rest(false);
     }
     Ok(100.0 * (thread_seconds() - began) / start.elapsed().as_secs_f64())
+}
+
+fn never_asleep(time: f64) -> Now {
+    Now {
+        awake: time,
+        since_boot: time,
+    }
 }
 
 fn thread_seconds() -> f64 {

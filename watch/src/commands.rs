@@ -8,6 +8,7 @@ mod replay;
 mod score;
 mod status;
 mod train;
+mod vouch;
 
 use std::os::unix::process::CommandExt;
 use std::process::{self, ExitCode};
@@ -21,23 +22,25 @@ use mousedyn_watchd::format::PROGRAM;
 #[derive(Parser)]
 #[command(name = PROGRAM, version)]
 enum Command {
-    /// Watch the users named in the settings, as the service does
-    Run,
-    /// Show trust, the reasons, and how far learning has got
+    /// Show trust, what to expect, and how far learning has got
     Status(status::Arguments),
-    /// Add a recording to what is known of a user, in place of waiting
-    Teach(profile::Teach),
+    /// Say "that was me" of a user's last alarm, so that it is learned
+    Vouch(vouch::Arguments),
     /// Delete what is known of a user, so that learning starts again
     Forget(profile::Forget),
-    /// Make a model from a recording
+    /// Add a recording to what is known of a user, in place of waiting
+    Teach(profile::Teach),
+    /// Watch the users named in the settings, as the service does
+    Run,
+    /// Research: make a model from a recording
     Train(train::Arguments),
-    /// Judge each attempt in a recording against a model
+    /// Research: judge each attempt in a recording against a model
     Score(score::Arguments),
-    /// Measure false locks and the time to lock, on recordings of several people
+    /// Research: measure false locks and the time to lock, on recordings of several people
     Replay(replay::Arguments),
-    /// Draw what an `images` model finds unlike the owner
+    /// Research: draw what an `images` model finds unlike the owner
     Explain(explain::Arguments),
-    /// Retrain the weights that `images` starts from
+    /// Research: retrain the weights that `images` starts from
     Pretrain(pretrain::Arguments),
 }
 
@@ -54,6 +57,7 @@ impl Command {
         match self {
             Self::Run => as_root(become_service),
             Self::Status(arguments) => as_root(|| status::run(arguments)),
+            Self::Vouch(arguments) => as_root(|| vouch::run(arguments)),
             Self::Teach(arguments) => as_root(|| profile::teach(arguments)),
             Self::Forget(arguments) => as_root(|| profile::forget(arguments)),
             Self::Train(arguments) => train::run(arguments),

@@ -3,7 +3,7 @@
 use mousedyn_model::device::Kind;
 use mousedyn_model::template::Strictness;
 use mousedyn_watchd::action::{self, Action};
-use mousedyn_watchd::watcher::{Finding, Profile, Watcher};
+use mousedyn_watchd::watcher::{Finding, Outlook, PAUSE, Profile, Watcher};
 use serde::Serialize;
 
 /// A stranger who lasts this many seconds of input has got away with it.
@@ -19,8 +19,27 @@ pub struct Figures {
     pub hours_judged: f64,
     pub false_locks: usize,
     pub false_locks_in_40_hours: f64,
+    /// In the first and in the second half of each person's judged time.
+    pub false_locks_by_half: [usize; 2],
     pub people_never_locked: usize,
     pub takeovers: usize,
+    /// Strangers who sit down after a pause.
+    #[serde(flatten)]
+    pub after_a_pause: Locks,
+    /// Strangers who take over the moment that the owner has unlocked, with all the credit.
+    pub without_a_pause: Locks,
+    /// Strangers who come again, after the owner has unlocked a minute after their first visit.
+    pub again_after_a_late_unlock: Locks,
+    /// The worst case: the owner unlocked at once, so the first visit was learned as the owner's.
+    pub again_after_a_quick_unlock: Locks,
+    /// The share of takeovers of which anything was learned, up to and with the late unlock.
+    pub percent_that_taught: f64,
+    /// In the order in which they were given, without those who were never learned.
+    pub people: Vec<Person>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Locks {
     /// `None` if most strangers were never locked out.
     pub median_seconds_to_lock: Option<f64>,
     pub percent_locked_in_2_minutes: f64,
@@ -28,48 +47,98 @@ pub struct Figures {
     pub percent_locked_in_30_minutes: f64,
 }
 
+/// One owner, at the end of their work.
+#[derive(Debug, Serialize)]
+pub struct Person {
+    pub hours_judged: f64,
+    pub false_locks: usize,
+    pub patience: f64,
+    /// What `status` would tell them.
+    pub outlook: Outlook,
+    pub median_seconds_to_lock: Option<f64>,
+}
+
 /// One person's own work.
 #[derive(Default)]
 struct Life {
     learning: f64,
     judged: f64,
-    locks: usize,
+    /// How much had been judged at each false lock.
+    locks: Vec<f64>,
+}
+
+/// The seconds that one stranger lasts in each case of [`Figures`].
+struct Takeover {
+    after_a_pause: f64,
+    without_a_pause: f64,
+    again_after_a_late_unlock: f64,
+    again_after_a_quick_unlock: f64,
+    has_taught: bool,
 }
 
 /// Each person is their sittings, oldest first. `None` unless one was learned and had a stranger.
 pub fn replay(people: &[Vec<Vec<Action>>], strictness: Strictness) -> Option<Figures> {
-    let (mut lives, mut takeovers) = (Vec::new(), Vec::new());
+    let (mut lives, mut owners, mut takeovers) = (Vec::new(), Vec::new(), Vec::new());
     for (index, sittings) in people.iter().enumerate() {
         let mut watcher = Watcher::new(Profile::default(), strictness);
         let life = live(&mut watcher, sittings);
         if life.judged == 0.0 {
             continue;
         }
-        lives.push(life);
         let others = people[..index].iter().chain(&people[index + 1..]);
-        let sittings = others.flat_map(|other| other.iter().take(SITTINGS));
-        takeovers.extend(sittings.map(|sitting| take_over(watcher.clone(), sitting)));
+        let theirs: Vec<_> = others
+            .flat_map(|other| take_over(&watcher, other))
+            .collect();
+        owners.push(Person {
+            hours_judged: life.judged / 3600.0,
+            false_locks: life.locks.len(),
+            patience: watcher.trust().patience(),
+            outlook: watcher.outlook(),
+            median_seconds_to_lock: median(theirs.iter().map(|t| t.after_a_pause)),
+        });
+        lives.push(life);
+        takeovers.extend(theirs);
     }
-    let hours_judged = lives.iter().map(|life| life.judged).sum::<f64>() / 3600.0;
-    let false_locks = lives.iter().map(|life| life.locks).sum();
-    let within = |seconds| {
-        let locked = takeovers.iter().filter(|&&taken| taken <= seconds);
-        100.0 * locked.count() as f64 / takeovers.len() as f64
-    };
+    takeovers.first()?;
+    let hours_judged = owners.iter().map(|owner| owner.hours_judged).sum();
+    let false_locks = owners.iter().map(|owner| owner.false_locks).sum();
+    let early = lives.iter().map(Life::locks_in_first_half).sum();
     Some(Figures {
-        hours_to_learn: median(lives.iter().map(|life| life.learning).collect())? / 3600.0,
+        hours_to_learn: median(lives.iter().map(|life| life.learning))? / 3600.0,
         hours_judged,
         false_locks,
         false_locks_in_40_hours: 40.0 * false_locks as f64 / hours_judged,
-        people_never_locked: lives.iter().filter(|life| life.locks == 0).count(),
+        false_locks_by_half: [early, false_locks - early],
+        people_never_locked: lives.iter().filter(|life| life.locks.is_empty()).count(),
         takeovers: takeovers.len(),
-        median_seconds_to_lock: Some(median(takeovers.clone())?).filter(|s| s.is_finite()),
-        percent_locked_in_2_minutes: within(120.0),
-        percent_locked_in_10_minutes: within(600.0),
-        percent_locked_in_30_minutes: within(GIVE_UP),
+        after_a_pause: Locks::of(&takeovers, |t| t.after_a_pause),
+        without_a_pause: Locks::of(&takeovers, |t| t.without_a_pause),
+        again_after_a_late_unlock: Locks::of(&takeovers, |t| t.again_after_a_late_unlock),
+        again_after_a_quick_unlock: Locks::of(&takeovers, |t| t.again_after_a_quick_unlock),
+        percent_that_taught: percent(&takeovers, |t| t.has_taught),
+        people: owners,
     })
 }
 
+impl Locks {
+    fn of(takeovers: &[Takeover], lasted: fn(&Takeover) -> f64) -> Self {
+        let within = |seconds| percent(takeovers, |takeover| lasted(takeover) <= seconds);
+        Self {
+            median_seconds_to_lock: median(takeovers.iter().map(lasted)),
+            percent_locked_in_2_minutes: within(120.0),
+            percent_locked_in_10_minutes: within(600.0),
+            percent_locked_in_30_minutes: within(GIVE_UP),
+        }
+    }
+}
+
+impl Life {
+    fn locks_in_first_half(&self) -> usize {
+        self.locks.partition_point(|&at| at <= self.judged / 2.0)
+    }
+}
+
+/// The owner unlocks at once after each false lock.
 fn live(watcher: &mut Watcher, sittings: &[Vec<Action>]) -> Life {
     let mut life = Life::default();
     for sitting in sittings {
@@ -80,17 +149,46 @@ fn live(watcher: &mut Watcher, sittings: &[Vec<Action>]) -> Life {
                 false => life.learning += seconds,
             }
             if watcher.observe(Kind::Mouse, action) == Some(Finding::OutOfTrust) {
-                life.locks += 1;
-                watcher.start_afresh();
+                life.locks.push(life.judged);
+                watcher.raise_alarm();
+                unlock_after(watcher, 0.0);
             }
         }
     }
     life
 }
 
-/// Seconds until the lock. Infinite if the sitting ends first.
-fn take_over(mut watcher: Watcher, sitting: &[Action]) -> f64 {
-    watcher.change_clock();
+/// A stranger who comes again does so with their next sitting.
+fn take_over(owners: &Watcher, stranger: &[Vec<Action>]) -> Vec<Takeover> {
+    let takeover = |index: usize| {
+        let (first, next) = (&stranger[index], &stranger[(index + 1) % stranger.len()]);
+        let mut late = owners.clone();
+        late.change_clock();
+        let mut seamless = late.clone();
+        seamless.log_in(first.first().map_or(0.0, |action| action.span().0));
+        let after_a_pause = visit(&mut late, first);
+        let mut quick = late.clone();
+        if after_a_pause.is_finite() {
+            unlock_after(&mut late, PAUSE);
+            unlock_after(&mut quick, 0.0);
+        }
+        let again = |mut watcher: Watcher| {
+            watcher.change_clock();
+            visit(&mut watcher, next)
+        };
+        Takeover {
+            after_a_pause,
+            without_a_pause: visit(&mut seamless, first),
+            has_taught: late.lessons() > owners.lessons(),
+            again_after_a_late_unlock: again(late),
+            again_after_a_quick_unlock: again(quick),
+        }
+    };
+    (0..stranger.len().min(SITTINGS)).map(takeover).collect()
+}
+
+/// Seconds until the alarm. Infinite if the sitting ends first.
+fn visit(watcher: &mut Watcher, sitting: &[Action]) -> f64 {
     let mut lasted = 0.0;
     for (seconds, action) in action::timed(sitting) {
         lasted += seconds;
@@ -98,13 +196,28 @@ fn take_over(mut watcher: Watcher, sitting: &[Action]) -> f64 {
             break;
         }
         if watcher.observe(Kind::Mouse, action) == Some(Finding::OutOfTrust) {
+            watcher.raise_alarm();
             return lasted;
         }
     }
     f64::INFINITY
 }
 
-fn median(mut values: Vec<f64>) -> Option<f64> {
+fn unlock_after(watcher: &mut Watcher, seconds: f64) {
+    if let Some(alarm) = watcher.alarm_time() {
+        watcher.unlock(alarm + seconds);
+    }
+}
+
+fn percent(takeovers: &[Takeover], counts: impl Fn(&Takeover) -> bool) -> f64 {
+    let count = takeovers.iter().filter(|takeover| counts(takeover)).count();
+    100.0 * count as f64 / takeovers.len() as f64
+}
+
+/// `None` if there are no values, or most are infinite.
+fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let mut values: Vec<_> = values.collect();
     values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied()
+    let middle = values.get(values.len() / 2).copied();
+    middle.filter(|middle| middle.is_finite())
 }

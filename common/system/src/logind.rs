@@ -49,22 +49,23 @@ impl Logind {
 }
 
 impl Session {
-    /// Asks the desktop to lock, and says whether it did.
-    pub fn lock_desktop(&self) -> io::Result<bool> {
+    /// Asks the desktop to lock, and says whether it did: by its `LockedHint`, or by the caller's
+    /// own sign of a locker that sets none.
+    pub fn lock_desktop(&self, has_locker: impl Fn() -> bool) -> io::Result<bool> {
         run("loginctl", &["lock-session", "--", &self.id])?;
-        self.wait_for("LockedHint", "yes")
+        self.wait_for(|found| found.get("LockedHint") == "yes" || has_locker())
     }
 
     /// Starts a unit that takes the screen, and says whether it did. Fails if it has ended since.
     pub fn lock_console(&self, unit: &str) -> io::Result<bool> {
         run("systemctl", &["start", unit])?;
-        let has_left = self.wait_for("Active", "no")?;
+        let has_left = self.wait_for(|found| found.get("Active") == "no")?;
         run("systemctl", &["is-active", unit]).map(|_| has_left)
     }
 
-    fn wait_for(&self, name: &str, value: &str) -> io::Result<bool> {
+    fn wait_for(&self, is_there: impl Fn(&Properties) -> bool) -> io::Result<bool> {
         for _ in 0..LOOKS {
-            if Properties::of(&self.id)?.get(name) == value {
+            if is_there(&Properties::of(&self.id)?) {
                 return Ok(true);
             }
             std::thread::sleep(BETWEEN_LOOKS);

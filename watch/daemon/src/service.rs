@@ -2,19 +2,21 @@
 
 mod interpreter;
 mod listener;
+mod lockers;
 mod log;
 mod monitor;
+mod now;
 mod pace;
 mod profiles;
 mod sessions;
 mod settings;
 mod status;
 mod user;
+mod vouch;
 
 use std::convert::Infallible;
 
 use anyhow::Context;
-use mousedyn_system::clock;
 use mousedyn_system::logind::Logind;
 
 pub use self::interpreter::Interpreter;
@@ -22,11 +24,13 @@ pub use self::listener::BATCH;
 use self::listener::Listener;
 use self::log::{Priority, Trouble, log};
 pub use self::monitor::Monitor;
+pub use self::now::Now;
 pub use self::pace::Pace;
 pub use self::profiles::Profiles;
 pub use self::sessions::Sessions;
 pub use self::settings::{BadSettings, Settings};
 pub use self::status::{Status, UserStatus};
+pub use self::vouch::Vouch;
 
 pub fn run() -> anyhow::Result<Infallible> {
     let settings = Settings::load()?;
@@ -43,7 +47,12 @@ pub fn run() -> anyhow::Result<Infallible> {
     let (mut published, mut trouble) = (None, Trouble::default());
     loop {
         let heard = listener.wait()?;
-        monitor.credit(&heard.actions, clock::now());
+        match Vouch::take(&folder) {
+            Ok(Some(vouch)) => monitor.vouch(&vouch),
+            Ok(None) => {}
+            Err(error) => log(Priority::Error, &error.to_string()),
+        }
+        monitor.credit(&heard.actions, Now::read());
         let status = monitor.status(heard.devices);
         if published.as_ref() != Some(&status) {
             // A full /run costs the status, and not the watch.

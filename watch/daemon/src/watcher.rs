@@ -1,85 +1,93 @@
 //! Judges one user's actions as they come, and learns from those that it is sure of.
 //!
-//! It has no clock and touches no file, so a replay runs exactly what the service runs.
+//! It has no clock and touches no file, so a replay runs exactly what the service runs. All times
+//! are seconds on the clock of the actions.
 
 mod probation;
 mod profile;
+mod strays;
 mod trust;
+mod windows;
 
-use std::collections::BTreeMap;
+use std::mem;
 
 use mousedyn_model::device::Kind;
 use mousedyn_model::template::Strictness;
 
 use self::probation::Probation;
-use self::profile::{Lesson, SLICE_KEYS, WINDOW};
+use self::profile::Lesson;
 pub use self::profile::{Profile, Source};
+pub use self::strays::Outlook;
+use self::strays::Stray;
 pub use self::trust::Trust;
+pub use self::windows::Opinion;
+use self::windows::Windows;
 use crate::action::Action;
-use crate::keys::Totals;
-use crate::pointer::{Owner, Slice};
 
+/// In this many seconds without input, the seat may have changed hands.
+pub const PAUSE: f64 = 60.0;
 /// After this many seconds without input, whoever comes back cannot vouch for whoever left.
 const ABSENCE: f64 = 300.0;
-const REFIT_EVERY: usize = 50;
+/// An owner who unlocks within this many seconds of an alarm was at the seat. It is time enough
+/// for a password and mousedyn's task.
+const QUICK: f64 = 40.0;
 
 #[derive(Clone)]
 pub struct Watcher {
     profile: Profile,
+    strictness: Strictness,
     trust: Trust,
-    pointers: BTreeMap<Kind, PointerWindow>,
-    typing: KeyWindow,
+    windows: Windows,
     probation: Probation,
+    spell: Spell,
+    alarm: Option<Alarm>,
+    /// Alarms that nobody has vouched for.
+    unexplained: u32,
+    /// When the latest action ended.
     latest: f64,
     lessons: u64,
 }
 
+/// The input since the owner was last recognised. No pause lies within it, so it is one person's.
 #[derive(Clone, Default)]
-struct PointerWindow {
-    open: Slice,
-    window: Vec<Slice>,
-    owner: Option<Owner>,
-    /// Slices learned since `owner` was fitted.
-    unfitted: usize,
+struct Spell {
+    slices: Probation,
+    stray: Stray,
+    /// The sources whose next slice began before the pause.
+    straddling: Vec<Source>,
+    has_raised_alarm: bool,
 }
 
-#[derive(Clone, Default)]
-struct KeyWindow {
-    open: Totals,
-    window: Vec<Totals>,
+/// The latest alarm, kept in case the owner says that it was false.
+#[derive(Clone)]
+struct Alarm {
+    spell: Spell,
+    time: f64,
+    /// Whether a quick unlock would still show that the owner was at the seat.
+    awaits_unlock: bool,
 }
 
 /// What a whole slice led to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Finding {
-    /// Its source is still being learned.
+    /// The slice's source is still being learned.
     Unjudged,
     Judged,
-    /// No trust is left.
+    /// No trust is left. The caller goes on with [`Watcher::raise_alarm`].
     OutOfTrust,
-}
-
-/// How a source's latest slices compare with the owner.
-pub struct Opinion {
-    pub source: Source,
-    /// Above zero for the owner.
-    pub score: f64,
-    /// Features by name, the furthest off first, in the owner's standard deviations.
-    pub departures: Vec<(String, f64)>,
 }
 
 impl Watcher {
     pub fn new(profile: Profile, strictness: Strictness) -> Self {
-        let pointing = |kind| PointerWindow {
-            owner: profile.pointer(kind).and_then(Owner::fit),
-            ..PointerWindow::default()
-        };
         Self {
-            pointers: Kind::ALL.map(|kind| (kind, pointing(kind))).into(),
+            trust: Trust::full(strictness, profile.strays.patience(strictness)),
+            windows: Windows::new(&profile),
             profile,
-            trust: Trust::full(strictness),
-            typing: KeyWindow::default(),
+            strictness,
             probation: Probation::default(),
+            spell: Spell::default(),
+            alarm: None,
+            unexplained: 0,
             latest: 0.0,
             lessons: 0,
         }
@@ -87,12 +95,13 @@ impl Watcher {
 
     /// `None` until a slice is whole. `kind` matters only to a stroke.
     pub fn observe(&mut self, kind: Kind, action: &Action) -> Option<Finding> {
-        let lesson = self.gather(kind, action)?;
+        self.mind_gap(action);
+        let lesson = self.windows.gather(kind, action)?;
         let source = lesson.source();
-        self.remember(&lesson);
-        let score = self.score(source);
+        let score = self.windows.score(source, &self.profile);
         if let Some(score) = score {
-            self.trust.weigh(score);
+            self.trust.weigh(score, self.windows.fill(source));
+            self.spell.stray.follow(self.trust);
         }
         self.consider(lesson, score);
         Some(match score {
@@ -104,34 +113,101 @@ impl Watcher {
 
     /// Learns an action without judging it, on an administrator's word.
     pub fn teach(&mut self, kind: Kind, action: &Action) {
-        if let Some(lesson) = self.gather(kind, action) {
+        if let Some(lesson) = self.windows.gather(kind, action) {
             self.learn(lesson);
         }
     }
 
-    /// The screen is locked, so whoever goes on has authenticated, and is not who was judged.
-    pub fn start_afresh(&mut self) {
-        self.trust.restore();
-        self.drop_unlearned();
-    }
-
-    /// Trust ran out, and the screen may or may not be locked. The doubt stays, but another
-    /// alarm takes new evidence: an owner who unlocks must not pay for the stranger's input.
-    pub fn reprieve(&mut self) {
+    /// Trust ran out, and the screen may or may not be locked. Half of the doubt stays, so that
+    /// another alarm takes new evidence.
+    pub fn raise_alarm(&mut self) {
+        self.spell.has_raised_alarm = true;
+        self.alarm = Some(Alarm {
+            spell: self.spell.clone(),
+            time: self.latest,
+            awaits_unlock: true,
+        });
+        self.unexplained += 1;
         self.trust.halve();
         self.drop_unlearned();
     }
 
+    /// The owner has unlocked the screen. Says whether that showed the latest alarm to be false.
+    pub fn unlock(&mut self, time: f64) -> bool {
+        let was_false = self.awaits_unlock(time) && self.vouch();
+        self.log_in(time);
+        was_false
+    }
+
+    /// The owner has authenticated, and need not be who was judged until now.
+    pub fn log_in(&mut self, time: f64) {
+        self.interrupt();
+        self.drop_unlearned();
+        self.spell = Spell::default();
+        self.trust.restore();
+        self.latest = self.latest.max(time);
+    }
+
+    /// Takes the latest alarm for a false one, and learns what led to it. False if there is none.
+    pub fn vouch(&mut self) -> bool {
+        let Some(Alarm { spell, .. }) = self.alarm.take() else {
+            return false;
+        };
+        for lesson in spell.slices.into_lessons() {
+            self.learn(lesson);
+        }
+        self.windows.refit(&self.profile);
+        self.profile.strays.add_false_lock(spell.stray);
+        self.lessons += 1;
+        self.unexplained -= 1;
+        self.renew_patience();
+        // The spell under way may hold the same slices.
+        self.spell.slices.clear();
+        true
+    }
+
+    /// The seat may have changed hands, so nothing that went before speaks for the owner any more.
+    pub fn interrupt(&mut self) {
+        // The owner's last input must not speak for whoever comes next. Anyone else's stays, or a
+        // stranger who paused often would never be judged.
+        if self.trust.has_credit() {
+            let judged = Source::all().filter(|&source| self.profile.is_learned(source));
+            judged.for_each(|source| self.windows.empty(source));
+        }
+        self.trust.end_credit();
+        self.spell = Spell {
+            stray: Stray::after_pause(self.trust),
+            straddling: Source::all().collect(),
+            ..Spell::default()
+        };
+        if let Some(alarm) = &mut self.alarm {
+            alarm.awaits_unlock = false;
+        }
+    }
+
     /// A replay goes on with a recording that has a clock of its own.
     pub fn change_clock(&mut self) {
+        self.interrupt();
+        self.probation.clear();
         self.latest = f64::MIN;
+    }
+
+    /// Whether an unlock at this time would show the latest alarm to be false.
+    pub fn awaits_unlock(&self, time: f64) -> bool {
+        let is_quick = |alarm: &Alarm| (alarm.time..=alarm.time + QUICK).contains(&time);
+        (self.alarm.as_ref()).is_some_and(|alarm| alarm.awaits_unlock && is_quick(alarm))
+    }
+
+    /// The time of the alarm that [`Self::vouch`] would take for false.
+    pub fn alarm_time(&self) -> Option<f64> {
+        self.alarm.as_ref().map(|alarm| alarm.time)
     }
 
     pub fn profile(&self) -> &Profile {
         &self.profile
     }
 
-    /// Counts the changes to the profile.
+    /// Counts the changes to the profile that are worth saving.
     pub fn lessons(&self) -> u64 {
         self.lessons
     }
@@ -140,117 +216,86 @@ impl Watcher {
         self.trust
     }
 
-    /// One for each source that has been judged.
+    pub fn outlook(&self) -> Outlook {
+        (self.profile.strays).outlook(self.strictness, self.unexplained)
+    }
+
+    /// One for each source that has something to be judged by.
     pub fn opinions(&self) -> Vec<Opinion> {
-        let opinion = |source| {
-            let score = self.score(source)?;
-            let mut departures = match source {
-                Source::Keys => self.profile.keys()?.departures(&self.typed()),
-                Source::Pointer(kind) => {
-                    let pointing = self.pointers.get(&kind)?;
-                    pointing.owner.as_ref()?.departures(&pointing.window)
-                }
-            };
-            departures.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-            Some(Opinion {
-                source,
-                score,
-                departures,
-            })
-        };
+        let opinion = |source| self.windows.opinion(source, &self.profile);
         Source::all().filter_map(opinion).collect()
     }
 
     fn drop_unlearned(&mut self) {
         self.probation.clear();
-        self.typing = KeyWindow::default();
-        for pointing in self.pointers.values_mut() {
-            pointing.open = Slice::default();
-            pointing.window.clear();
-        }
+        Source::all().for_each(|source| self.windows.empty(source));
     }
 
-    fn gather(&mut self, kind: Kind, action: &Action) -> Option<Lesson> {
+    fn mind_gap(&mut self, action: &Action) {
         let (start, end) = action.span();
+        if start - self.latest > PAUSE {
+            self.interrupt();
+        }
         if start - self.latest > ABSENCE {
             self.probation.clear();
         }
         // A stroke that ends in a rest becomes known only with the next one, however late that is.
         self.latest = self.latest.max(end);
-        match action {
-            Action::Stroke(stroke) => {
-                let slice = self.pointers.entry(kind).or_default().open.add(stroke)?;
-                Some(Lesson::Pointer(kind, slice))
-            }
-            Action::Typed(typed) => {
-                let open = &mut self.typing.open;
-                open.add(typed);
-                (open.keys() >= SLICE_KEYS).then(|| Lesson::Keys(std::mem::take(open)))
-            }
-        }
-    }
-
-    fn remember(&mut self, lesson: &Lesson) {
-        fn push<T: Clone>(window: &mut Vec<T>, slice: &T) {
-            window.push(slice.clone());
-            window.drain(..window.len().saturating_sub(WINDOW));
-        }
-        match lesson {
-            Lesson::Keys(totals) => push(&mut self.typing.window, totals),
-            Lesson::Pointer(kind, slice) => {
-                let window = &mut self.pointers.entry(*kind).or_default().window;
-                push(window, slice);
-            }
-        }
-    }
-
-    fn score(&self, source: Source) -> Option<f64> {
-        let score = match source {
-            Source::Keys => self.profile.keys()?.score(&self.typed())?,
-            Source::Pointer(kind) => {
-                let pointing = self.pointers.get(&kind)?;
-                pointing.owner.as_ref()?.score(&pointing.window)
-            }
-        };
-        score.is_finite().then_some(score)
-    }
-
-    fn typed(&self) -> Totals {
-        let mut all = Totals::default();
-        for totals in &self.typing.window {
-            all.absorb(totals, f64::MAX);
-        }
-        all
     }
 
     fn consider(&mut self, lesson: Lesson, score: Option<f64>) {
+        self.spell.add(&lesson);
         match score {
             // The stranger sat down some time before the doubt arose.
             _ if self.trust.is_in_doubt() => self.probation.clear(),
-            None if !self.profile.can_judge() => self.learn(lesson),
+            None if !self.profile.can_judge() => {
+                self.spell.slices.clear();
+                self.learn(lesson);
+            }
             None => self.probation.add(lesson),
             Some(..=0.0) => self.probation.suspect(lesson.source()),
-            Some(_) => {
-                let source = lesson.source();
-                self.probation.add(lesson);
-                for lesson in self.probation.vouch(source) {
-                    self.learn(lesson);
-                }
+            Some(_) => self.recognise(lesson),
+        }
+    }
+
+    /// The latest slice was judged to be the owner's, and trust is high.
+    fn recognise(&mut self, lesson: Lesson) {
+        let source = lesson.source();
+        self.probation.add(lesson);
+        for lesson in self.probation.release(source) {
+            self.learn(lesson);
+        }
+        // What is old enough to be learned now is no part of any later doubt.
+        self.spell.slices.release(source);
+        if self.trust.doubt() == 0.0 {
+            let stray = mem::take(&mut self.spell.stray);
+            // Only the owner's word makes a stray that raised an alarm their own.
+            if !mem::take(&mut self.spell.has_raised_alarm) {
+                self.profile.strays.add(stray);
+                self.renew_patience();
             }
         }
+    }
+
+    fn renew_patience(&mut self) {
+        let patience = self.profile.strays.patience(self.strictness);
+        self.trust.set_patience(patience);
     }
 
     fn learn(&mut self, lesson: Lesson) {
         let source = lesson.source();
         self.profile.learn(lesson);
         self.lessons += 1;
-        if let Source::Pointer(kind) = source {
-            let pointing = self.pointers.entry(kind).or_default();
-            pointing.unfitted += 1;
-            if pointing.unfitted >= REFIT_EVERY || pointing.owner.is_none() {
-                pointing.unfitted = 0;
-                pointing.owner = self.profile.pointer(kind).and_then(Owner::fit);
-            }
+        self.windows.note_learned(source, &self.profile);
+    }
+}
+
+impl Spell {
+    fn add(&mut self, lesson: &Lesson) {
+        let source = lesson.source();
+        match self.straddling.contains(&source) {
+            true => self.straddling.retain(|&other| other != source),
+            false => self.slices.add(lesson.clone()),
         }
     }
 }

@@ -13,16 +13,20 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
-    // systemd removes the folder when the service ends, however it ends.
-    let status = match Status::folder().and_then(|folder| Status::read(&folder)) {
-        Err(Error::Missing(_)) => {
-            bail!("the service is not running; see `systemctl status mousedyn-watch`")
-        }
-        status => status?,
-    };
+    let status = read()?;
     let text = match arguments.json {
         true => serde_json::to_string(&status)?,
         false => status.to_string(),
     };
     print(&(text + "\n"))
+}
+
+pub fn read() -> anyhow::Result<Status> {
+    // systemd removes the folder when the service ends, however it ends.
+    match Status::folder().and_then(|folder| Status::read(&folder)) {
+        Err(Error::Missing(_)) => {
+            bail!("the service is not running; see `systemctl status mousedyn-watch`")
+        }
+        status => Ok(status?),
+    }
 }

@@ -70,6 +70,17 @@ fn log_in(guest: &mut Guest) {
     guest.wait_for(SHELL);
 }
 
+/// `manner` is one of those in desktop.sh.
+fn start_desktop(guest: &mut Guest, manner: &str) {
+    guest.sh(&format!(
+        "touch /tmp/{manner}; cp /usr/bin/sleep /usr/bin/swaylock
+        systemd-run -p User=alice -p PAMName=login -p TTYPath=/dev/tty7 -p StandardInput=tty \
+            -E XDG_SESSION_TYPE=wayland desktop
+        chvt 7
+        until pgrep -x dbus-monitor; do sleep .2; done"
+    ));
+}
+
 fn alice(guest: &mut Guest) -> Value {
     let status: Value = serde_json::from_str(&guest.sh("mousedyn-watch status --json")).unwrap();
     status["users"][0].clone()
@@ -136,11 +147,7 @@ fn the_owner_keeps_the_console_and_a_stranger_finds_it_locked() {
 #[test]
 fn a_desktop_is_asked_through_logind_and_its_silence_is_logged_loudly() {
     let mut guest = watching();
-    guest.sh("touch /tmp/deaf
-        systemd-run -p User=alice -p PAMName=login -p TTYPath=/dev/tty7 -p StandardInput=tty \
-            -E XDG_SESSION_TYPE=wayland desktop
-        chvt 7
-        until pgrep -x dbus-monitor; do sleep .2; done");
+    start_desktop(&mut guest, "deaf");
     intrude(&mut guest);
     let loud = guest.sh("journalctl -u mousedyn-watch -p crit -o cat");
     assert!(
@@ -148,14 +155,53 @@ fn a_desktop_is_asked_through_logind_and_its_silence_is_logged_loudly() {
         "{loud}"
     );
     guest.sh("test -s /tmp/asked; rm /tmp/deaf");
+    // This is the note that login leaves when it admits someone at a locker.
+    assert!(alice(&mut guest)["trust"].as_u64() < Some(100));
+    guest.sh("mkdir -m700 /run/mousedyn-auth/unlocked
+        cut -d' ' -f1 /proc/uptime >/run/mousedyn-auth/unlocked/$(id -u alice)
+        player type 1 abc");
+    assert_eq!(alice(&mut guest)["trust"], 100);
 
     let log = intrude(&mut guest);
     assert!(log.contains("alice: locked"), "{log}");
     assert!(alice(&mut guest)["trust"].as_u64() < Some(100));
-    guest.sh("loginctl unlock-sessions; player type 1 abc");
+    // Long enough for the stranger to have left, and the owner to have come back.
+    guest.sh("sleep 41; loginctl unlock-sessions; player type 1 abc");
     let status = guest.sh("mousedyn-watch status");
     assert_eq!(alice(&mut guest)["trust"], 100, "{status}");
+    assert!(status.contains("the last: locked"), "{status}");
     assert_ne!(guest.run("pgrep -x physlock").0, 0);
+
+    let said = guest.sh("mousedyn-watch vouch alice");
+    assert!(said.contains("is learned as alice's"), "{said}");
+    let again = guest.run("mousedyn-watch vouch alice").1;
+    assert!(again.contains("no alarm to vouch for"), "{again}");
+}
+
+/// The simulated stranger stands in for the owner at an odd task.
+#[test]
+fn a_quick_unlock_at_a_locker_without_a_hint_is_learned() {
+    let mut guest = watching();
+    start_desktop(&mut guest, "hintless");
+    guest.sh("cp /var/lib/mousedyn-watch/alice.toml /tmp/before
+        touch /run/mousedyn-auth/held/$(id -u alice)");
+    let minutes = |guest: &mut Guest| alice(guest)["outlook"]["minutes_to_lock"].as_f64();
+    let before = minutes(&mut guest);
+    // The owner unlocks by ending the locker, a few seconds after it has started.
+    guest.sh(
+        "systemd-run sh -c 'until pgrep -x swaylock; do sleep 1; done; sleep 8; \
+        mousedyn-watch status >/tmp/locked; pkill -x swaylock'",
+    );
+    intrude(&mut guest);
+    guest.sh("while pgrep -x swaylock; do sleep 1; done; sleep 7");
+    let log = guest.sh("journalctl -u mousedyn-watch -o cat");
+    assert!(log.contains("alice: locked"), "{log}");
+    assert!(log.contains("alice: unlocked at once"), "{log}");
+    assert!(!log.contains("NOT LOCKED"), "{log}");
+    assert!(guest.sh("cat /tmp/locked").contains("session is locked"));
+    assert_eq!(guest.sh("ls /run/mousedyn-auth/held"), "");
+    assert!(minutes(&mut guest) > before);
+    guest.sh("! cmp -s /var/lib/mousedyn-watch/alice.toml /tmp/before");
 }
 
 #[test]

@@ -176,8 +176,23 @@ fn a_replay_counts_locks_of_owners_and_of_strangers() {
     desk.record("b/probe.csv", vec![Worker::new(3).write(1, 4000)]);
     let figures: Value = serde_json::from_str(&desk.run("replay a b")).unwrap();
     assert_eq!(figures["false_locks"], 1);
+    assert_eq!(figures["false_locks_by_half"], serde_json::json!([0, 1]));
     assert_eq!(figures["takeovers"], 4);
+    assert_eq!(figures["percent_that_taught"], 0.0);
+    let lasts = |case: &str| figures[case]["median_seconds_to_lock"].as_f64();
+    let worst = lasts("again_after_a_quick_unlock").unwrap_or(f64::INFINITY);
+    assert!(lasts("again_after_a_late_unlock").unwrap() < worst);
     assert_eq!(figures["percent_locked_in_30_minutes"], 100.0);
+}
+
+#[test]
+fn help_lists_the_research_commands_last() {
+    let help = Desk::new().run("--help");
+    let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands = commands.take_while(|line| !line.starts_with("  help"));
+    let is_research: Vec<_> = commands.map(|line| line.contains("Research:")).collect();
+    assert!(is_research.is_sorted() && !is_research[0], "{help}");
+    assert!(help.contains("  replay    Research:"), "{help}");
 }
 
 #[test]

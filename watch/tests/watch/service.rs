@@ -8,9 +8,9 @@ use std::rc::Rc;
 use mousedyn_model::recording::Row;
 use mousedyn_system::account::Account;
 use mousedyn_system::logind::Session;
-use mousedyn_watch::simulate::{mouse, reports};
+use mousedyn_watch::simulate::{Worker, mouse, reports};
 use mousedyn_watchd::service::{
-    BATCH, Interpreter, Monitor, Profiles, Sessions, Settings, UserStatus,
+    BATCH, Interpreter, Monitor, Now, Profiles, Sessions, Settings, UserStatus, Vouch,
 };
 use tempfile::TempDir;
 
@@ -23,6 +23,9 @@ struct Screen {
     ignores_requests: bool,
     requests: u32,
     questions: u32,
+    /// When mousedyn last admitted the user at a locker.
+    passed: Option<f64>,
+    has_held_match: bool,
 }
 
 struct MadeUpSeat(Rc<RefCell<Screen>>);
@@ -47,6 +50,15 @@ impl Sessions for MadeUpSeat {
         screen.requests += 1;
         anyhow::ensure!(!screen.ignores_requests, "no answer");
         screen.session = Some(session(true));
+        Ok(())
+    }
+
+    fn latest_unlock(&mut self, _: u32) -> Option<f64> {
+        self.0.borrow().passed
+    }
+
+    fn end_held(&mut self, _: u32) -> anyhow::Result<()> {
+        self.0.borrow_mut().has_held_match = false;
         Ok(())
     }
 }
@@ -91,6 +103,29 @@ impl Machine {
         self.screen.borrow_mut().session = session;
     }
 
+    fn time(&self) -> Now {
+        Now {
+            awake: self.now,
+            since_boot: self.now + self.slept,
+        }
+    }
+
+    /// Someone unlike the owner works until the next alarm, and no longer.
+    fn raise_alarm(&mut self) {
+        self.touch();
+        let alarms = self.user("root").alarms;
+        let is_raised = |sitting| {
+            self.play(&stranger().point(sitting, 6));
+            self.user("root").alarms > alarms
+        };
+        assert!((1..60).any(is_raised));
+    }
+
+    /// Whether the stored profile is any other than the one that it started with.
+    fn has_learned(&self) -> bool {
+        self.profiles().load(&root()).unwrap().unwrap() != *LEARNED.profile()
+    }
+
     fn play(&mut self, rows: &[Row]) {
         self.play_in_batches(rows, 3);
     }
@@ -102,7 +137,7 @@ impl Machine {
         }
         for batch in actions.chunks(size) {
             self.now = batch[batch.len() - 1].1.span().1 - self.slept;
-            self.monitor.credit(batch, self.now);
+            self.monitor.credit(batch, self.time());
         }
     }
 
@@ -119,7 +154,7 @@ impl Machine {
     fn idle(&mut self, batches: u32) {
         for _ in 0..batches {
             self.now += BATCH;
-            self.monitor.credit(&[], self.now);
+            self.monitor.credit(&[], self.time());
         }
     }
 
@@ -393,4 +428,107 @@ fn a_password_cannot_be_read_from_anything_stored() {
     assert!(often.1.contains("keys: "));
     // Typed only a few times, not even its length or its rhythm is stored.
     assert_eq!(left_behind("hunter2", 5), left_behind("qq", 3));
+}
+
+#[test]
+fn a_quick_unlock_is_learned_and_saved_even_if_no_input_follows() {
+    let mut machine = Machine::that_knows_the_owner(true);
+    machine.raise_alarm();
+    let before = machine.user("root").outlook.unwrap();
+    machine.idle(4);
+    machine.show(Some(session(false)));
+    machine.idle(1);
+    assert!(machine.has_learned());
+    assert!(machine.user("root").outlook.unwrap().minutes_to_lock > before.minutes_to_lock);
+    let status = machine.status();
+    assert!(status.contains("the last: unlocked at once"), "{status}");
+    assert!(status.contains("a stranger would last about"), "{status}");
+}
+
+#[test]
+fn an_unlock_teaches_nothing_if_the_seat_may_have_changed_hands() {
+    let waits: fn(&mut Machine) = |machine| machine.idle(15);
+    let sleeps: fn(&mut Machine) = |machine| machine.slept += 3600.0;
+    let switches: fn(&mut Machine) = |machine| {
+        machine.show(other_session(0.5, false));
+        machine.idle(1);
+    };
+    for between in [waits, sleeps, switches] {
+        let mut machine = Machine::that_knows_the_owner(true);
+        machine.raise_alarm();
+        between(&mut machine);
+        machine.show(Some(session(false)));
+        machine.touch();
+        assert_eq!(machine.trust(), 100);
+        machine.stored();
+        assert!(!machine.has_learned());
+    }
+}
+
+#[test]
+fn a_match_at_a_locker_that_is_not_seen_is_an_unlock_once() {
+    let mut machine = Machine::that_knows_the_owner(true);
+    machine.screen.borrow_mut().ignores_requests = true;
+    machine.screen.borrow_mut().passed = Some(0.5);
+    machine.raise_alarm();
+    machine.idle(3);
+    assert!(machine.trust() < 100 && !machine.has_learned());
+    machine.screen.borrow_mut().passed = Some(machine.now);
+    // The password is in this batch.
+    machine.play_in_batches(&owner().write(1, 150), usize::MAX);
+    assert_eq!(machine.trust(), 100);
+    assert!(machine.has_learned() && !machine.has_learned_keys("root"));
+    machine.idle(30);
+    machine.play(&Worker::new(3).point(1, 280));
+    assert!(machine.trust() < 100);
+}
+
+#[test]
+fn a_lock_ends_held_matches_even_if_it_fails_and_a_mere_log_line_does_not() {
+    for lock in [true, false] {
+        let mut machine = Machine::that_knows_the_owner(lock);
+        machine.screen.borrow_mut().ignores_requests = true;
+        machine.screen.borrow_mut().has_held_match = true;
+        machine.raise_alarm();
+        assert_eq!(machine.screen.borrow().has_held_match, !lock);
+        machine.show(Some(session(true)));
+        machine.idle(1);
+        assert!(!machine.screen.borrow().has_held_match);
+    }
+}
+
+#[test]
+fn root_can_vouch_for_the_latest_alarm_and_for_no_other() {
+    let mut machine = Machine::that_knows_the_owner(false);
+    machine.idle(1);
+    let quiet = machine.user("root").outlook.unwrap();
+    machine.raise_alarm();
+    machine.raise_alarm();
+    machine.idle(200);
+    let outlook = machine.user("root").outlook.unwrap();
+    assert!(outlook.false_locks_in_40_hours > quiet.false_locks_in_40_hours);
+    let offer = "10 min ago, run `sudo mousedyn-watch vouch root`";
+    for (user, alarms, is_learned) in [("root", 1, false), ("nobody", 2, false), ("root", 2, true)]
+    {
+        let user = user.into();
+        machine.monitor.vouch(&Vouch { user, alarms });
+        machine.idle(1);
+        assert_eq!(machine.has_learned(), is_learned);
+        assert_eq!(machine.status().contains(offer), !is_learned);
+    }
+}
+
+#[test]
+fn an_unlock_that_is_seen_late_gives_whoever_comes_then_no_credit() {
+    let trust_after = |batches| {
+        let mut machine = Machine::that_knows_the_owner(true);
+        machine.show(Some(session(true)));
+        machine.touch();
+        machine.show(Some(session(false)));
+        machine.idle(batches);
+        machine.play(&stranger().point(1, 40));
+        machine.trust()
+    };
+    assert_eq!(trust_after(1), 100);
+    assert!(trust_after(40) < 100);
 }

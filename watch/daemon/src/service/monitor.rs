@@ -8,15 +8,17 @@ use mousedyn_system::account::Account;
 use mousedyn_system::logind::Session;
 
 use super::log::{Priority, Trouble, log};
+use super::now::Now;
 use super::profiles::Profiles;
 use super::sessions::Sessions;
 use super::settings::Settings;
 use super::status::Status;
 use super::user::WatchedUser;
+use super::vouch::Vouch;
 use crate::action::Action;
+use crate::watcher::PAUSE;
 
-/// After this many seconds without input, logind is asked only once in `SELDOM` seconds.
-const GAP: f64 = 60.0;
+/// In a pause, logind is asked only once in this many seconds.
 const SELDOM: f64 = 15.0;
 
 pub struct Monitor<S> {
@@ -24,10 +26,14 @@ pub struct Monitor<S> {
     sessions: S,
     profiles: Profiles,
     users: BTreeMap<u32, WatchedUser>,
-    /// The watched and unlocked session that was in front when we last asked.
+    /// The watched and unlocked session that was in front when logind was last asked.
     present: Option<Session>,
-    /// When we last asked, and when a batch last had input.
+    /// The id of the latest session to be in front, whether watched, locked or neither.
+    front: Option<String>,
+    now: Now,
+    /// When logind was last asked, on the monotonic clock.
     asked: Option<f64>,
+    /// When a batch last had input, on the monotonic clock.
     heard: f64,
     /// When the latest action ended, by the devices' clock, which counts suspend.
     latest: Option<f64>,
@@ -43,6 +49,8 @@ impl<S: Sessions> Monitor<S> {
             profiles,
             users: BTreeMap::new(),
             present: None,
+            front: None,
+            now: Now::default(),
             asked: None,
             heard: 0.0,
             latest: None,
@@ -53,21 +61,20 @@ impl<S: Sessions> Monitor<S> {
 
     /// Takes the actions since the last call. They count only if the same session was open
     /// before and after them, so nothing typed at a login prompt or a lock screen does.
-    ///
-    /// `now` is on the monotonic clock.
-    pub fn credit(&mut self, actions: &[(Kind, Action)], now: f64) {
+    pub fn credit(&mut self, actions: &[(Kind, Action)], now: Now) {
+        self.now = now;
         let count = self.users.len();
         self.users.retain(|_, user| !user.is_stale(&self.profiles));
         if self.asked.is_none() || self.users.len() < count {
-            self.admit_named(now);
+            self.admit_named();
         }
         if !actions.is_empty() {
-            self.heard = now;
+            self.heard = now.awake;
         }
-        if self.is_time_to_ask(!actions.is_empty(), now) {
-            self.asked = Some(now);
+        if self.is_time_to_ask(!actions.is_empty()) {
+            self.asked = Some(now.awake);
             let noted = self
-                .attend(actions, now)
+                .attend(actions)
                 .map_err(|e| format!("cannot watch: {e:#}"));
             self.trouble.note(noted.clone().err());
             self.note = noted.unwrap_or_else(|error| error);
@@ -78,31 +85,48 @@ impl<S: Sessions> Monitor<S> {
         }
     }
 
+    pub fn vouch(&mut self, vouch: &Vouch) {
+        let mut users = self.users.values_mut();
+        if let Some(user) = users.find(|user| user.account().name() == vouch.user) {
+            user.vouch(vouch.alarms);
+        }
+    }
+
     pub fn status(&self, devices: Vec<String>) -> Status {
         Status {
             lock: self.settings.lock,
             seat: self.note.clone(),
             devices,
-            users: self.users.values().map(WatchedUser::status).collect(),
+            users: self
+                .users
+                .values()
+                .map(|user| user.status(self.now))
+                .collect(),
         }
     }
 
-    /// An open session is asked after even without input, since it may lock by itself.
-    fn is_time_to_ask(&self, has_input: bool, now: f64) -> bool {
+    /// An open session is asked after even without input, since it may lock by itself. So is one
+    /// whose unlock would still be a quick one.
+    fn is_time_to_ask(&self, has_input: bool) -> bool {
+        let awaits_unlock = self.users.values().any(|user| user.awaits_unlock(self.now));
+        let now = self.now.awake;
         self.asked.is_none_or(|asked| {
-            let is_due = now - self.heard < GAP || now - asked >= SELDOM;
-            has_input || self.present.is_some() && is_due
+            let is_due = now - self.heard < PAUSE || now - asked >= SELDOM;
+            has_input || awaits_unlock || self.present.is_some() && is_due
         })
     }
 
     /// Says what became of the actions.
-    fn attend(&mut self, actions: &[(Kind, Action)], now: f64) -> anyhow::Result<String> {
+    fn attend(&mut self, actions: &[(Kind, Action)]) -> anyhow::Result<String> {
         // In a gap, and above all in suspend, the screen may have locked unseen.
         let follows_gap = self.follows_gap(actions);
         let before = self.present.take().filter(|_| !follows_gap);
         let Some(session) = self.sessions.in_front()? else {
             return Ok("no user's session is in front".to_owned());
         };
+        if self.front.replace(session.id.clone()).as_ref() != Some(&session.id) {
+            self.users.values_mut().for_each(WatchedUser::interrupt);
+        }
         let known = self.users.remove(&session.uid);
         let user = match known {
             Some(user) if !user.is_new_login(&session) => user,
@@ -115,17 +139,30 @@ impl<S: Sessions> Monitor<S> {
                     return Ok(format!("{name} is in front, and is not watched"));
                 }
                 let same = known.filter(|user| *user.account() == account);
-                same.map_or_else(|| self.load(account, now), Ok)?
+                same.map_or_else(|| self.load(account), Ok)?
             }
         };
         let user = self.users.entry(session.uid).or_insert(user);
-        user.meet(&session, now);
+        let was_locked = user.was_locked(&session);
+        let passed = self.sessions.latest_unlock(session.uid);
+        let has_authenticated = user.meet(&session, passed, self.now);
+        if follows_gap {
+            // A login or an unlock that is seen only now may be long past, and earns no credit.
+            user.interrupt();
+        }
         if session.is_locked {
+            if !was_locked {
+                end_held(&mut self.sessions, session.uid);
+            }
             return Ok(format!("{}'s session is locked", user.account().name()));
         }
         self.present = Some(session.clone());
-        if before == self.present && user.runs_out_of_trust(actions) {
-            let locked = self.settings.lock.then(|| self.sessions.lock(&session));
+        if before == self.present && !has_authenticated && user.runs_out_of_trust(actions) {
+            let locked = self.settings.lock.then(|| {
+                // First, since the lock may fail or be slow.
+                end_held(&mut self.sessions, session.uid);
+                self.sessions.lock(&session)
+            });
             let is_locked = matches!(locked, Some(Ok(())));
             user.note_alarm(&session, locked);
             if is_locked {
@@ -136,25 +173,25 @@ impl<S: Sessions> Monitor<S> {
         Ok(format!("watching {}", user.account().name()))
     }
 
-    /// It may lie within them: a stroke is known to be over only when the next begins.
+    /// The gap may lie within the actions: a stroke is known to be over only when the next begins.
     fn follows_gap(&mut self, actions: &[(Kind, Action)]) -> bool {
         let mut follows_gap = false;
         for (start, end) in actions.iter().map(|(_, action)| action.span()) {
             let latest = self.latest.unwrap_or(start);
-            follows_gap |= start - latest >= GAP;
+            follows_gap |= start - latest >= PAUSE;
             self.latest = Some(latest.max(end));
         }
         follows_gap
     }
 
-    /// Those named outright have a status before they sit down. A group may be too large for that.
-    fn admit_named(&mut self, now: f64) {
+    /// Users who are named outright have a status before they sit down. A group may be too large for that.
+    fn admit_named(&mut self) {
         let names = self.settings.users.iter();
         let names = names.filter(|name| *name != "*" && !name.starts_with('@'));
         for account in names.filter_map(|name| Account::find(name).ok()) {
             let uid = account.uid();
             if !self.users.contains_key(&uid) {
-                match self.load(account, now) {
+                match self.load(account) {
                     Ok(user) => drop(self.users.insert(uid, user)),
                     Err(error) => log(Priority::Error, &format!("{error:#}")),
                 }
@@ -162,7 +199,14 @@ impl<S: Sessions> Monitor<S> {
         }
     }
 
-    fn load(&self, account: Account, now: f64) -> anyhow::Result<WatchedUser> {
-        WatchedUser::load(account, &self.profiles, self.settings.strictness, now)
+    fn load(&self, account: Account) -> anyhow::Result<WatchedUser> {
+        WatchedUser::load(account, &self.profiles, self.settings.strictness, self.now)
+    }
+}
+
+/// A failure is only logged, since it must not keep the screen from locking.
+fn end_held(sessions: &mut impl Sessions, uid: u32) {
+    if let Err(error) = sessions.end_held(uid) {
+        log(Priority::Critical, &format!("{error:#}"));
     }
 }

@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use mousedyn_system::logind::{Logind, Session};
+use mousedyn_system::unlocks;
 
-/// physlock has a unit of its own. In ours it could not read passwords, and stopping the watch
+use super::lockers;
+
+/// physlock has a unit of its own. In the watch's it could not read passwords, and stopping the watch
 /// would end it, which leaves the console frozen with no prompt.
 const CONSOLE_LOCK: &str = "mousedyn-watch-lock.service";
 
@@ -15,18 +18,25 @@ pub trait Sessions {
     fn in_front(&mut self) -> anyhow::Result<Option<Session>>;
     /// Succeeds only once the screen is seen to be locked.
     fn lock(&mut self, session: &Session) -> anyhow::Result<()>;
+    /// When mousedyn last admitted this user at a locker, in seconds since boot.
+    fn latest_unlock(&mut self, uid: u32) -> Option<f64>;
+    /// Ends the matches that still hold for this user's sudo.
+    fn end_held(&mut self, uid: u32) -> anyhow::Result<()>;
 }
 
 impl Sessions for Logind {
     fn in_front(&mut self) -> anyhow::Result<Option<Session>> {
-        Ok(Logind::in_front(self)?)
+        Ok(Logind::in_front(self)?.map(|session| Session {
+            is_locked: session.is_locked || lockers::runs_in(&session),
+            ..session
+        }))
     }
 
     fn lock(&mut self, session: &Session) -> anyhow::Result<()> {
         match session.is_desktop {
             true => ensure!(
-                session.lock_desktop()?,
-                "the desktop was asked to lock, and did not say that it had"
+                session.lock_desktop(|| lockers::runs_in(session))?,
+                "the desktop was asked to lock, and neither said that it had nor started a locker"
             ),
             false => ensure!(
                 session.lock_console(CONSOLE_LOCK)?,
@@ -34,6 +44,14 @@ impl Sessions for Logind {
             ),
         }
         Ok(())
+    }
+
+    fn latest_unlock(&mut self, uid: u32) -> Option<f64> {
+        unlocks::latest(uid)
+    }
+
+    fn end_held(&mut self, uid: u32) -> anyhow::Result<()> {
+        unlocks::end_held(uid).context("cannot end the matches that hold for sudo")
     }
 }
 

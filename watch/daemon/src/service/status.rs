@@ -10,7 +10,7 @@ use mousedyn_store::folder::Folder;
 use serde::{Deserialize, Serialize};
 
 use crate::format::FORMAT;
-use crate::watcher::{Opinion, Source, Watcher};
+use crate::watcher::{Opinion, Outlook, Source, Watcher};
 
 const FOLDER: &str = "/run/mousedyn-watch";
 const FILE: &str = "status.toml";
@@ -32,6 +32,10 @@ pub struct UserStatus {
     /// How often trust has run out since the service started, and what came of the last time.
     pub alarms: u32,
     pub last_alarm: Option<String>,
+    /// The age of the last alarm, for as long as `vouch` can still take it for a false one.
+    pub minutes_since_alarm: Option<u32>,
+    /// `None` for as long as `trust` is.
+    pub outlook: Option<Outlook>,
     pub sources: Vec<SourceStatus>,
 }
 
@@ -62,7 +66,8 @@ impl Status {
 }
 
 impl UserStatus {
-    pub(super) fn new(name: &str, watcher: &Watcher) -> Self {
+    /// `now` is on the watcher's clock.
+    pub(super) fn new(name: &str, watcher: &Watcher, now: f64) -> Self {
         let (profile, opinions) = (watcher.profile(), watcher.opinions());
         let source = |source: Source| SourceStatus {
             name: source.to_string(),
@@ -76,6 +81,8 @@ impl UserStatus {
             trust: profile.can_judge().then_some(trust),
             alarms: 0,
             last_alarm: None,
+            minutes_since_alarm: watcher.alarm_time().map(|at| ((now - at) / 60.0) as u32),
+            outlook: profile.can_judge().then(|| rounded(watcher.outlook())),
             sources: seen.map(source).collect(),
         }
     }
@@ -118,15 +125,26 @@ impl fmt::Display for UserStatus {
                 None => write!(formatter, "{} % learned", source.learned),
             }?;
         }
-        match &self.last_alarm {
-            Some(last) => write!(
+        if let Some(outlook) = self.outlook {
+            write!(
                 formatter,
-                "\n  alarms: {}; the last: {}",
-                self.alarms,
-                plain(last)
-            ),
-            None => Ok(()),
+                "\n  a stranger would last about {:.1} minutes of input\
+                 \n  expect about {:.1} false locks in 40 hours of input",
+                outlook.minutes_to_lock, outlook.false_locks_in_40_hours
+            )?;
         }
+        if let Some(last) = &self.last_alarm {
+            let (alarms, last) = (self.alarms, plain(last));
+            write!(formatter, "\n  alarms: {alarms}; the last: {last}")?;
+        }
+        if let Some(minutes) = self.minutes_since_alarm {
+            let name = plain(&self.name);
+            write!(
+                formatter,
+                "\n  if {name} was at the seat {minutes} min ago, run `sudo mousedyn-watch vouch {name}`"
+            )?;
+        }
+        Ok(())
     }
 }
 
@@ -141,4 +159,13 @@ pub(super) fn describe(opinion: &Opinion) -> String {
     };
     let reasons: Vec<_> = opinion.departures.iter().take(3).map(reason).collect();
     format!("unlike the owner ({score:+.2}): {}", reasons.join(", "))
+}
+
+/// To tenths, so that the status is not written anew for a change that nobody can see.
+fn rounded(outlook: Outlook) -> Outlook {
+    let tenths = |value: f64| (10.0 * value).round() / 10.0;
+    Outlook {
+        minutes_to_lock: tenths(outlook.minutes_to_lock),
+        false_locks_in_40_hours: tenths(outlook.false_locks_in_40_hours),
+    }
 }

@@ -6,6 +6,7 @@ use mousedyn_system::account::Account;
 use mousedyn_system::logind::Session;
 
 use super::log::{Priority, log};
+use super::now::Now;
 use super::profiles::{Profiles, Stamp};
 use super::status::{UserStatus, describe};
 use crate::action::Action;
@@ -22,10 +23,17 @@ pub struct WatchedUser {
     seen: f64,
     /// The id of their session that was last seen locked.
     locked: Option<String>,
-    /// The watcher's count of lessons at the last save, and the time of it.
-    saved: (u64, f64),
+    /// When they last unlocked or logged in, or else when the watch began, in seconds since boot.
+    admitted: f64,
+    saved: Save,
     alarms: u32,
     last_alarm: Option<String>,
+}
+
+struct Save {
+    /// The watcher's count of lessons at that time.
+    lessons: u64,
+    time: f64,
 }
 
 impl WatchedUser {
@@ -33,13 +41,13 @@ impl WatchedUser {
         account: Account,
         from: &Profiles,
         strictness: Strictness,
-        now: f64,
+        now: Now,
     ) -> anyhow::Result<Self> {
         let stored = from.load(&account)?;
         let is_new = stored.is_none();
         let profile = stored.unwrap_or_default();
         if is_new {
-            // So that `forget` has a file to remove, which is how we hear of it.
+            // The service hears of `forget` by the file's removal, so there must be a file.
             from.save(&account, &profile)?;
         }
         log(Priority::Info, &format!("watching {}", account.name()));
@@ -47,9 +55,13 @@ impl WatchedUser {
             watcher: Watcher::new(profile, strictness),
             stamp: from.stamp(&account),
             account,
-            seen: now,
+            seen: now.awake,
             locked: None,
-            saved: (0, now),
+            admitted: now.since_boot,
+            saved: Save {
+                lessons: 0,
+                time: now.awake,
+            },
             alarms: 0,
             last_alarm: None,
         })
@@ -59,7 +71,7 @@ impl WatchedUser {
         &self.account
     }
 
-    /// Whether `teach` or `forget` has changed the file under us.
+    /// Whether `teach` or `forget` has changed the profile's file.
     pub fn is_stale(&self, profiles: &Profiles) -> bool {
         profiles.stamp(&self.account) != self.stamp
     }
@@ -69,21 +81,55 @@ impl WatchedUser {
         session.began > self.seen
     }
 
-    /// Takes note of their session in front. Only a login or an unlock restores trust. A lock
-    /// does not, since the stranger may go on in another session that is still open.
-    pub fn meet(&mut self, session: &Session, now: f64) {
-        let is_unlock = !session.is_locked && self.locked.take_if(|id| *id == session.id).is_some();
-        if is_unlock || self.is_new_login(session) {
-            self.watcher.start_afresh();
+    pub fn was_locked(&self, session: &Session) -> bool {
+        self.locked.as_ref() == Some(&session.id)
+    }
+
+    pub fn awaits_unlock(&self, now: Now) -> bool {
+        self.watcher.awaits_unlock(now.since_boot)
+    }
+
+    /// Takes note of their session in front, and says whether they have just authenticated.
+    /// `passed` is when mousedyn last admitted them at a locker.
+    ///
+    /// Only a login or an unlock restores trust. A lock does not, since the stranger may go on in
+    /// another session that is still open.
+    pub fn meet(&mut self, session: &Session, passed: Option<f64>, now: Now) -> bool {
+        let is_login = self.is_new_login(session);
+        self.seen = now.awake.max(session.began);
+        if is_login {
+            self.watcher.log_in(now.since_boot);
         }
         if session.is_locked {
             self.locked = Some(session.id.clone());
+            return is_login;
         }
-        self.seen = now.max(session.began);
+        let has_opened = self.locked.take_if(|id| *id == session.id).is_some();
+        let passed = passed.filter(|&time| time > self.admitted);
+        let unlock = passed.or(has_opened.then_some(now.since_boot));
+        if let Some(time) = unlock {
+            self.admitted = now.since_boot.max(time);
+            if self.watcher.unlock(time) {
+                self.note_false_alarm("unlocked at once");
+            }
+        }
+        is_login || unlock.is_some()
+    }
+
+    /// The seat may have changed hands.
+    pub fn interrupt(&mut self) {
+        self.watcher.interrupt();
+    }
+
+    /// Learns from the latest alarm, if it is still the one with this number.
+    pub fn vouch(&mut self, alarms: u32) {
+        if alarms == self.alarms && self.watcher.vouch() {
+            self.note_false_alarm("vouched for");
+        }
     }
 
     pub fn runs_out_of_trust(&mut self, actions: &[(Kind, Action)]) -> bool {
-        let is_learned = |watcher: &Watcher, source| watcher.profile().progress(source) == 1.0;
+        let is_learned = |watcher: &Watcher, source| watcher.profile().is_learned(source);
         let learning: Vec<_> = Source::all()
             .filter(|&s| !is_learned(&self.watcher, s))
             .collect();
@@ -129,29 +175,39 @@ impl WatchedUser {
         if let Some(Ok(())) = locked {
             self.locked = Some(session.id.clone());
         }
-        self.watcher.reprieve();
+        self.watcher.raise_alarm();
         self.alarms += 1;
         self.last_alarm = Some(outcome);
     }
 
     /// A full disk costs what was learned, and not the watch.
-    pub fn save_if_due(&mut self, profiles: &Profiles, is_present: bool, now: f64) {
-        let is_due = !is_present || now - self.saved.1 >= SAVE_EVERY;
-        if !is_due || self.watcher.lessons() == self.saved.0 {
+    pub fn save_if_due(&mut self, profiles: &Profiles, is_present: bool, now: Now) {
+        let (lessons, time) = (self.watcher.lessons(), now.awake);
+        let is_due = !is_present || time - self.saved.time >= SAVE_EVERY;
+        if !is_due || lessons == self.saved.lessons {
             return;
         }
         if let Err(error) = profiles.save(&self.account, self.watcher.profile()) {
             log(Priority::Error, &error.to_string());
         }
         self.stamp = profiles.stamp(&self.account);
-        self.saved = (self.watcher.lessons(), now);
+        self.saved = Save { lessons, time };
     }
 
-    pub fn status(&self) -> UserStatus {
+    pub fn status(&self, now: Now) -> UserStatus {
         UserStatus {
             alarms: self.alarms,
             last_alarm: self.last_alarm.clone(),
-            ..UserStatus::new(self.account.name(), &self.watcher)
+            ..UserStatus::new(self.account.name(), &self.watcher, now.since_boot)
         }
+    }
+
+    fn note_false_alarm(&mut self, proof: &str) {
+        let outcome = format!("{proof}, so the doubted input was learned");
+        let name = self.account.name();
+        log(Priority::Info, &format!("{name}: {outcome}"));
+        self.last_alarm = Some(outcome);
+        // The owner has paid for this lesson, so a restart must not lose it.
+        self.saved.time = f64::MIN;
     }
 }

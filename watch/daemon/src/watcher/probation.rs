@@ -1,6 +1,6 @@
 //! Slices that wait to be learned, because a stranger shows only some time after sitting down.
 
-use super::profile::{Lesson, Source, WINDOW};
+use super::profile::{Lesson, Source};
 
 /// A slice waits for so many later ones.
 const WAIT: usize = 12;
@@ -17,18 +17,23 @@ impl Probation {
         self.0.drain(..self.0.len().saturating_sub(MOST));
     }
 
-    /// A judgement of the latest slice went the owner's way. It speaks only for what came before
-    /// all the slices that it judged: a stranger's first ones pass among the owner's last.
-    pub fn vouch(&mut self, source: Source) -> Vec<Lesson> {
+    /// Gives the slices that a good score on the latest one frees. The score speaks only for what
+    /// came before all the slices that it judged: a stranger's first ones pass among the owner's last.
+    pub fn release(&mut self, source: Source) -> Vec<Lesson> {
         let waited = self.0.len().saturating_sub(WAIT);
-        let end = self.start_of_latest(WINDOW, source).min(waited);
+        let end = self.start_of_latest(source.window(), source).min(waited);
         self.0.drain(..end).collect()
     }
 
     /// A judgement went against the owner. The slices that were judged with the latest one go,
     /// and so does whatever other devices did meanwhile.
     pub fn suspect(&mut self, source: Source) {
-        self.0.truncate(self.start_of_latest(WINDOW - 1, source));
+        self.0
+            .truncate(self.start_of_latest(source.window() - 1, source));
+    }
+
+    pub fn into_lessons(self) -> Vec<Lesson> {
+        self.0
     }
 
     pub fn clear(&mut self) {
@@ -61,7 +66,7 @@ mod tests {
 
     #[test]
     fn a_good_score_frees_only_what_has_waited_and_came_before_its_window() {
-        let freed = |source, letters: &str| probation(letters).vouch(source).len();
+        let freed = |source, letters: &str| probation(letters).release(source).len();
         let pointing = "m".repeat(40);
         assert_eq!(freed(MOUSE, &pointing), 40 - WAIT);
         assert_eq!(freed(Source::Keys, &format!("{pointing}k")), 0);
@@ -76,7 +81,7 @@ mod tests {
             probation.suspect(MOUSE);
             probation.0.len()
         };
-        assert_eq!(left("mmkmkmmmk"), 3);
+        assert_eq!(left("mmkmkmmmmmmmmmmk"), 3);
         assert_eq!(left("kkmm"), 0);
     }
 }

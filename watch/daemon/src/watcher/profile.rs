@@ -7,16 +7,17 @@ use mousedyn_model::device::Kind;
 use mousedyn_model::packed;
 use serde::{Deserialize, Serialize};
 
+use super::strays::Strays;
 use crate::keys::Totals;
 use crate::pointer::Slice;
 
-/// The latest slices of a source are judged together: about a minute and a half of input.
-pub const WINDOW: usize = 5;
 /// No total stands for fewer keys, so that none shows one word.
 pub const SLICE_KEYS: f64 = 100.0;
-/// A source is judged from the first number on, and remembers no more than the second.
-const SLICES: (usize, usize) = (500, 2000);
-const KEYS: (f64, f64) = (1500.0, 50_000.0);
+/// A source is judged once the profile has the least of it, and the profile keeps only the most.
+const LEAST_SLICES: usize = 500;
+const MOST_SLICES: usize = 2000;
+const LEAST_KEYS: f64 = 1500.0;
+const MOST_KEYS: f64 = 50_000.0;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Profile {
@@ -24,9 +25,12 @@ pub struct Profile {
     keys: Totals,
     #[serde(with = "packed::checked")]
     pointers: BTreeMap<Kind, Vec<Slice>>,
+    /// The first release wrote none, and passes over it.
+    #[serde(default, with = "packed::checked")]
+    pub(super) strays: Strays,
 }
 
-/// Each is learned and judged by itself: a hand moves differently on a touchpad.
+/// Each source is learned and judged by itself: a hand moves differently on a touchpad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
     Pointer(Kind),
@@ -43,37 +47,41 @@ impl Profile {
     /// From 0 to 1, at which the source is judged.
     pub fn progress(&self, source: Source) -> f64 {
         let share = match source {
-            Source::Keys => self.keys.keys() / KEYS.0,
+            Source::Keys => self.keys.keys() / LEAST_KEYS,
             Source::Pointer(kind) => {
-                self.pointers.get(&kind).map_or(0, Vec::len) as f64 / SLICES.0 as f64
+                self.pointers.get(&kind).map_or(0, Vec::len) as f64 / LEAST_SLICES as f64
             }
         };
         share.min(1.0)
     }
 
+    pub fn is_learned(&self, source: Source) -> bool {
+        self.progress(source) == 1.0
+    }
+
     pub fn can_judge(&self) -> bool {
-        Source::all().any(|source| self.progress(source) == 1.0)
+        Source::all().any(|source| self.is_learned(source))
     }
 
     /// `None` while there is too little to judge by.
     pub(super) fn pointer(&self, kind: Kind) -> Option<&[Slice]> {
         let slices = self.pointers.get(&kind)?;
         // A file may hold any number, and fitting takes far more room than the slices do.
-        (slices.len() >= SLICES.0).then(|| &slices[slices.len().saturating_sub(SLICES.1)..])
+        (slices.len() >= LEAST_SLICES).then(|| &slices[slices.len().saturating_sub(MOST_SLICES)..])
     }
 
     /// `None` while there is too little to judge by.
     pub(super) fn keys(&self) -> Option<&Totals> {
-        (self.keys.keys() >= KEYS.0).then_some(&self.keys)
+        (self.keys.keys() >= LEAST_KEYS).then_some(&self.keys)
     }
 
     pub(super) fn learn(&mut self, lesson: Lesson) {
         match lesson {
-            Lesson::Keys(totals) => self.keys.absorb(&totals, KEYS.1),
+            Lesson::Keys(totals) => self.keys.absorb(&totals, MOST_KEYS),
             Lesson::Pointer(kind, slice) => {
                 let slices = self.pointers.entry(kind).or_default();
                 slices.push(slice);
-                slices.drain(..slices.len().saturating_sub(SLICES.1));
+                slices.drain(..slices.len().saturating_sub(MOST_SLICES));
             }
         }
     }
@@ -82,6 +90,14 @@ impl Profile {
 impl Source {
     pub fn all() -> impl Iterator<Item = Self> {
         Kind::ALL.into_iter().map(Self::Pointer).chain([Self::Keys])
+    }
+
+    /// How many of its latest slices are judged together: a few minutes of input.
+    pub(super) fn window(self) -> usize {
+        match self {
+            Self::Pointer(_) => 12,
+            Self::Keys => 5,
+        }
     }
 }
 
