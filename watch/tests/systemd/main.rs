@@ -189,11 +189,11 @@ fn a_quick_unlock_at_a_locker_without_a_hint_is_learned() {
     let before = minutes(&mut guest);
     // The owner unlocks by ending the locker, a few seconds after it has started.
     guest.sh(
-        "systemd-run sh -c 'until pgrep -x swaylock; do sleep 1; done; sleep 8; \
+        "systemd-run -u owner sh -c 'until pgrep -x swaylock; do sleep 1; done; sleep 8; \
         mousedyn-watch status >/tmp/locked; pkill -x swaylock'",
     );
     intrude(&mut guest);
-    guest.sh("while pgrep -x swaylock; do sleep 1; done; sleep 7");
+    guest.sh("timeout 60 sh -c 'while systemctl is-active owner; do sleep 1; done'; sleep 7");
     let log = guest.sh("journalctl -u mousedyn-watch -o cat");
     assert!(log.contains("alice: locked"), "{log}");
     assert!(log.contains("alice: unlocked at once"), "{log}");
