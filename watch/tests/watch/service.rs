@@ -115,7 +115,7 @@ impl Machine {
         self.touch();
         let alarms = self.user("root").alarms;
         let is_raised = |sitting| {
-            self.play(&stranger().point(sitting, 6));
+            self.play_in_batches(&stranger().point(sitting, 6), usize::MAX);
             self.user("root").alarms > alarms
         };
         assert!((1..60).any(is_raised));
@@ -448,12 +448,17 @@ fn a_quick_unlock_is_learned_and_saved_even_if_no_input_follows() {
 #[test]
 fn an_unlock_teaches_nothing_if_the_seat_may_have_changed_hands() {
     let waits: fn(&mut Machine) = |machine| machine.idle(15);
-    let sleeps: fn(&mut Machine) = |machine| machine.slept += 3600.0;
+    let sleeps: fn(&mut Machine) = |machine| {
+        machine.idle(1);
+        machine.slept += 3600.0;
+    };
+    let opens_by_itself: fn(&mut Machine) = |_| {};
     let switches: fn(&mut Machine) = |machine| {
+        machine.idle(1);
         machine.show(other_session(0.5, false));
         machine.idle(1);
     };
-    for between in [waits, sleeps, switches] {
+    for between in [waits, sleeps, switches, opens_by_itself] {
         let mut machine = Machine::that_knows_the_owner(true);
         machine.raise_alarm();
         between(&mut machine);

@@ -23,6 +23,8 @@ pub struct WatchedUser {
     seen: f64,
     /// The id of their session that was last seen locked.
     locked: Option<String>,
+    /// Whether a desktop that the watch locked has not been found locked since.
+    is_lock_fresh: bool,
     /// When they last unlocked or logged in, or else when the watch began, in seconds since boot.
     admitted: f64,
     saved: Save,
@@ -57,6 +59,7 @@ impl WatchedUser {
             account,
             seen: now.awake,
             locked: None,
+            is_lock_fresh: false,
             admitted: now.since_boot,
             saved: Save {
                 lessons: 0,
@@ -100,12 +103,17 @@ impl WatchedUser {
         if is_login {
             self.watcher.log_in(now.since_boot);
         }
+        let is_lock_fresh = std::mem::take(&mut self.is_lock_fresh);
         if session.is_locked {
             self.locked = Some(session.id.clone());
             return is_login;
         }
         let has_opened = self.locked.take_if(|id| *id == session.id).is_some();
         let passed = passed.filter(|&time| time > self.admitted);
+        if has_opened && is_lock_fresh && passed.is_none() {
+            // This is too soon for a password. A locker with a grace period opens to any motion.
+            self.watcher.interrupt();
+        }
         let unlock = passed.or(has_opened.then_some(now.since_boot));
         if let Some(time) = unlock {
             self.admitted = now.since_boot.max(time);
@@ -174,6 +182,7 @@ impl WatchedUser {
         log(priority, &format!("{}: {outcome}", self.account.name()));
         if let Some(Ok(())) = locked {
             self.locked = Some(session.id.clone());
+            self.is_lock_fresh = session.is_desktop;
         }
         self.watcher.raise_alarm();
         self.alarms += 1;

@@ -18,7 +18,7 @@ const ASSUMED_DEPTH: f64 = 5.0;
 const CUT_SHORT: f64 = 2.0;
 /// The false locks of other people weigh in a forecast like so many hours of the owner's own.
 const OTHERS_HOURS: f64 = 10.0;
-/// The median stranger of the replay lasts the first, and the second more for each count.
+/// The minutes that the replay's median stranger lasts are close to a straight line in patience.
 const STRANGER_MINUTES: f64 = 1.3;
 const STRANGER_MINUTES_A_COUNT: f64 = 0.4;
 
@@ -54,7 +54,7 @@ struct Bounds {
     most: f64,
     /// Patience between those two, as a multiple of the owner's usual depth.
     factor: f64,
-    /// What the replay gives for all people together.
+    /// About what the replay gives for all people together.
     false_locks_in_40_hours: f64,
 }
 
@@ -122,19 +122,19 @@ impl Bounds {
                 least: 10.0,
                 most: 32.0,
                 factor: 3.0,
-                false_locks_in_40_hours: 1.0,
+                false_locks_in_40_hours: 2.0,
             },
             Strictness::Balanced => Self {
                 least: 5.0,
                 most: 24.0,
                 factor: 1.5,
-                false_locks_in_40_hours: 3.0,
+                false_locks_in_40_hours: 4.0,
             },
             Strictness::Strict => Self {
                 least: 3.0,
                 most: 6.0,
                 factor: 0.75,
-                false_locks_in_40_hours: 20.0,
+                false_locks_in_40_hours: 11.0,
             },
         }
     }
