@@ -174,6 +174,7 @@ install-watch:
 	install -Dm644 -t '$(UNITS)' etc/watch/*.service
 	$(call fill,etc/watch/mousedyn-watch.8,'$(SHARE)/man/man8/mousedyn-watch.8')
 	install -Dm644 -t '$(SHARE)/doc/mousedyn-watch' docs/watch.md
+	install -Dm644 -t '$(SHARE)/doc/mousedyn-watch/research' docs/research/watch.md
 
 uninstall-watch:
 	test -n '$(DESTDIR)' || systemctl disable --now mousedyn-watch
