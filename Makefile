@@ -37,7 +37,7 @@ SHADOW := the_readme_leads a_user_who_is_not_enrolled alarm::
 
 .PHONY: all module install install-docs version uninstall deb rpm
 .PHONY: tested test test-packages lint deny lint-debs guest guest-12 guest-desktop pictures bench
-.PHONY: watch deb-watch install-watch uninstall-watch guest-watch bench-watch
+.PHONY: accuracy watch deb-watch install-watch uninstall-watch guest-watch bench-watch
 
 all: module
 	$(CARGO) build --locked --release -p mousedyn -p mousedyn-auth
@@ -142,6 +142,13 @@ bench: all
 		cp $(BUILD)/mousedyn-auth /usr/libexec; $(BUILD)/mousedyn-bench $(BUILD)/libpam_mousedyn.so'
 	tests/rig/build.sh target/rig
 	MOUSEDYN_BUILD=$(BUILD) $(GUEST) --ignored --nocapture benchmark
+
+# The first table of docs/accuracy.md, measured on a folder of studies.
+accuracy:
+	@test -n '$(STUDIES)' || { echo 'Name the studies: make accuracy STUDIES=FOLDER' >&2; exit 1; }
+	@etc/need jq
+	$(CARGO) build --locked --release -p mousedyn
+	@bench/accuracy.sh $(BUILD)/mousedyn '$(STUDIES)'
 
 lint:
 	$(CARGO) fmt --all --check

@@ -1,4 +1,4 @@
-//! The policy of login, recovery and enrollment.
+//! The policy of login, recovery, enrollment, import and removal.
 //!
 //! It reaches the machine only through [`host::Host`], [`seat::Seat`] and [`store::Store`], so
 //! all of it runs in tests with no kernel, console or disk.

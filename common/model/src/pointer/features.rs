@@ -1,13 +1,15 @@
 //! What is measured on each movement.
 //!
-//! Most features are logarithms of a quantity plus a shift, which is about the least difference
-//! that means anything. A change here needs new population statistics: see docs/method.md.
+//! Most features are logarithms of a quantity plus a shift. A number that is part of a feature's
+//! name stands in its formula, and every other choice is a constant. A change here needs new
+//! population statistics: see docs/method.md.
 
 mod beat;
 mod click;
 mod course;
 mod definition;
 mod homing;
+mod shift;
 mod start;
 mod stroke;
 mod texture;
@@ -41,7 +43,7 @@ pub static COLUMNS: LazyLock<Vec<Column>> = LazyLock::new(|| {
 
 #[derive(Clone, Copy)]
 pub struct Column {
-    /// Its place in [`FEATURES`].
+    /// The feature's index in [`FEATURES`].
     pub feature: usize,
     /// A fold is the normalised feature without its sign. Its mean tells how widely a person
     /// scatters, which the feature's own mean cannot.

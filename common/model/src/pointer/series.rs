@@ -7,6 +7,9 @@ use nalgebra::Complex;
 /// Seconds between samples.
 pub const STEP: f64 = 0.01;
 
+/// Added to a divisor that can be zero.
+pub const TINY: f64 = 1e-9;
+
 /// A position or velocity in the plane. Multiplying turns it.
 pub type Vector = Complex<f64>;
 
@@ -68,10 +71,15 @@ pub fn autocorrelation(values: &[f64], lag: usize) -> f64 {
     products(lag) / (products(0) + 1e-6)
 }
 
+/// How many samples so many milliseconds are.
+pub fn lag(milliseconds: u32) -> usize {
+    (f64::from(milliseconds) / 1000.0 / STEP).round() as usize
+}
+
 /// Whether the largest values lie above zero or below it, from -1 to 1.
 pub fn lean(values: impl Iterator<Item = f64>) -> f64 {
     let add = |(signed, all): (f64, f64), cube: f64| (signed + cube, all + cube.abs());
-    let (signed, all) = values.map(|value| value.powi(3)).fold((0.0, 1e-9), add);
+    let (signed, all) = values.map(|value| value.powi(3)).fold((0.0, TINY), add);
     signed / all
 }
 

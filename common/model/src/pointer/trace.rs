@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::series::{STEP, Value, Vector, size, sizes, slope, smooth};
+use super::series::{STEP, TINY, Value, Vector, size, sizes, slope, smooth};
 use crate::movement::{Movement, Point, Sample};
 
 /// In pixels. A shorter movement is all homing in.
@@ -12,6 +12,31 @@ const LENGTHS: Range<f64> = 60.0..1e5;
 const DURATIONS: Range<f64> = 0.15..6.0;
 /// A device is silent while it rests, so motion is spread over no more seconds than these.
 const LONGEST_REPORT: f64 = 0.025;
+
+// Seconds of smoothing for the three velocities.
+const FINE: f64 = 0.008;
+const USUAL: f64 = 0.016;
+const COARSE: f64 = 0.04;
+
+// In pixels a second.
+/// Swings in faster motion than this are weighted down.
+const SWING_FLOOR: f64 = 1000.0;
+const SLOW_SWING_FLOOR: f64 = 30.0;
+/// Added to the speed before its logarithm is taken.
+const SPEED_SHIFT: f64 = 20.0;
+
+// Shares of the top speed.
+/// Motion above this share is the stroke at speed.
+pub const FAST_SHARE: f64 = 0.25;
+const STROKE_BEGINS: f64 = 0.1;
+const STROKE_ENDS: f64 = 0.03;
+/// A dip below this share ends the stroke too.
+const DIP: f64 = 0.5;
+
+/// The share of the way behind the pointer when it counts as having set off.
+pub const ONSET: f64 = 0.05;
+/// Pixels from the press within which the pointer counts as staying put.
+const AT_REST: f64 = 1.2;
 
 /// Times are seconds since the target appeared, and lengths are pixels. The origin is the start,
 /// the real axis points to the press, and the imaginary axis to the right of that.
@@ -77,9 +102,9 @@ impl<'a> Trace<'a> {
         let place: Vec<_> = moments
             .map(|back| (at(back) - start) * heading.conj())
             .collect();
-        let smoothed = smooth(&place, 0.016);
+        let smoothed = smooth(&place, USUAL);
         let velocity = slope(&smoothed);
-        let coarse_velocity = slope(&smooth(&place, 0.04));
+        let coarse_velocity = slope(&smooth(&place, COARSE));
         let speed = sizes(&velocity);
         let coarse_speed = sizes(&coarse_velocity);
         let swings = |floor: f64| {
@@ -87,7 +112,7 @@ impl<'a> Trace<'a> {
                 |k: usize| (velocity[k] - coarse_velocity[k]) * (floor / (coarse_speed[k] + floor));
             let swings: Vec<_> = (0..speed.len()).map(swing).collect();
             let energy: f64 = swings.iter().map(Vector::norm_sqr).sum();
-            let turn = heading / (energy + 1e-9).sqrt();
+            let turn = heading / (energy + TINY).sqrt();
             swings.into_iter().map(|swing| swing * turn).collect()
         };
         let top = (0..speed.len()).max_by(|&a, &b| speed[a].total_cmp(&speed[b]))?;
@@ -103,19 +128,22 @@ impl<'a> Trace<'a> {
             heading,
             gone: sizes(&place),
             travelled: [0.0].into_iter().chain(travelled).collect(),
-            fine_velocity: slope(&smooth(&place, 0.008)),
-            swings: swings(1000.0),
-            slow_swings: swings(30.0),
-            log_speed: speed.iter().map(|speed| (speed + 20.0).ln()).collect(),
+            fine_velocity: slope(&smooth(&place, FINE)),
+            swings: swings(SWING_FLOOR),
+            slow_swings: swings(SLOW_SWING_FLOOR),
+            log_speed: speed
+                .iter()
+                .map(|speed| (speed + SPEED_SHIFT).ln())
+                .collect(),
             acceleration: slope(&speed),
             peak: speed[top],
             top,
             stroke: (
-                stroke_end(&speed, top, (0..top).rev(), 0.1),
-                stroke_end(&speed, top, top + 1..speed.len(), 0.03),
+                stroke_end(&speed, top, (0..top).rev(), STROKE_BEGINS),
+                stroke_end(&speed, top, top + 1..speed.len(), STROKE_ENDS),
             ),
-            onset: place.iter().position(|at| at.re >= 0.05 * length)?,
-            rest: left.iter().rposition(|&left| left > 1.2)? + 1,
+            onset: place.iter().position(|at| at.re >= ONSET * length)?,
+            rest: left.iter().rposition(|&left| left > AT_REST)? + 1,
             place,
             left,
             velocity,
@@ -141,12 +169,12 @@ impl<'a> Trace<'a> {
         self.first(|sample| self.place[sample].re, share * self.length)
     }
 
-    /// When it first was this far from the start.
+    /// When the pointer first was this far from the start.
     pub fn leave(&self, radius: f64) -> f64 {
         self.first(|sample| self.gone[sample], radius)
     }
 
-    /// From when on it stayed this near to the press.
+    /// From when on the pointer stayed this near to the press.
     pub fn settle(&self, radius: f64) -> f64 {
         let outside = self.left.iter().rposition(|&left| left > radius);
         outside.map_or(0.0, |last| {
@@ -200,12 +228,12 @@ fn position(path: &[Sample], time: f64) -> Vector {
     vector(after.at) + (vector(before.at) - vector(after.at)) * to_come
 }
 
-/// Walks away from the top until the speed falls to the share `floor`, or dips below half.
+/// Walks away from the top until the speed falls to the share `floor`, or to a dip.
 fn stroke_end(speed: &[f64], top: usize, away: impl Iterator<Item = usize>, floor: f64) -> usize {
     let mut end = top;
     for next in away {
         let share = speed[end] / speed[top];
-        if share <= floor || (share < 0.5 && speed[next] > speed[end]) {
+        if share <= floor || (share < DIP && speed[next] > speed[end]) {
             break;
         }
         end = next;

@@ -1,6 +1,7 @@
 //! The clicks.
 
 use super::definition::{Feature, Words, feature, log};
+use super::shift;
 use crate::pointer::trace::Trace;
 
 const HOLD: Words = ["lets go of the button sooner", "holds the button longer"];
@@ -23,7 +24,7 @@ pub const FEATURES: &[Feature] = &[
         |t| {
             log(
                 t.movement.presses.get(1)?.time - t.movement.releases.first()?.time,
-                0.005,
+                shift::CLICK,
             )
         },
     )
@@ -42,11 +43,11 @@ fn hold(t: &Trace, click: usize) -> Option<f64> {
         t.movement.presses.get(click)?,
         t.movement.releases.get(click)?,
     );
-    log(release.time - press.time, 0.005)
+    log(release.time - press.time, shift::CLICK)
 }
 
 /// How far the pointer went from the first press to a release.
 fn slip(t: &Trace, click: usize) -> Option<f64> {
     let (press, release) = (t.movement.presses.first()?, t.movement.releases.get(click)?);
-    log(press.at.distance(release.at), 0.5)
+    log(press.at.distance(release.at), shift::SLIP)
 }

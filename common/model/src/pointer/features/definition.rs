@@ -2,19 +2,22 @@
 
 use crate::pointer::trace::Trace;
 
+/// Zeros that steady the mean of a few directions.
+pub const DIRECTION_ZEROS: f64 = 3.0;
+
 #[derive(Clone, Copy)]
 pub struct Feature {
     pub name: &'static str,
-    /// What a person with less of it does, and one with more.
+    /// What a person with a low value does, and one with a high value.
     pub words: Words,
-    /// Whether it times the button, not the pointer.
+    /// Whether the feature times the button, not the pointer.
     pub is_click: bool,
     pub(super) has_fold: bool,
     pub(crate) measure: Measure,
 }
 
 pub type Words = [&'static str; 2];
-/// `None` if the recording lacks what it takes.
+/// Gives `None` if the recording lacks what the feature needs.
 type Measure = fn(&Trace) -> Option<f64>;
 
 impl Feature {

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::definition::{Feature, Words, feature, log};
-use crate::pointer::series::{STEP, Vector, highest, mean, size};
+use super::definition::{DIRECTION_ZEROS, Feature, Words, feature, log};
+use super::shift;
+use crate::pointer::series::{STEP, TINY, Vector, highest, lag, mean, size};
 use crate::pointer::trace::{Trace, vector};
 
 const LINGERS: Words = [
@@ -26,48 +27,89 @@ const RIGHTWARD: Words = [
 ];
 const DOWNWARD: Words = ["comes in more from below", "comes in more from above"];
 
+// Radii about the press, in pixels.
+const SAME_PIXEL: f64 = 0.5;
+const TWO_PIXELS: f64 = 2.5;
+
+// In pixels a second.
+const HALTED: Range<f64> = 0.0..8.0;
+const CREEPING: Range<f64> = 8.0..40.0;
+/// Speeds at which the direction of creeping is taken.
+const DRIFTING: Range<f64> = 10.0..100.0;
+const CORRECTING: f64 = 20.0;
+/// A lower peak of speed is no push.
+const WEAKEST_PUSH: f64 = 25.0;
+
+/// Milliseconds before the rest in which the last speed is looked for.
+const LAST: u32 = 120;
+/// Pixels added to the corrections' path, so that a single count is no burst.
+const BURST_PRIOR: f64 = 3.0;
+/// The shift of the speed that corrections gain for each pixel.
+const BURST_SHIFT: f64 = 0.3;
+/// The shift of the aim's error, in target widths.
+const AIM_SHIFT: f64 = 0.1;
+
 pub const FEATURES: &[Feature] = &[
-    feature("time_within_40_px", LINGERS, |t| log(within(t, 40.0), 0.03)),
-    feature("time_within_20_px", LINGERS, |t| log(within(t, 20.0), 0.03)).folded(),
-    feature("time_within_10_px", LINGERS, |t| log(within(t, 10.0), 0.03)),
-    feature("time_within_5_px", LINGERS, |t| log(within(t, 5.0), 0.03)).folded(),
-    feature("time_within_2_px", LINGERS, |t| log(within(t, 2.5), 0.03)),
-    feature("time_at_rest", LINGERS, |t| log(within(t, 0.5), 0.02)).folded(),
+    feature("time_within_40_px", LINGERS, |t| {
+        log(within(t, 40.0), shift::WAIT)
+    }),
+    feature("time_within_20_px", LINGERS, |t| {
+        log(within(t, 20.0), shift::WAIT)
+    })
+    .folded(),
+    feature("time_within_10_px", LINGERS, |t| {
+        log(within(t, 10.0), shift::WAIT)
+    }),
+    feature("time_within_5_px", LINGERS, |t| {
+        log(within(t, 5.0), shift::WAIT)
+    })
+    .folded(),
+    feature("time_within_2_px", LINGERS, |t| {
+        log(within(t, TWO_PIXELS), shift::WAIT)
+    }),
+    feature("time_at_rest", LINGERS, |t| {
+        log(within(t, SAME_PIXEL), shift::PHASE)
+    })
+    .folded(),
     feature("last_2_px", HALTS, |t| {
-        log(t.settle(0.5) - t.settle(2.5), 0.01)
+        log(t.settle(SAME_PIXEL) - t.settle(TWO_PIXELS), shift::STRETCH)
     }),
     feature("left_50_ms_before", MOVING, |t| left(t, 0.05)),
     feature("left_100_ms_before", MOVING, |t| left(t, 0.1)),
     feature("left_200_ms_before", MOVING, |t| left(t, 0.2)).folded(),
     feature("left_450_ms_before", MOVING, |t| left(t, 0.45)),
     feature("speed_200_ms_before", MOVING, |t| {
-        log(t.at(&t.speed, t.seconds - 0.2), 10.0)
+        log(t.at(&t.speed, t.seconds - 0.2), shift::SPEED)
     }),
-    feature("time_halted", HALTS, |t| log(time_at(t, 0.0..8.0), 0.03)),
-    feature("time_creeping", HALTS, |t| log(time_at(t, 8.0..40.0), 0.03)),
+    feature("time_halted", HALTS, |t| {
+        log(time_at(t, HALTED), shift::WAIT)
+    }),
+    feature("time_creeping", HALTS, |t| {
+        log(time_at(t, CREEPING), shift::WAIT)
+    }),
     feature("last_speed", BRISK, |t| {
         log(
             highest(
                 t.speed
                     .iter()
                     .take(t.rest + 1)
-                    .skip(t.rest.saturating_sub(12))
+                    .skip(t.rest.saturating_sub(lag(LAST)))
                     .copied(),
             ),
-            10.0,
+            shift::SPEED,
         )
     }),
     feature("time_to_second_push", [BRISK[1], BRISK[0]], |t| {
-        let is_peak = |three: &[f64]| three[1] > three[0].max(25.0) && three[1] >= three[2];
+        let is_peak = |three: &[f64]| three[1] > three[0].max(WEAKEST_PUSH) && three[1] >= three[2];
         let peak = t.speed[t.top..].windows(3).position(is_peak);
         let time = peak.map_or(t.seconds, |before| t.time(t.top + before + 1));
-        log(time - t.time(t.top), 0.02)
+        log(time - t.time(t.top), shift::PHASE)
     }),
     feature("correction_speed", BRISK, |t| {
         let moving = t.speed[t.stroke.1 + 1..]
             .iter()
-            .filter(|&&speed| speed > 20.0);
-        log(mean(moving.copied(), 0.0), 20.0)
+            .filter(|&&speed| speed > CORRECTING);
+        log(mean(moving.copied(), 0.0), shift::SLOW_SPEED)
     }),
     feature(
         "correction_bursts",
@@ -81,8 +123,8 @@ pub const FEATURES: &[Feature] = &[
                 .map(|a| a.max(0.0))
                 .sum();
             log(
-                gained / (t.speed[t.stroke.1..].iter().sum::<f64>() + 3.0 / STEP),
-                0.3,
+                gained / (t.speed[t.stroke.1..].iter().sum::<f64>() + BURST_PRIOR / STEP),
+                BURST_SHIFT,
             )
         },
     ),
@@ -103,12 +145,12 @@ pub const FEATURES: &[Feature] = &[
     feature(
         "creep_right",
         ["creeps more to the left", "creeps more to the right"],
-        |t| Some(mean(creeping(t).map(|way| way.re), 3.0)),
+        |t| Some(mean(creeping(t).map(|way| way.re), DIRECTION_ZEROS)),
     ),
     feature(
         "creep_down",
         ["creeps more upward", "creeps more downward"],
-        |t| Some(mean(creeping(t).map(|way| way.im), 3.0)),
+        |t| Some(mean(creeping(t).map(|way| way.im), DIRECTION_ZEROS)),
     ),
     feature(
         "aim_right",
@@ -126,16 +168,19 @@ pub const FEATURES: &[Feature] = &[
     feature(
         "aim_error",
         ["clicks nearer the centre", "clicks further from the centre"],
-        |t| log(size(aim(t)?), 0.1),
+        |t| log(size(aim(t)?), AIM_SHIFT),
     ),
     feature("time_on_target", LINGERS, |t| {
         let outside = on_target(t)?.rposition(|is_on| !is_on).unwrap_or(0);
-        log(t.seconds - t.time(outside), 0.05)
+        log(t.seconds - t.time(outside), shift::GLANCE)
     })
     .folded(),
     feature("time_since_first_touch", LINGERS, |t| {
         let first = on_target(t)?.position(|is_on| is_on);
-        log(first.map_or(0.0, |first| t.seconds - t.time(first)), 0.05)
+        log(
+            first.map_or(0.0, |first| t.seconds - t.time(first)),
+            shift::GLANCE,
+        )
     }),
 ];
 
@@ -144,7 +189,7 @@ fn within(t: &Trace, radius: f64) -> f64 {
 }
 
 fn left(t: &Trace, seconds_before: f64) -> Option<f64> {
-    log(t.at(&t.left, t.seconds - seconds_before), 0.7)
+    log(t.at(&t.left, t.seconds - seconds_before), shift::LEFT)
 }
 
 /// Seconds at these speeds, between setting off and coming to rest.
@@ -156,12 +201,12 @@ fn time_at(t: &Trace, speeds: Range<f64>) -> f64 {
 /// The direction in which the last `radius` pixels were covered.
 fn entry(t: &Trace, radius: f64) -> Vector {
     let way = t.length - t.at(&t.place, t.settle(radius));
-    way / (size(way) + 1e-9)
+    way / (size(way) + TINY)
 }
 
 /// The directions of slow motion on the screen.
 fn creeping(t: &Trace) -> impl Iterator<Item = Vector> {
-    let slow = (0..t.speed.len()).filter(|&k| (10.0..100.0).contains(&t.speed[k]));
+    let slow = (0..t.speed.len()).filter(|&k| DRIFTING.contains(&t.speed[k]));
     slow.map(|k| t.velocity[k] * t.heading / t.speed[k])
 }
 

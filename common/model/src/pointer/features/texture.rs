@@ -2,7 +2,7 @@
 //! some axes than others, each at its own rate, whatever the target's direction.
 
 use super::definition::{Feature, Words, feature};
-use crate::pointer::series::{Vector, lean, slope};
+use crate::pointer::series::{Vector, lag, lean, slope};
 use crate::pointer::trace::Trace;
 
 const QUICK: Words = ["has a quicker tremor", "has a slower tremor"];
@@ -21,56 +21,56 @@ const fn opposite([less, more]: Words) -> Words {
 }
 
 pub const FEATURES: &[Feature] = &[
-    feature("swing_echo_20_ms", QUICK, |t| Some(echo(&t.swings, 2).re)),
-    feature("swing_echo_40_ms", QUICK, |t| Some(echo(&t.swings, 4).re)),
+    feature("swing_echo_20_ms", QUICK, |t| Some(echo(&t.swings, 20).re)),
+    feature("swing_echo_40_ms", QUICK, |t| Some(echo(&t.swings, 40).re)),
     feature("swing_echo_70_ms", opposite(QUICK), |t| {
-        Some(echo(&t.swings, 7).re)
+        Some(echo(&t.swings, 70).re)
     }),
-    feature("swing_spin_20_ms", SPIN, |t| Some(echo(&t.swings, 2).im)),
-    feature("swing_spin_70_ms", SPIN, |t| Some(echo(&t.swings, 7).im)),
+    feature("swing_spin_20_ms", SPIN, |t| Some(echo(&t.swings, 20).im)),
+    feature("swing_spin_70_ms", SPIN, |t| Some(echo(&t.swings, 70).im)),
     feature("swing_level", LEVEL, |t| Some(axis(&t.swings, 0).re)),
     feature("swing_level_40_ms", opposite(LEVEL), |t| {
-        Some(axis(&t.swings, 4).re)
+        Some(axis(&t.swings, 40).re)
     }),
     feature("swing_level_70_ms", opposite(LEVEL), |t| {
-        Some(axis(&t.swings, 7).re)
+        Some(axis(&t.swings, 70).re)
     }),
     feature("swing_slant", SLANT, |t| Some(axis(&t.swings, 0).im)),
     feature("swing_slant_40_ms", opposite(SLANT), |t| {
-        Some(axis(&t.swings, 4).im)
+        Some(axis(&t.swings, 40).im)
     }),
     feature("swing_slant_70_ms", opposite(SLANT), |t| {
-        Some(axis(&t.swings, 7).im)
+        Some(axis(&t.swings, 70).im)
     }),
     feature("slow_swing_echo_40_ms", QUICK, |t| {
-        Some(echo(&t.slow_swings, 4).re)
+        Some(echo(&t.slow_swings, 40).re)
     }),
     feature("slow_swing_echo_70_ms", opposite(QUICK), |t| {
-        Some(echo(&t.slow_swings, 7).re)
+        Some(echo(&t.slow_swings, 70).re)
     }),
     feature("slow_swing_spin_20_ms", SPIN, |t| {
-        Some(echo(&t.slow_swings, 2).im)
+        Some(echo(&t.slow_swings, 20).im)
     }),
     feature("slow_swing_spin_70_ms", SPIN, |t| {
-        Some(echo(&t.slow_swings, 7).im)
+        Some(echo(&t.slow_swings, 70).im)
     }),
     feature("slow_swing_level", LEVEL, |t| {
         Some(axis(&t.slow_swings, 0).re)
     }),
     feature("slow_swing_level_40_ms", opposite(LEVEL), |t| {
-        Some(axis(&t.slow_swings, 4).re)
+        Some(axis(&t.slow_swings, 40).re)
     }),
     feature("slow_swing_level_70_ms", opposite(LEVEL), |t| {
-        Some(axis(&t.slow_swings, 7).re)
+        Some(axis(&t.slow_swings, 70).re)
     }),
     feature("slow_swing_slant", SLANT, |t| {
         Some(axis(&t.slow_swings, 0).im)
     }),
     feature("slow_swing_slant_40_ms", opposite(SLANT), |t| {
-        Some(axis(&t.slow_swings, 4).im)
+        Some(axis(&t.slow_swings, 40).im)
     }),
     feature("slow_swing_slant_70_ms", opposite(SLANT), |t| {
-        Some(axis(&t.slow_swings, 7).im)
+        Some(axis(&t.slow_swings, 70).im)
     }),
     feature("swing_lean_right", RIGHT, |t| {
         Some(lean(t.swings.iter().map(|v| v.re)))
@@ -86,16 +86,16 @@ pub const FEATURES: &[Feature] = &[
     }),
 ];
 
-/// How alike the swings are to those `lag` samples later. The imaginary part tells which way they
+/// How alike the swings are to those so much later. The imaginary part tells which way they
 /// have turned.
-fn echo(swings: &[Vector], lag: usize) -> Vector {
-    let pairs = swings.iter().zip(swings.iter().skip(lag));
+fn echo(swings: &[Vector], milliseconds: u32) -> Vector {
+    let pairs = swings.iter().zip(swings.iter().skip(lag(milliseconds)));
     pairs.map(|(first, later)| first.conj() * later).sum()
 }
 
-/// The axis along which they are alike, with its angle doubled so that opposites agree.
-fn axis(swings: &[Vector], lag: usize) -> Vector {
-    let pairs = swings.iter().zip(swings.iter().skip(lag));
+/// The axis along which the swings are alike, with its angle doubled so that opposites agree.
+fn axis(swings: &[Vector], milliseconds: u32) -> Vector {
+    let pairs = swings.iter().zip(swings.iter().skip(lag(milliseconds)));
     pairs.map(|(first, later)| first * later).sum()
 }
 
