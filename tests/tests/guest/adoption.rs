@@ -1,6 +1,7 @@
 //! From the package to a protected login, and the two ways to a first enrollment.
 
 use std::fs;
+use std::time::Instant;
 
 use mousedyn_tests::guest::Display;
 use mousedyn_tests::order::{Hand, Hardware, Shape};
@@ -44,21 +45,40 @@ fn the_readme_leads_from_the_package_to_a_protected_login() {
     machine.sh("diff -r /root/pam.d /etc/pam.d; test $(stat -c %a /var/lib/mousedyn) = 700");
 
     machine.type_text(&format!("{enroll}\n"));
-    machine.play_until(Hand::of(OWNER), "Trial login");
+    machine.wait_for("Move the mouse");
+    let began = Instant::now();
+    machine.play_until(Hand::of(OWNER), "enough to begin");
+    println!("{:.0?} to the offer to stop", began.elapsed());
     assert_ne!(machine.sh("fgconsole").trim(), "1");
     assert_eq!(machine.sh("mousedyn list"), "");
-    machine.play(Hand::of(OWNER));
+    machine.confirm("enough to begin");
     let screen = machine.wait_until("the codes", |screen| people::codes(screen).len() == 8);
     assert!(screen.contains("Enrolled alice with the mouse"), "{screen}");
 
-    machine.wait_for("setup --audit");
+    machine.wait_for("--audit");
 
     set_up(&mut machine, trial);
-    assert!(machine.admits(Hand::of(STRANGER)));
-    machine.assert_logged("the owner's (audit only)");
+    let (status, said) = machine.run("mousedyn setup --yes");
+    assert!(
+        status != 0 && said.contains("enroll alice --rounds 8"),
+        "{said}"
+    );
+    for _ in 0..3 {
+        for _ in 0..4 {
+            assert!(machine.admits(Hand::of(OWNER)));
+        }
+        machine.sh("date -s tomorrow");
+    }
+    machine.assert_logged("(audit only)");
+    let status = machine.status();
+    assert!(status["devices"][0]["progress"].is_null(), "{status}");
+    assert!(
+        status["devices"][0]["password_lessons"].as_u64() >= Some(9),
+        "{status}"
+    );
     machine.type_text(&format!("{rates}\n"));
     machine.answer("password for alice", "secret");
-    assert!(machine.wait_for("Keep the trial going").contains("0 of 1"));
+    machine.wait_for("Keep the trial going: it takes");
 
     set_up(&mut machine, enforce);
     assert!(!machine.admits(Hand::of(STRANGER)));

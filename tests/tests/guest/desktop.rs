@@ -1,5 +1,8 @@
 //! Doors of a desktop, with systemd: lightdm, i3lock, xterm and kmscon. `make guest-desktop` runs it.
 
+mod day;
+mod lockers;
+
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -251,16 +254,8 @@ fn nothing_that_starts_over_ssh_gets_the_local_hand_or_a_free_try() {
     for (command, logged) in [
         (sudo.to_owned(), "this is a remote session"),
         (
-            format!("systemd-run --user --wait --pipe {sudo} </dev/null &>/dev/null"),
-            "there is no terminal",
-        ),
-        (
-            format!("stty cols 80 rows 24; timeout 60 systemd-run --user --pty {sudo}"),
-            "the digits were not typed",
-        ),
-        (
             "pam-client /etc/pam.d alone alice auth".to_owned(),
-            "not part of the session on the screen",
+            "(alone:auth) user alice: refused: no screen of this machine",
         ),
         (
             "pam-client /etc/pam.d alone bob auth".to_owned(),
@@ -275,6 +270,15 @@ fn nothing_that_starts_over_ssh_gets_the_local_hand_or_a_free_try() {
         machine.assert_logged(logged);
         assert!(machine.is_device_free());
     }
+    let hidden =
+        format!("stty cols 80 rows 24; timeout 25 systemd-run --user -u hidden --pty {sudo}");
+    let (_, said) = machine.run(&format!(
+        "{SSH} -tt '{hidden}; systemctl --user stop hidden'"
+    ));
+    assert!(
+        said.contains(CHALLENGE) && machine.is_device_free(),
+        "{said}"
+    );
     assert_eq!(machine.sh("fgconsole"), "7\n");
     assert_eq!(machine.failed_tries(), 0);
 

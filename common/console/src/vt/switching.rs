@@ -18,7 +18,7 @@ const PATIENCE: f64 = 15.0;
 const ANSWER: f64 = 0.4;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(10);
 
-/// Says whether switching was locked. It is locked again as soon as the kernel has our request.
+/// Says whether switching was locked. It is locked again as soon as the kernel has acted on our request.
 pub fn switch(number: u16) -> io::Result<bool> {
     let front = Vt::open(ioctl::active(Vt::open(0)?.as_fd())?)?;
     if !ioctl::is_text(front.as_fd())? && !ioctl::is_switched_by_process(front.as_fd())? {
@@ -35,26 +35,27 @@ pub fn switch(number: u16) -> io::Result<bool> {
         if clock::now() >= deadline {
             return Err(ErrorKind::TimedOut.into());
         }
-        if !was_locked && is_locked(&front, number)? {
+        if !request(&front, number)? {
             was_locked = true;
             ioctl::lock_switching(front.as_fd(), false)?;
-            let asked = ioctl::activate(front.as_fd(), number);
+            let asked = request(&front, number);
             ioctl::lock_switching(front.as_fd(), true).and(asked)?;
         }
     }
     Ok(was_locked)
 }
 
-/// No request reads the lock, and a switch that it forbids fails in silence. But the kernel
-/// announces a change of the console in front for each request that it has taken up.
-fn is_locked(front: &Vt, wanted: u16) -> io::Result<bool> {
+/// Asks for a switch, and says whether the kernel has taken that up. Nothing reads the lock, and a
+/// switch that it forbids fails in silence. But the kernel announces a change of the console in
+/// front once it has acted on a request.
+fn request(front: &Vt, wanted: u16) -> io::Result<bool> {
     let cells = Cells::open(front)?;
     // The first look starts the announcements, and a read takes away those so far.
     cells.have_changed();
     cells.cursor()?;
     ioctl::activate(front.as_fd(), wanted)?;
     let is_taken_up = || Ok(cells.have_changed() || ioctl::active(front.as_fd())? == wanted);
-    comes_within(ANSWER, is_taken_up).map(|is_taken_up| !is_taken_up)
+    comes_within(ANSWER, is_taken_up)
 }
 
 fn comes_within(seconds: f64, has_come: impl Fn() -> io::Result<bool>) -> io::Result<bool> {
