@@ -1,6 +1,6 @@
 # Makes the sandbox look like a desktop with systemd, on which the module is installed.
 modules=$(dirname "$(find /usr/lib*/ -maxdepth 3 -name pam_permit.so | head -n1)")
-cp -a "$modules" /opt/modules
+cp -r "$modules" /opt/modules
 cp /opt/pam_mousedyn.so /opt/modules
 mount --bind /opt/modules "$modules"
 mount --bind /opt/modules "${modules#/usr}"

@@ -1,5 +1,7 @@
 # Runs $1 in a root of our own, in which alice is enrolled and bob is not.
 set -e
+# Debian gives users 002, and a store in a folder that its group may write is not trusted.
+umask 022
 mkdir root
 mount -t tmpfs -o mode=755 none root
 mkdir -p root/var/lib root/etc/pam.d root/etc/security root/opt root/run root/dev root/tmp
