@@ -37,7 +37,7 @@ SHADOW := the_readme_leads a_user_who_is_not_enrolled alarm::
 
 .PHONY: all module install install-docs version uninstall deb rpm
 .PHONY: tested test test-packages lint deny lint-debs guest guest-12 guest-desktop pictures bench
-.PHONY: accuracy watch deb-watch install-watch uninstall-watch guest-watch bench-watch
+.PHONY: accuracy accuracy-days watch deb-watch install-watch uninstall-watch guest-watch bench-watch
 
 all: module
 	$(CARGO) build --locked --release -p mousedyn -p mousedyn-auth
@@ -149,6 +149,12 @@ accuracy:
 	@etc/need jq
 	$(CARGO) build --locked --release -p mousedyn
 	@bench/accuracy.sh $(BUILD)/mousedyn '$(STUDIES)'
+
+# A trial period and the days after it, through the policy of login, on one study that has days.
+accuracy-days:
+	@test -n '$(STUDY)' || { echo 'Name the study: make accuracy-days STUDY=FOLDER' >&2; exit 1; }
+	MOUSEDYN_STUDY='$(abspath $(STUDY))' $(CARGO) test --locked -p mousedyn-flow --test policy -- \
+		--ignored --nocapture study::
 
 lint:
 	$(CARGO) fmt --all --check

@@ -159,3 +159,19 @@ fn an_export_of_format_2_opens_whole() {
     assert_eq!((codes, removals.of("bob").count()), (vec![8], 1));
     assert_eq!(removals.generation("bob"), 1);
 }
+
+#[test]
+fn format_3_opens_whole() {
+    let (_store, user) = open("3");
+    let files = user.files().unwrap();
+    let cache = keeping::cache(&files, Kind::Mouse.into()).unwrap();
+    assert_knows_its_owner(&cache);
+    let summary = files.summary(Kind::Mouse.into()).unwrap();
+    let learning = summary.learning.unwrap();
+    assert_eq!((learning.days(), learning.movements()), (2, 48));
+    assert_eq!((summary.learned, summary.password_lessons), (Some(3), 2));
+    let history = files.history().unwrap();
+    let doors = history.passages.all().iter();
+    assert!(doors.map(|door| (door.worked, door.blocked)).eq([(1, 0), (0, 1)]));
+    assert_eq!(history.notices[0].last_told, 1_800_000_300);
+}

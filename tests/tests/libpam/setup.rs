@@ -161,3 +161,21 @@ fn an_undo_keeps_what_was_added_to_the_moved_lines() {
     )
     .assert_codes(&["AUTH_ERR"]);
 }
+
+#[test]
+fn nothing_is_enforced_while_someone_is_being_learned_and_a_door_that_never_worked_is_named() {
+    let ran = on_desktop(
+        "mousedyn setup --all --audit --yes; pam-client /etc/pam.d i3lock alice auth
+        mousedyn status --rates | grep 'never worked at i3lock.* 1 time: cannot switch'
+        mousedyn setup --dry-run | grep 'never worked at i3lock'
+        mousedyn remove alice; mkdir -m700 /var/lib/mousedyn/alice
+        install -m600 /opt/released/3/* /var/lib/mousedyn/alice
+        mousedyn status; mousedyn status --rates
+        fails mousedyn setup --yes 2>&1; fails mousedyn setup --yes --service sudo 2>&1
+        grep -c audit /etc/pam.d/login /etc/pam.d/sudo | fails grep :0",
+    );
+    ran.assert_said("2 lessons learned on the password alone")
+        .assert_said("2 of 3 days, and 48 of 96 movements")
+        .assert_said("it has not learned enough of everyone yet")
+        .assert_said("nothing is enforced");
+}

@@ -98,7 +98,7 @@ fn a_hold_gives_nothing_to_ssh_and_only_roots_setting_exempts_it() {
 
     assert!(
         machine
-            .sh("mousedyn setup --all --dry-run")
+            .sh("mousedyn setup --all --audit --weaken --dry-run")
             .contains("exempt-remote")
     );
     machine.sh(&format!(
