@@ -69,6 +69,7 @@ install:
 # For packages.
 install-docs:
 	install -Dm644 -t '$(SHARE)/doc/mousedyn' README.md CHANGELOG.md docs/*.md
+	install -Dm644 -t '$(SHARE)/doc/mousedyn/research' docs/research/*.md
 
 version:
 	@echo $(VERSION)
@@ -143,7 +144,7 @@ bench: all
 	tests/rig/build.sh target/rig
 	MOUSEDYN_BUILD=$(BUILD) $(GUEST) --ignored --nocapture benchmark
 
-# The first table of docs/accuracy.md, measured on a folder of studies.
+# The first table of docs/research/accuracy.md, measured on a folder of studies.
 accuracy:
 	@test -n '$(STUDIES)' || { echo 'Name the studies: make accuracy STUDIES=FOLDER' >&2; exit 1; }
 	@etc/need jq

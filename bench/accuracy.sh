@@ -1,14 +1,14 @@
 #!/bin/sh
-# accuracy.sh MOUSEDYN STUDIES: prints the first table of docs/accuracy.md, measured with that program.
+# accuracy.sh MOUSEDYN STUDIES: prints the first table of docs/research/accuracy.md, measured with that program.
 # Where a row differs from the page, the page's follows it on standard error.
 set -eu
 export LC_ALL=C
-program=$1 studies=$2 page=$(dirname "$0")/../docs/accuracy.md
+program=$1 studies=$2 page=$(dirname "$0")/../docs/research/accuracy.md
 # The shipped statistics are fitted on these, so each is cross-validated with the other two.
 fitted='random-targets same-mouse same-touchpad'
 
 for study in other-days week-apart $fitted; do
-  [ -d "$studies/$study" ] || { echo "There is no $studies/$study; see docs/accuracy.md." >&2; exit 1; }
+  [ -d "$studies/$study" ] || { echo "There is no $studies/$study; see docs/research/accuracy.md." >&2; exit 1; }
 done
 
 row() {

@@ -1,4 +1,4 @@
-//! What login and training cost, in password checks. docs/speed.md has the figures.
+//! What login and training cost, in password checks. docs/research/speed.md has the figures.
 
 mod module;
 mod password;

@@ -115,7 +115,7 @@ pub struct Progress {
 pub struct Facts {
     /// As a share of the usual speed for this kind of pointer.
     pub speed: f64,
-    /// With this one. `None` while no try has been lost.
+    /// Tries left, including this one. `None` while no try has been lost.
     pub tries_left: Option<u32>,
     /// `None` while there is plenty.
     pub seconds_left: Option<u32>,

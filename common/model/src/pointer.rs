@@ -1,6 +1,6 @@
 //! The default scorer: movements, their features, distances, an eigenspace and a one-class SVM.
 //!
-//! docs/method.md explains it as a whole.
+//! docs/research/method.md explains it as a whole.
 
 mod centred;
 mod deviation;

@@ -1,6 +1,6 @@
 //! The check for replays, which a likeness to the owner cannot rule out.
 //!
-//! Generated motion needs none: the scorer rejects it, as docs/forgery.md shows.
+//! Generated motion needs none: the scorer rejects it, as docs/research/forgery.md shows.
 
 mod course;
 mod fingerprint;

@@ -152,6 +152,8 @@ impl<'a> Facts<'a> {
         match module.role() {
             Role::Mark => facts.is_marked_as_failed = true,
             Role::Task => {
+                // Skipping an included service's task is no way around this one.
+                facts.way_around = facts.way_around.filter(|_| facts.is_excused);
                 facts.has_shown_task |= !std::mem::take(&mut facts.is_marked_as_failed);
                 facts.has_passed_task |= has_succeeded;
             }

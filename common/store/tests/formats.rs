@@ -172,6 +172,10 @@ fn format_3_opens_whole() {
     assert_eq!((summary.learned, summary.password_lessons), (Some(3), 2));
     let history = files.history().unwrap();
     let doors = history.passages.all().iter();
-    assert!(doors.map(|door| (door.worked, door.blocked)).eq([(1, 0), (0, 1)]));
+    assert!(
+        doors
+            .map(|door| (door.worked, door.blocked))
+            .eq([(1, 0), (0, 1)])
+    );
     assert_eq!(history.notices[0].last_told, 1_800_000_300);
 }

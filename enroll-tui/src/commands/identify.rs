@@ -37,7 +37,7 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Place<'a> {
+struct Candidate<'a> {
     name: &'a str,
     score: Option<f64>,
     accepted: bool,
@@ -97,7 +97,7 @@ fn enrolled(method: Method) -> anyhow::Result<Vec<(String, Recognizer)>> {
 }
 
 /// The likeliest first, and each name once.
-fn rank<'a>(candidates: &'a [(String, Recognizer)], attempt: &Attempt) -> Vec<Place<'a>> {
+fn rank<'a>(candidates: &'a [(String, Recognizer)], attempt: &Attempt) -> Vec<Candidate<'a>> {
     let voters = candidates.iter().map(|(_, recognizer)| match recognizer {
         Recognizer::Knn(knn) => Some(knn),
         _ => None,
@@ -106,7 +106,7 @@ fn rank<'a>(candidates: &'a [(String, Recognizer)], attempt: &Attempt) -> Vec<Pl
     let votes = voters.map(|voters| knn::votes(&voters, attempt));
     let place = |(index, (name, recognizer)): (usize, &'a (String, Recognizer))| {
         let judgement = recognizer.judge(attempt, Strictness::default());
-        Place {
+        Candidate {
             name,
             score: judgement.score,
             accepted: judgement.accepted,
@@ -114,14 +114,14 @@ fn rank<'a>(candidates: &'a [(String, Recognizer)], attempt: &Attempt) -> Vec<Pl
         }
     };
     let mut places: Vec<_> = candidates.iter().enumerate().map(place).collect();
-    let score = |place: &Place| place.score.unwrap_or(f64::NEG_INFINITY);
+    let score = |place: &Candidate| place.score.unwrap_or(f64::NEG_INFINITY);
     places.sort_by(|a, b| b.votes.cmp(&a.votes).then(score(b).total_cmp(&score(a))));
     let mut named = BTreeSet::new();
     places.retain(|place| named.insert(place.name));
     places
 }
 
-fn describe(place: &Place) -> String {
+fn describe(place: &Candidate) -> String {
     let Some(score) = place.score else {
         return format!("  {:<16} too little to score", place.name);
     };

@@ -10,7 +10,7 @@ use mousedyn_flow::screen::{Purpose, Screen};
 use mousedyn_flow::seat::Seat;
 use mousedyn_flow::task::hand::Hand;
 use mousedyn_flow::task::stage::{Stage, Stop};
-use mousedyn_flow::task::verdict::Go;
+use mousedyn_flow::task::verdict::Attempt;
 use mousedyn_input::{Pointers, Receivers};
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::template::Strictness;
@@ -135,8 +135,8 @@ fn trial(
     who: &str,
     lines: &mut Vec<String>,
 ) -> Result<(), Error> {
-    let go = Go::new(cache, Strictness::default(), &[]);
-    let judged = go.rehearse(stage, hand)?.explain();
+    let attempt = Attempt::new(cache, Strictness::default(), &[]);
+    let judged = attempt.rehearse(stage, hand)?.explain();
     lines.push(format!("{who}: {}", verdict::words(&judged)));
     Ok(stage.pause(&Screen::Verdict(judged.into()))?)
 }

@@ -6,7 +6,7 @@ use mousedyn_flow::screen::Screen;
 use mousedyn_flow::store::Records;
 use mousedyn_flow::task::greeting::Greeting;
 use mousedyn_flow::task::stage::Stop;
-use mousedyn_flow::task::verdict::Go;
+use mousedyn_flow::task::verdict::Attempt;
 use mousedyn_protocol::{Decision, Order};
 use mousedyn_store::settings;
 
@@ -32,7 +32,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     let judged = console::on_stage(format!("verify {}", account.name()), |stage| {
         let ended = stage.with_any_pointer(|stage| {
             let (mut hand, cache) = Greeting::default().show(stage, &caches, &settings)?;
-            Go::new(cache, settings.strictness, &seen).rehearse(stage, &mut hand)
+            Attempt::new(cache, settings.strictness, &seen).rehearse(stage, &mut hand)
         })?;
         // However the picture is left, the verdict stands.
         drop(stage.pause(&Screen::Verdict(ended.explain().into())));

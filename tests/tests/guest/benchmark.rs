@@ -1,4 +1,4 @@
-//! The figures of docs/speed.md that need a kernel: `make bench`.
+//! The figures of docs/research/speed.md that need a kernel: `make bench`.
 
 use mousedyn_model::device::Kind;
 use mousedyn_tests::built;

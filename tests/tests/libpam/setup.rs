@@ -174,6 +174,7 @@ fn nothing_is_enforced_while_someone_is_being_learned_and_a_door_that_never_work
         fails mousedyn setup --yes 2>&1; fails mousedyn setup --yes --service sudo 2>&1
         grep -c audit /etc/pam.d/login /etc/pam.d/sudo | fails grep :0",
     );
+    assert!(!ran.output.contains("take the place of the task"));
     ran.assert_said("2 lessons learned on the password alone")
         .assert_said("2 of 3 days, and 48 of 96 movements")
         .assert_said("it has not learned enough of everyone yet")

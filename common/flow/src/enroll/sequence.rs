@@ -19,7 +19,7 @@ use crate::seat::{Device, Key};
 use crate::settings::Settings;
 use crate::task::hand::Hand;
 use crate::task::stage::{Stage, Stop};
-use crate::task::verdict::Go;
+use crate::task::verdict::Attempt;
 use crate::task::{path, typing};
 
 /// Rounds that may be added for a loose template.
@@ -194,7 +194,7 @@ fn record(
         let ended = resumable(stage, hand, |stage, hand| {
             stage.pause(&Screen::Trial)?;
             // A copy, so that a speed that is changed in the trial does not reach a further round.
-            Go::new(&cache, settings.strictness, &[]).rehearse(stage, &mut hand.clone())
+            Attempt::new(&cache, settings.strictness, &[]).rehearse(stage, &mut hand.clone())
         })?;
         if ended.is_match() {
             return Ok((enrollment, cache));

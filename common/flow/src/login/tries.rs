@@ -14,7 +14,7 @@ use crate::screen::{Escape, Note};
 use crate::store::{Fault, User};
 use crate::task::greeting::Greeting;
 use crate::task::stage::{SETTLE, Stage};
-use crate::task::verdict::Go;
+use crate::task::verdict::Attempt;
 
 impl Login<'_> {
     pub(super) fn tries(
@@ -90,7 +90,7 @@ impl Login<'_> {
         let (mut hand, cache) = greeting.show(stage, caches, self.settings)?;
         let seen = user.lock()?.seen()?.all();
         stage.allow(self.settings.timeout.get().into());
-        let mut go = Go::new(cache, self.settings.strictness, &seen);
+        let mut attempt = Attempt::new(cache, self.settings.strictness, &seen);
         let mut own_try = None::<Try>;
         // On disk before any match is possible, so that killing the login does not undo it.
         let count = || {
@@ -98,10 +98,10 @@ impl Login<'_> {
             self.host.note_try(own_try.is_some());
             Ok::<_, End>(())
         };
-        let ended = go.make(stage, &mut hand, count);
+        let ended = attempt.run(stage, &mut hand, count);
         self.host.note_try(false);
         let ended = ended.inspect_err(|_| {
-            self.log_if_error(|| remember(user, &go.made, own_try.is_some()));
+            self.log_if_error(|| remember(user, &attempt.made, own_try.is_some()));
         })?;
         if let Some(score) = ended.score {
             let threshold = ended.threshold;
@@ -118,7 +118,7 @@ impl Login<'_> {
         let proof = match ended.verdict {
             Verdict::Matched(proof) => proof,
             Verdict::Mismatched(reason) => {
-                self.log_if_error(|| remember(user, &go.made, true));
+                self.log_if_error(|| remember(user, &attempt.made, true));
                 self.end_grants();
                 // A secret path's refusal does not say whether the path was right.
                 let is_sound = reason == Reason::Unlike && !cache.summary.additions.secret;
@@ -139,7 +139,7 @@ impl Login<'_> {
             self.log_if_error(|| change_tries(user, |tries| tries.pass(own)));
         }
         // A match that is not remembered could be played again, so it admits nobody.
-        self.remember_match(user, &lesson, &go.made)?;
+        self.remember_match(user, &lesson, &attempt.made)?;
         Ok(Matched {
             proof,
             device: hand.device.kind,

@@ -16,7 +16,7 @@ const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 /// By default there are none, as before a user's first.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Codes {
-    /// It also names the sheet.
+    /// The salt also identifies this set of codes.
     salt: String,
     /// The sheets that came before. None of them may come back, with its spent codes unspent.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -20,7 +20,7 @@ const BLIND_PRESSES: u32 = 10;
 pub struct Stage<'a> {
     pub seat: &'a mut dyn Seat,
     pub escape: Escape,
-    /// With this one. `None` while no try has been lost.
+    /// Tries left, including this one. `None` while no try has been lost.
     pub(crate) tries_left: Option<u32>,
     pub(crate) choice: Choice,
     rng: StdRng,

@@ -1,4 +1,4 @@
-//! One go at the login task: the phrase if it was enrolled, and movements until there is a verdict.
+//! One attempt at the login task: the phrase if it was enrolled, and movements until there is a verdict.
 
 use mousedyn_model::keys::Typing;
 use mousedyn_model::movement::Movement;
@@ -19,7 +19,7 @@ use crate::screen::{Judged, Part, Progress, Reasons, Screen};
 const CONCEALING_FACTOR: f64 = 5.0;
 const SHORTEST_CONCEALING: f64 = 1.0;
 
-pub struct Go<'a> {
+pub struct Attempt<'a> {
     cache: &'a Cache,
     strictness: Strictness,
     /// What earlier logins were made of.
@@ -41,7 +41,7 @@ pub struct Ended {
     pub(crate) key: Option<PathKey>,
 }
 
-impl<'a> Go<'a> {
+impl<'a> Attempt<'a> {
     pub fn new(cache: &'a Cache, strictness: Strictness, seen: &'a [Fingerprint]) -> Self {
         Self {
             cache,
@@ -51,13 +51,13 @@ impl<'a> Go<'a> {
         }
     }
 
-    /// For a go that is no login, and so counts no try.
+    /// For an attempt that is no login, and so counts no try.
     pub fn rehearse(mut self, stage: &mut Stage<'_>, hand: &mut Hand) -> Result<Ended, Stop> {
-        self.make(stage, hand, || Ok(()))
+        self.run(stage, hand, || Ok(()))
     }
 
     /// Calls `count` at the last moment before a match is possible, and stops if that fails.
-    pub(crate) fn make<E: From<Stop>>(
+    pub(crate) fn run<E: From<Stop>>(
         &mut self,
         stage: &mut Stage<'_>,
         hand: &mut Hand,

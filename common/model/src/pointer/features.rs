@@ -2,7 +2,7 @@
 //!
 //! Most features are logarithms of a quantity plus a shift. A number that is part of a feature's
 //! name stands in its formula, and every other choice is a constant. A change here needs new
-//! population statistics: see docs/method.md.
+//! population statistics: see docs/research/method.md.
 
 mod beat;
 mod click;

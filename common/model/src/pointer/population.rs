@@ -16,7 +16,7 @@ const VERSION: u32 = 4;
 const PARTS: f64 = 1e4;
 /// Gives a fold about the spread of its feature.
 const FOLD_SCALE: f64 = 1.6;
-const HEADING: &str = "# Made by `mousedyn fit`. docs/method.md has the command, and docs/accuracy.md credits the data.\n";
+const HEADING: &str = "# Made by `mousedyn fit`. docs/research/method.md has the command, and docs/research/accuracy.md credits the data.\n";
 
 /// The normal scores at which a [`Curve`] has its knots.
 pub const LEVELS: [f64; 9] = [-2.0, -1.5, -1.0, -0.5, 0.0, 0.5, 1.0, 1.5, 2.0];

@@ -13,7 +13,7 @@ use super::owner::Owner;
 use super::population::Population;
 use super::response::{Agreement, Response, shortfall};
 use super::scale::{Scale, Terms, earliness};
-use super::ways::{self, Noise, Place, Ways};
+use super::ways::{self, Noise, PlacedSitting, Ways};
 use crate::device::Speed;
 use crate::svm::OneClass;
 use crate::task::{FEWEST, MOST};
@@ -81,7 +81,7 @@ pub struct Evidence {
 }
 
 /// What one column adds to an attempt's distance from the enrollment.
-pub struct Part {
+pub struct Contribution {
     /// Its place in [`COLUMNS`](super::COLUMNS).
     pub column: usize,
     /// Above zero if the attempt has more of it than the owner.
@@ -171,12 +171,12 @@ impl Scorer {
         }
     }
 
-    pub fn parts(&self, attempt: &[Evidence]) -> Vec<Part> {
+    pub fn parts(&self, attempt: &[Evidence]) -> Vec<Contribution> {
         let distances = distances(attempt);
         let weights = self.eigenspace.parts(&distances);
         let parts = self.origin.columns().zip(distances).zip(weights);
         let part = |((column, distance), weight): ((_, Option<f64>), _)| {
-            Some(Part {
+            Some(Contribution {
                 column,
                 distance: distance?,
                 weight,
@@ -205,8 +205,8 @@ impl Later {
         made.map(|one| origin.deviation(one)).collect()
     }
 
-    fn place(&self, made: &[Deviation], eigenspace: &Eigenspace) -> Place {
-        Place {
+    fn place(&self, made: &[Deviation], eigenspace: &Eigenspace) -> PlacedSitting {
+        PlacedSitting {
             at: DVector::from_vec(eigenspace.project(&Deviation::mean(made))),
             movements: made.len(),
             speed: self.speed,

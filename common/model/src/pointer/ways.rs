@@ -16,7 +16,7 @@ const ANCHOR: f64 = 64.0;
 const DOUBTED: usize = 3;
 
 /// A sitting after the enrollment, in the eigenspace.
-pub struct Place {
+pub struct PlacedSitting {
     pub at: DVector<f64>,
     pub movements: usize,
     pub speed: Option<Speed>,
@@ -43,13 +43,13 @@ struct Way<'a> {
     speed: Option<Speed>,
     /// [`ANCHOR`] for a way that grows from the enrollment, and zero for one that was taught.
     anchor: f64,
-    members: Vec<&'a Place>,
+    members: Vec<&'a PlacedSitting>,
 }
 
 /// Takes the sittings in the order of their making.
 ///
 /// Only a taught sitting can found a way, and sittings at different pointer speeds never share one.
-pub fn group(places: &[Place], noise: Noise) -> Ways {
+pub fn group(places: &[PlacedSitting], noise: Noise) -> Ways {
     let mut ways = Vec::<Way>::new();
     for place in places {
         if ways.iter().all(|way| way.speed != place.speed) {
@@ -79,7 +79,7 @@ pub fn group(places: &[Place], noise: Noise) -> Ways {
 }
 
 /// The way's number, and the squared distance from it beyond what scatter explains.
-fn nearest(ways: &[Way], place: &Place, noise: Noise) -> (usize, f64) {
+fn nearest(ways: &[Way], place: &PlacedSitting, noise: Noise) -> (usize, f64) {
     let excess = |way: &Way| {
         let squared = (&place.at - way.middle(place.at.len())).norm_squared();
         squared - way.uncertainty(noise) - noise.scatter / place.weight()
@@ -92,7 +92,7 @@ fn nearest(ways: &[Way], place: &Place, noise: Noise) -> (usize, f64) {
         .expect("every speed has a way that grows from the enrollment")
 }
 
-impl Place {
+impl PlacedSitting {
     fn weight(&self) -> f64 {
         self.movements.min(FULL_SITTING) as f64
     }
@@ -112,7 +112,7 @@ impl Way<'_> {
     }
 
     fn middle(&self, axes: usize) -> DVector<f64> {
-        let add = |sum, place: &&Place| sum + &place.at * place.weight();
+        let add = |sum, place: &&PlacedSitting| sum + &place.at * place.weight();
         self.members.iter().fold(DVector::zeros(axes), add) / self.weight()
     }
 
@@ -147,8 +147,8 @@ mod tests {
         drift: 4.0,
     };
 
-    fn place(at: f64, is_taught: bool, speed: f64) -> Place {
-        Place {
+    fn place(at: f64, is_taught: bool, speed: f64) -> PlacedSitting {
+        PlacedSitting {
             at: DVector::from_element(1, at),
             movements: 16,
             speed: speed.try_into().ok(),
@@ -156,7 +156,7 @@ mod tests {
         }
     }
 
-    fn points(places: &[Place]) -> Vec<f64> {
+    fn points(places: &[PlacedSitting]) -> Vec<f64> {
         let examples = group(places, NOISE).examples;
         examples.iter().map(|example| example.point[0]).collect()
     }

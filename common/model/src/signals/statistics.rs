@@ -9,7 +9,7 @@ use crate::text::from_toml;
 use crate::weights::Weights;
 
 static SHIPPED: &str = include_str!("statistics.toml");
-const HEADING: &str = "# Made by `mousedyn fit-signals`. docs/method.md has the command, and docs/accuracy.md credits the data.\n";
+const HEADING: &str = "# Made by `mousedyn fit-signals`. docs/research/method.md has the command, and docs/research/accuracy.md credits the data.\n";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -15,7 +15,7 @@ const VERSION: u32 = 1;
 /// Raise it with any change to what a template holds, or to how its numbers are used.
 const SCORER: u32 = 7;
 /// The digest of the shipped statistics, written out so that no login has to compute it.
-const SHIPPED: &str = "ccbf01ef8f6e152d";
+const SHIPPED: &str = "18e7d2f1ff909197";
 
 /// Messages never quote the file.
 #[derive(Debug, PartialEq, thiserror::Error)]

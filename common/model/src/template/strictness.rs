@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::{UnknownChoice, choose};
 
-/// How much evidence a match takes. docs/accuracy.md has the rates of each.
+/// How much evidence a match takes. docs/research/accuracy.md has the rates of each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase", try_from = "String")]
 pub enum Strictness {

@@ -39,7 +39,7 @@ pub struct Deviation {
 }
 
 /// A deviation along each direction, and its variance there for the owner.
-pub struct Place {
+pub struct Position {
     pub at: Vec<f64>,
     variances: Vec<f64>,
 }
@@ -115,20 +115,20 @@ impl Scatter {
 }
 
 impl Spread {
-    pub fn place(&self, deviation: &Deviation) -> Place {
+    pub fn place(&self, deviation: &Deviation) -> Position {
         let along = |direction: &Direction| {
             let terms = direction.weights.iter().zip(&deviation.by);
             terms.map(|(weight, by)| weight * by).sum()
         };
         let variance = |direction: &Direction| 1.0 / deviation.slices + direction.drift;
-        Place {
+        Position {
             at: self.0.iter().map(along).collect(),
             variances: self.0.iter().map(variance).collect(),
         }
     }
 }
 
-impl Place {
+impl Position {
     /// The logarithm of a distance from the origin. Its tails are heavy: an odd task shifts a few
     /// directions far, and another hand shifts many a little.
     pub fn distance(&self) -> f64 {
