@@ -179,3 +179,20 @@ fn format_3_opens_whole() {
     );
     assert_eq!(history.notices[0].last_told, 1_800_000_300);
 }
+
+#[test]
+fn an_export_of_format_3_opens_whole() {
+    let (file, mut lessons) = (include_bytes!("formats/3.export.toml"), Vec::new());
+    let removals = export::read(&file[..], "".as_ref(), |exported| {
+        let cache = exported.enrollment.train().unwrap();
+        assert_knows_its_owner(&cache);
+        lessons.push((
+            cache.summary.password_lessons,
+            cache.summary.learning.is_some(),
+        ));
+        Ok::<_, Error>(())
+    });
+    let removed = removals.unwrap().removed.remove(0);
+    assert_eq!((lessons, removed.generation), (vec![(2, true)], Some(1)));
+    assert!(removed.user == "bob" && removed.date.is_some());
+}
