@@ -12,4 +12,4 @@ pub mod warm_up;
 pub use self::error::Error;
 pub use self::lesson::{LESSON, teach};
 pub use self::plan::{Plan, ROUNDS};
-pub use self::sequence::{Enrolled, SHORT, enroll};
+pub use self::sequence::{Enrolled, enroll};

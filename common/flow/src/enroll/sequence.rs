@@ -10,7 +10,7 @@ use super::rounds::{Rounds, resumable};
 use super::warm_up::{pick, warm_up};
 use crate::records::additions::Additions;
 use crate::records::enrollment::{Cache, Enrollment, Sealable, Summary};
-use crate::records::learning::Learning;
+use crate::records::learning::{Learning, SHORT};
 use crate::records::lineage::Lineage;
 use crate::records::sealed::{Content, PathKey, Sealed};
 use crate::records::slot::Slot;
@@ -25,8 +25,6 @@ use crate::task::{path, typing};
 /// Rounds that may be added for a loose template.
 const MOST_EXTRA: usize = 6;
 const TRIALS: usize = 3;
-/// The rounds after which a trial period can learn the rest.
-pub const SHORT: usize = 2;
 
 pub struct Enrolled {
     /// At least one.

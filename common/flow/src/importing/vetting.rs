@@ -5,8 +5,9 @@
 
 use mousedyn_model::journal::Sitting;
 
-use crate::enroll::{Error, SHORT};
+use crate::enroll::Error;
 use crate::records::enrollment::{Enrollment, Sealable};
+use crate::records::learning::SHORT;
 
 /// Takes out the sittings that rest on the password, unless this machine has them already.
 pub(super) fn vet(theirs: &mut Enrollment, own: &[Enrollment]) -> Result<(), Error> {

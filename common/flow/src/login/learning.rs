@@ -6,7 +6,9 @@ use super::outcome::{Matched, Misses};
 use super::request::{Asker, Login};
 use crate::host::{Level, Message};
 use crate::keeping::{self, Lesson};
+use crate::records::enrollment::{Enrollment, Sealable};
 use crate::records::history::Happening;
+use crate::records::learning::wants_lesson;
 use crate::screen::Screen;
 use crate::seat::Key;
 use crate::store::{Fault, Found, User};
@@ -27,13 +29,8 @@ impl Login<'_> {
             if matched.is_new_pointer && lesson.key.is_none() {
                 keeping::note(&*records, Happening::NewPointer, self.host.date())?;
             }
-            let summary = keeping::cache(&*records, lesson.slot)?.summary;
-            let is_wanted = summary
-                .learning
-                .is_some_and(|one| one.wants_lesson(self.host.date()));
-            let voucher = match self.is_audit && summary.password_lessons > 0 {
-                _ if is_open && is_wanted => Voucher::Password,
-                true => Voucher::TrialMatch,
+            let voucher = match self.is_audit {
+                true => trial_voucher(&records.enrollment(lesson.slot)?, is_open, self.host.date()),
                 false => Voucher::Match,
             };
             drop(records);
@@ -89,5 +86,14 @@ impl Login<'_> {
                 .log(Level::Error, &format!("nothing learned: {fault}"))
         };
         self.settings.learn && steps().inspect_err(log).is_ok()
+    }
+}
+
+/// For a match in a trial period.
+fn trial_voucher(enrollment: &Enrollment, is_open: bool, date: u64) -> Voucher {
+    match &enrollment.journal {
+        Sealable::Open(journal) if is_open && wants_lesson(journal, date) => Voucher::Password,
+        _ if enrollment.password_lessons() > 0 => Voucher::TrialMatch,
+        _ => Voucher::Match,
     }
 }

@@ -120,7 +120,7 @@ impl Enrollment {
         Ok(Cache { summary, template })
     }
 
-    fn password_lessons(&self) -> usize {
+    pub(crate) fn password_lessons(&self) -> usize {
         let Sealable::Open(journal) = &self.journal else {
             return 0;
         };

@@ -1,10 +1,13 @@
 //! How far a trial period has come in finishing a short enrollment.
 
+use mousedyn_model::journal::Journal;
 use serde::{Deserialize, Serialize};
 
 /// Seconds from a day's first sitting to its last.
 const LONGEST_DAY: u64 = 18 * 3600;
 
+/// The rounds after which a trial period can learn the rest.
+pub const SHORT: usize = 2;
 /// A template is fit to enforce once it has learned this many movements, on this many days.
 pub const MOVEMENTS: usize = 96;
 pub const DAYS: usize = 3;
@@ -23,7 +26,6 @@ pub struct Learning {
 struct Day {
     /// When its first sitting began, in seconds since 1970.
     began: u64,
-    sittings: usize,
     movements: usize,
 }
 
@@ -36,12 +38,6 @@ impl Learning {
         self.days.iter().map(|day| day.movements).sum()
     }
 
-    /// Only lessons teach how much the hand scatters, of which two rounds show too little.
-    pub fn wants_lesson(&self, date: u64) -> bool {
-        self.day(date)
-            .is_none_or(|day| self.days[day].sittings < LESSONS_A_DAY)
-    }
-
     /// `None` once there is enough.
     #[must_use]
     pub fn after(mut self, date: u64, movements: usize) -> Option<Self> {
@@ -52,7 +48,6 @@ impl Learning {
             });
             self.days.len() - 1
         });
-        self.days[day].sittings += 1;
         self.days[day].movements += movements;
         (self.days() < DAYS || self.movements() < MOVEMENTS).then_some(self)
     }
@@ -73,4 +68,16 @@ impl Learning {
             .iter()
             .position(|day| date.abs_diff(day.began) < LONGEST_DAY)
     }
+}
+
+/// Whether a match of this date should be a lesson. Only lessons teach how much the hand scatters,
+/// of which a short enrollment shows too little.
+pub fn wants_lesson(journal: &Journal, date: u64) -> bool {
+    let lessons = journal.sittings().iter().filter(|one| one.is_taught());
+    let todays = lessons
+        .clone()
+        .filter(|one| date.abs_diff(one.date) < LONGEST_DAY);
+    journal.rounds().len() <= SHORT
+        && lessons.count() < DAYS * LESSONS_A_DAY
+        && todays.count() < LESSONS_A_DAY
 }
