@@ -123,16 +123,16 @@ fn authenticate(
         return Ok(decision);
     }
     // These hosts never say that the whole stack has succeeded, or say it too late.
-    let (outcome, decision) =
-        match login.asker != Asker::Root || is_greeter || machine.caller.way == Some(Way::Polkit) {
-            true => (
-                None,
-                login
-                    .finish(outcome)
-                    .map_or(Decision::Refused, |()| decision),
-            ),
-            false => (Some(outcome), decision),
-        };
+    let is_mute = machine.caller.way == Some(Way::Polkit) || login.service == "physlock";
+    let (outcome, decision) = match login.asker != Asker::Root || is_greeter || is_mute {
+        true => (
+            None,
+            login
+                .finish(outcome)
+                .map_or(Decision::Refused, |()| decision),
+        ),
+        false => (Some(outcome), decision),
+    };
     if login.asker != Asker::Root {
         linger(channel, machine, decision);
         return Ok(decision);

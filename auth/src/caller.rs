@@ -86,8 +86,7 @@ impl Caller {
 
     /// Whether the session on the screen is neither the caller's nor that of the account.
     pub fn is_behind_another_user(&self) -> bool {
-        let owner = self.process.as_ref().and_then(Process::owner);
-        let is_others = |front: &Session| ![Some(self.uid), owner].contains(&Some(front.uid));
+        let is_others = |front: &Session| !self.is_users(front.uid);
         self.front.as_ref().is_some_and(is_others) && self.enclosing_front().is_none()
     }
 
@@ -97,7 +96,15 @@ impl Caller {
         match self.door() {
             _ if self.is_remote() || self.is_in_remote_session() => None,
             _ if self.is_locker() => leader(self.own_front()?),
-            Door::Screen | Door::RestartingGreeter => self.process.clone(),
+            // physlock opens no session, and is started from the one that it locks.
+            Door::Screen | Door::RestartingGreeter => match self.session() {
+                Some(session) => leader(&session),
+                None => self.process.clone(),
+            },
+            // Whoever is logged in from afar can start a command in any of the user's sessions.
+            Door::Command if Session::all().any(|one| one.is_remote && self.is_users(one.uid)) => {
+                None
+            }
             Door::Command if self.front.is_some() => leader(self.enclosing_front()?),
             // Without logind, a session is what descends from one `login`.
             Door::Command => (self.process.as_ref()?.lineage())
@@ -118,6 +125,11 @@ impl Caller {
             Some((end, _)) => format!("{} (and more)", &whole[..end]),
             None => whole,
         })
+    }
+
+    /// Whether the uid is that of the account, or of whoever runs the caller.
+    fn is_users(&self, uid: u32) -> bool {
+        uid == self.uid || self.process.as_ref().and_then(Process::owner) == Some(uid)
     }
 
     fn session(&self) -> Option<Session> {

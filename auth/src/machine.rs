@@ -11,7 +11,7 @@ use mousedyn_flow::prompt;
 use mousedyn_flow::records::grants::{Grants, Moment};
 use mousedyn_flow::seat::{Error, Seat, cannot};
 use mousedyn_flow::store::Fault;
-use mousedyn_flow::task::stage::Stage;
+use mousedyn_flow::task::stage::{Stage, Stop};
 use mousedyn_model::text::plain;
 use mousedyn_pamd::doors::Way;
 use mousedyn_pamd::files::Files;
@@ -28,6 +28,9 @@ use crate::caller::Caller;
 use crate::channel::Channel;
 use crate::ladder::Ladder;
 use crate::{overdue, process};
+
+/// Seconds after which a command asks for the code itself, since its user may be far from the screen.
+const UNATTENDED: f64 = 20.0;
 
 pub struct Machine<'a> {
     channel: &'a Channel,
@@ -122,13 +125,24 @@ impl<'a> Machine<'a> {
     fn ask_on_spare(&self) -> Result<Option<Zeroizing<String>>, ()> {
         self.ladder().is_on_spare().then_some(()).ok_or(())?;
         let said = self.said.take();
-        let ask = |stage: &mut Stage<'_>| prompt::code(stage, &said, PROMPT_SECONDS.into());
-        self.on_stage(ask).map_err(|why| {
-            self.ladder().give_up(&why);
-            if self.caller.door() != Door::Command {
-                said.iter().for_each(|words| self.converse(words));
+        let (is_command, patience) = (self.caller.door() == Door::Command, PROMPT_SECONDS.into());
+        let first = if is_command { UNATTENDED } else { patience };
+        let asked = self.on_stage(|stage| prompt::code(stage, &said, [first, patience]));
+        let why = match asked.unwrap_or_else(|why| Err(why.into())) {
+            Ok(typed) => return Ok(Some(typed)),
+            Err(Stop::Interrupted) => {
+                self.interrupt();
+                return Ok(None);
             }
-        })
+            Err(Stop::Escaped) => return Ok(None),
+            Err(why) => why,
+        };
+        self.ladder().give_up(&why);
+        // A command has printed them already.
+        said.iter()
+            .filter(|_| !is_command)
+            .for_each(|words| self.converse(words));
+        Err(())
     }
 
     /// Whether the task is on the console that controls the caller.
@@ -241,6 +255,11 @@ impl Host for Machine<'_> {
 
     /// Greeters and lockers drop what they are told, so it goes on the spare console.
     fn tell(&self, message: &Message<'_>) {
+        // A greeter whose screen has not been away does not start afresh, unless this page makes it.
+        let has_visit = || self.ladder().borrowed().is_some() || !self.said.borrow().is_empty();
+        if matches!(message, Message::PasswordAgain) && !has_visit() {
+            return;
+        }
         let words = plain(&messages::words(message));
         let is_on_spare = self.caller.asker != Asker::Rehearsal && self.ladder().is_on_spare();
         if !is_on_spare || self.caller.door() == Door::Command {

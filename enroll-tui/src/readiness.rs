@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use mousedyn_flow::overview::Overview;
 use mousedyn_flow::records::learning::{DAYS, Learning, MOVEMENTS};
+use mousedyn_flow::records::passages::Passage;
 use mousedyn_model::text::count;
 use mousedyn_pamd::files::Files;
 use mousedyn_pamd::survey::{State, Survey};
@@ -17,8 +18,8 @@ use crate::users;
 pub struct Readiness {
     /// Each has a template that would turn them away most of the time.
     pub learning: Vec<Learner>,
-    /// Doors on trial at which nobody has done the task.
-    pub unproven: Vec<Unproven>,
+    /// Those on trial, with all users' counts together.
+    pub doors: Vec<Passage>,
 }
 
 #[derive(Serialize)]
@@ -28,22 +29,21 @@ pub struct Learner {
     pub progress: String,
 }
 
-#[derive(Serialize)]
-pub struct Unproven {
-    pub service: String,
-    /// The times that enforcement would have refused there or asked for a code, and the latest reason.
-    pub blocked: u32,
-    pub why: Option<String>,
-}
-
 impl Readiness {
     /// Users whose files cannot be read are left out, since `doctor` and `status` name them.
     pub fn of(store: &Store, names: &[String], files: &Files) -> Self {
         let survey = Survey::of(files);
         let on_trial = survey.doors().filter(|door| door.state == State::OnTrial);
-        let mut unproven: BTreeMap<_, _> = on_trial
-            .map(|door| (door.service.clone(), (0, None)))
-            .collect();
+        let untried = |service: &String| {
+            (
+                service.clone(),
+                Passage {
+                    service: service.clone(),
+                    ..Passage::default()
+                },
+            )
+        };
+        let mut doors: BTreeMap<_, _> = on_trial.map(|door| untried(&door.service)).collect();
         let mut learning = Vec::new();
         for name in names {
             let overview =
@@ -60,25 +60,22 @@ impl Readiness {
                     progress: progress(summary.learning.as_ref()?),
                 })
             }));
-            for door in history.passages.all() {
-                if door.worked > 0 {
-                    unproven.remove(&door.service);
-                } else if let Some((blocked, why)) = unproven.get_mut(&door.service) {
-                    (*blocked, *why) = (door.blocked.saturating_add(*blocked), door.why.clone());
+            for own in history.passages.all() {
+                if let Some(door) = doors.get_mut(&own.service) {
+                    door.worked = door.worked.saturating_add(own.worked);
+                    door.blocked = door.blocked.saturating_add(own.blocked);
+                    door.why = own.why.clone().or(door.why.take());
                 }
             }
         }
-        let door = |(service, (blocked, why))| Unproven {
-            service,
-            blocked,
-            why,
-        };
-        let unproven = unproven.into_iter().map(door).collect();
-        Self { learning, unproven }
+        let doors = doors.into_values().collect();
+        Self { learning, doors }
     }
 
     pub fn has_failing_door(&self) -> bool {
-        self.unproven.iter().any(|door| door.blocked > 0)
+        self.doors
+            .iter()
+            .any(|door| door.worked == 0 && door.blocked > 0)
     }
 
     /// A sentence for each person, with how to finish at once.
@@ -92,14 +89,18 @@ impl Readiness {
 
     /// A sentence for each door that has failed, and one for all that nobody has tried.
     pub fn doors(&self) -> Vec<String> {
-        let failed = self.unproven.iter().filter_map(|Unproven { service, blocked, why }| {
+        let failed = self.doors.iter().filter_map(|door| {
+            let (service, times) = (&door.service, count(door.blocked, "time", "times"));
+            let how = if door.worked == 0 { "never" } else { "not always" };
             Some(format!(
-                "The task has never worked at {service}, and enforcing it would have shut someone out or cost a code {}: {}.",
-                count(*blocked, "time", "times"),
-                why.as_ref()?
+                "The task has {how} worked at {service}, and enforcing it would have shut someone out or cost a code {times}: {}.",
+                door.why.as_ref()?
             ))
         });
-        let untried = self.unproven.iter().filter(|door| door.blocked == 0);
+        let untried = self
+            .doors
+            .iter()
+            .filter(|door| (door.worked, door.blocked) == (0, 0));
         let untried: Vec<_> = untried.map(|door| &*door.service).collect();
         let untried = (!untried.is_empty()).then(|| {
             format!(

@@ -20,6 +20,7 @@ use crate::messages;
 use crate::tty::{Tty, Typed};
 
 const LENGTH: usize = 4;
+const RESTARTS: usize = 2;
 // In seconds.
 /// For the whole challenge. The module waits longer than this for a sign of life.
 const PATIENCE: f64 = 40.0;
@@ -35,6 +36,7 @@ struct Challenge {
     /// The presses of arrows on this machine that have not arrived yet.
     pressed: VecDeque<Edge>,
     last: Option<Arrow>,
+    restarts: usize,
 }
 
 /// It is given up once `cancel` is readable.
@@ -86,6 +88,7 @@ impl Challenge {
             done: 0,
             pressed: VecDeque::new(),
             last: None,
+            restarts: 0,
         }
     }
 
@@ -108,6 +111,10 @@ impl Challenge {
         if self.pressed.front().and_then(|edge| edge.arrow()) == Some(arrow) {
             self.pressed.pop_front();
             self.done += usize::from(self.wanted.get(self.done) == Some(&arrow));
+        } else if !self.pressed.is_empty() && self.restarts < RESTARTS {
+            // An arrow may have gone to the desktop or to tmux, with a key that was held.
+            (self.done, self.restarts) = (0, self.restarts + 1);
+            self.pressed.clear();
         } else if !is_repeat {
             return Err(Error::Unproven("the arrows came from another keyboard"));
         }
@@ -163,6 +170,16 @@ mod tests {
             (&[K::KEY_KP4], &[Left])
         ]));
         assert!(is_proof(&[(&[K::KEY_KP2, K::KEY_UP], &[Up]), left]));
+    }
+
+    #[test]
+    fn an_arrow_that_the_desktop_has_taken_only_starts_it_again() {
+        let (taken, up) = (
+            (&[K::KEY_DOWN, K::KEY_UP][..], &[Up][..]),
+            (&[K::KEY_UP][..], &[Up][..]),
+        );
+        let left = (&[K::KEY_LEFT][..], &[Left][..]);
+        assert!(is_proof(&[taken, up, left]) && !is_proof(&[taken, left]));
     }
 
     #[test]

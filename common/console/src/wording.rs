@@ -28,7 +28,7 @@ pub fn view<'a>(title: &'a str, screen: &'a Screen, escape: Escape) -> View<'a> 
     let mut keys = match screen {
         Screen::Greeting { has_menu: true, .. } => vec![escape, ("M", "menu, once you are in")],
         Screen::Checking => Vec::new(),
-        Screen::Consent(_) => vec![GO_ON, escape, ("Ctrl-C", "cancel")],
+        Screen::Consent(_) => vec![("Y", "it is mine"), ("Ctrl-C", "cancel")],
         Screen::WereTheyYours(_) => vec![("Y", "mine: learn them"), ("N", "learn nothing")],
         Screen::MayStop => vec![("Enter", "stop here"), ("N", "finish it now"), escape],
         Screen::Said(_) => vec![GO_ON],

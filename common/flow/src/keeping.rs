@@ -9,6 +9,7 @@ use rand::CryptoRng;
 
 use crate::records::enrollment::{Cache, Enrollment, Sealable, additions};
 use crate::records::history::Happening;
+use crate::records::learning::Learning;
 use crate::records::lineage::Span;
 use crate::records::sealed::{Content, PathKey, Sealed};
 use crate::records::seen;
@@ -187,7 +188,9 @@ pub fn forget_since(
     let spans = ahead.map(|ahead| (ahead, ahead)).chain([(date, now)]);
     (enrollment.lineage).add_forgotten(spans.map(|(from, to)| Span { from, to }));
     let forgotten = journal.forget_since(date);
-    (enrollment.learning.iter_mut()).for_each(|learning| learning.forget_since(date));
+    if forgotten > 0 {
+        enrollment.learning = Learning::of(journal);
+    }
     let cache = enrollment.train().map_err(untrainable)?;
     write(records, &enrollment, &cache)?;
     Ok(Some(forgotten))

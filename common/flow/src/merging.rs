@@ -5,6 +5,7 @@ use mousedyn_model::journal::{Journal, Sitting};
 use crate::enroll::Error;
 use crate::keeping;
 use crate::records::enrollment::{Enrollment, Sealable};
+use crate::records::learning::Learning;
 use crate::records::lineage::Lineage;
 use crate::records::removals::Mark;
 use crate::records::slot::Slot;
@@ -109,6 +110,9 @@ fn join(
         let both = with_sittings(own, theirs, &joined.lineage, now);
         if both.sittings() != own.sittings() {
             **own = both;
+        }
+        if old.lineage.forgotten != new.lineage.forgotten {
+            joined.learning = Learning::of(own);
         }
     }
     if joined == old {

@@ -6,7 +6,7 @@ use zeroize::Zeroizing;
 
 use crate::screen::Screen;
 use crate::seat::{Event, Key};
-use crate::task::stage::{SETTLE, Stage};
+use crate::task::stage::{SETTLE, Stage, Stop};
 
 /// Characters that are read in a second, and the seconds before reading begins.
 const READING_SPEED: f64 = 25.0;
@@ -21,20 +21,27 @@ pub fn show(stage: &mut Stage<'_>, said: Vec<String>) {
     drop(stage.pause(&Screen::Said(said)));
 }
 
-/// `None` if it is left in any other way than with Enter.
-pub fn code(stage: &mut Stage<'_>, said: &[String], seconds: f64) -> Option<Zeroizing<String>> {
+/// It waits `first` seconds for a key, and then `later` seconds for each further one.
+pub fn code(
+    stage: &mut Stage<'_>,
+    said: &[String],
+    [first, later]: [f64; 2],
+) -> Result<Zeroizing<String>, Stop> {
     let mut typed = Zeroizing::new(String::new());
-    stage.allow(seconds);
+    stage.allow(first);
     // The Enter that ended the password may still be down.
     let settled = stage.seat.now() + SETTLE;
     loop {
         let screen = Screen::CodePrompt(said.to_vec(), typed.len());
-        match stage.next(&screen, None).ok()? {
+        match stage.next(&screen, None)? {
             Some(Event::Key(Key::Enter)) if !typed.is_empty() || stage.seat.now() > settled => {
-                return Some(typed);
+                return Ok(typed);
             }
             Some(Event::Key(Key::Backspace)) => drop(typed.pop()),
-            Some(Event::Key(Key::Character(c))) if typed.len() < LONGEST => typed.push(c),
+            Some(Event::Key(Key::Character(c))) if typed.len() < LONGEST => {
+                typed.push(c);
+                stage.allow(later);
+            }
             _ => {}
         }
     }

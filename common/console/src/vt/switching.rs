@@ -16,7 +16,7 @@ use super::ioctl;
 const PATIENCE: f64 = 15.0;
 /// Far longer than the kernel takes to get to a request.
 const ANSWER: f64 = 0.4;
-const BETWEEN_LOOKS: Duration = Duration::from_millis(10);
+const BETWEEN_LOOKS: Duration = Duration::from_millis(2);
 
 /// Says whether switching was locked. It is locked again as soon as the kernel has acted on our request.
 pub fn switch(number: u16) -> io::Result<bool> {
@@ -35,7 +35,8 @@ pub fn switch(number: u16) -> io::Result<bool> {
         if clock::now() >= deadline {
             return Err(ErrorKind::TimedOut.into());
         }
-        if !request(&front, number)? {
+        // Asked twice, because a busy kernel that was taken for a locked one would be left locked.
+        if !request(&front, number)? && !request(&front, number)? {
             was_locked = true;
             ioctl::lock_switching(front.as_fd(), false)?;
             let asked = request(&front, number);

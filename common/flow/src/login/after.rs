@@ -156,7 +156,8 @@ impl Login<'_> {
 
     fn report(&self, result: Result<(), Error>) {
         match result {
-            Ok(()) | Err(Error::Stopped(Stop::Escaped | Stop::Interrupted)) => {}
+            Ok(()) | Err(Error::Stopped(Stop::Escaped)) => {}
+            Err(Error::Stopped(Stop::Interrupted)) => self.host.interrupt(),
             Err(error) => {
                 let line = format!("after login: {error}");
                 self.host.log(Level::Notice, &line);

@@ -3,9 +3,9 @@
 use zeroize::Zeroizing;
 
 use super::outcome::{End, Misses, Obstacle, Outcome};
-use super::request::{Asker, Duty, Login};
+use super::request::{Asker, Door, Duty, Login};
 use super::tries::change_tries;
-use crate::host::{Level, Message};
+use crate::host::{Level, Message, Place};
 use crate::keeping;
 use crate::records::codes::Spent;
 use crate::records::history::Happening;
@@ -29,7 +29,10 @@ impl Login<'_> {
             Err(fault) => return self.announce_outcome(Outcome::BadStore(fault)),
             Ok(Found::Nobody) => return self.announce_outcome(self.not_enrolled()),
             Ok(Found::Namesake(user, misfit)) => (user, End::Final(Outcome::Namesake(misfit))),
-            Ok(Found::Renamed(user, misfit)) => (user, End::Blocked(Obstacle::Renamed(misfit))),
+            Ok(Found::Renamed(user, misfit)) => match self.greeters_ticket() {
+                Some(granted) => (user, End::Final(Outcome::Granted(granted))),
+                None => (user, End::Blocked(Obstacle::Renamed(misfit))),
+            },
             Ok(Found::Enrolled(user)) => {
                 let ended = self.tasks(&*user, &mut misses);
                 (user, ended.map_or_else(|end| end, End::Final))
@@ -81,6 +84,9 @@ impl Login<'_> {
         if is_exempt && self.host.is_remote_session() {
             return Ok(Outcome::Exempt);
         }
+        if let Some(granted) = self.greeters_ticket() {
+            return Ok(Outcome::Granted(granted));
+        }
         let writable = user.lock().and_then(|records| records.check_writable());
         writable.map_err(|fault| End::Final(Outcome::refusal(fault)))?;
         let place = self.host.place();
@@ -88,7 +94,7 @@ impl Login<'_> {
         if let Some(fault) = self.settings_fault {
             return Err(End::Blocked(Obstacle::File(fault.clone())));
         }
-        if let Some(granted) = self.granted()? {
+        if let Some(granted) = self.commands_grant()? {
             return Ok(Outcome::Granted(granted));
         }
         let caches = keeping::usable(&*user.lock()?)?;
@@ -96,7 +102,11 @@ impl Login<'_> {
     }
 
     fn recover(&self, user: &dyn User, why: Obstacle, misses: &Misses) -> Outcome {
-        if matches!(why, Obstacle::Seat(Stop::Missing(Trouble::Still(_)))) {
+        // With no pointer there may be no keyboard either, and a command has a prompt of its own.
+        if let Obstacle::Seat(Stop::Missing(trouble)) = &why
+            && (matches!(trouble, Trouble::Still(_)) || self.door == Door::Command)
+            && self.host.place() == Ok(Place::Spare)
+        {
             self.host.give_up_place();
         }
         if !matches!(why, Obstacle::Escaped) {

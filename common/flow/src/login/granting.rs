@@ -3,30 +3,32 @@
 use super::request::{Asker, Door, Login};
 use crate::host::{Message, Place};
 use crate::records::grants::{Granted, Grants, Scope, TICKET_SECONDS};
-use crate::screen::{Escape, Screen};
+use crate::screen::Screen;
 use crate::task::stage::Stop;
 
 impl Login<'_> {
-    /// Call it only where the task could be shown.
-    pub(super) fn granted(&self) -> Result<Option<Granted>, Stop> {
-        let granted = match self.door {
-            _ if self.asker != Asker::Root => None,
-            Door::Screen => None,
-            Door::RestartingGreeter => self.take_ticket(self.is_audit),
-            Door::Command => {
-                let held = || self.take_grant(&self.hold()?, self.is_audit);
-                let granted = self.take_ticket(self.is_audit).or_else(held);
-                if granted.is_some() && !self.host.is_surely_local() {
-                    self.prove_local()?;
-                }
-                granted
-            }
-        };
-        // The greeter's first attempt opened no session, so the hold goes to this one's.
-        if let Some(granted) = granted.as_ref().filter(|_| self.door != Door::Command) {
-            self.grant_hold(granted.is_weak());
+    /// The ticket that the last visit to a greeter has left. Whatever has kept that visit from a
+    /// task must not keep this password from the ticket, or the greeter would restart for ever.
+    pub(super) fn greeters_ticket(&self) -> Option<Granted> {
+        let is_due = self.door == Door::RestartingGreeter && self.host.place().is_ok();
+        let granted = is_due.then(|| self.take_ticket(self.is_audit))??;
+        // The first attempt has opened no session, so the hold goes to this one's.
+        self.grant_hold(granted.is_weak());
+        Some(granted)
+    }
+
+    /// A command's ticket or hold. Call it only where the task could be shown.
+    pub(super) fn commands_grant(&self) -> Result<Option<Granted>, Stop> {
+        if self.door != Door::Command || self.asker != Asker::Root {
+            return Ok(None);
         }
-        Ok(granted)
+        let ticket = self.take_ticket(self.is_audit);
+        let is_ticket = ticket.is_some();
+        let Some(granted) = ticket.or_else(|| self.take_grant(&self.hold()?, self.is_audit)) else {
+            return Ok(None);
+        };
+        let is_local = self.host.is_surely_local() || self.prove_local(is_ticket)?;
+        Ok(is_local.then_some(granted))
     }
 
     /// After a match or a code. A trial period has no count of tries, so its grants are weak.
@@ -58,20 +60,22 @@ impl Login<'_> {
         self.log_if_error(|| self.host.change_grants(&mut end));
     }
 
-    /// A window proves it by its challenge. Elsewhere, a page names the command and waits for a yes.
-    fn prove_local(&self) -> Result<(), Stop> {
+    /// A window proves it by its challenge. A yes on another screen proves little, since anyone
+    /// here can give it for a command from afar. It is enough only for a ticket, which the owner
+    /// has earned seconds ago.
+    fn prove_local(&self, is_ticket: bool) -> Result<bool, Stop> {
+        let is_window = || self.host.place() == Ok(Place::Window);
+        if !is_window() && !is_ticket {
+            return Ok(false);
+        }
         self.on_stage(|stage| {
-            if self.host.place() == Ok(Place::Window) {
-                return Ok(());
+            if is_window() || !is_ticket {
+                return Ok(is_window());
             }
-            let page = Screen::Consent(self.host.asking());
-            stage.escape = if self.is_audit {
-                Escape::Skip
-            } else {
-                Escape::Code
-            };
-            stage.allow(self.settings.timeout.get().into());
-            stage.settle(&page).and_then(|()| stage.pause(&page))
+            stage.allow(TICKET_SECONDS);
+            stage
+                .confirm(&Screen::Consent(self.host.asking()))
+                .map(|()| true)
         })
     }
 

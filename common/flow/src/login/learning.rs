@@ -12,6 +12,7 @@ use crate::records::learning::wants_lesson;
 use crate::screen::Screen;
 use crate::seat::Key;
 use crate::store::{Fault, Found, User};
+use crate::task::stage::Stop;
 
 /// Seconds for which the question after a code waits.
 const ANSWERING: f64 = 30.0;
@@ -63,6 +64,9 @@ impl Login<'_> {
             let question = Screen::WereTheyYours(lessons.len());
             stage.ask_with_care(&question, &[Key::YES, Key::NO])
         });
+        if matches!(answer, Err(Stop::Interrupted)) {
+            self.host.interrupt();
+        }
         answer.is_ok_and(|answer| answer == Key::YES)
             && self.learn(|| {
                 keeping::note(&*user.lock()?, Happening::Taught, self.host.date())?;

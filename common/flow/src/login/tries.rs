@@ -24,8 +24,9 @@ impl Login<'_> {
         misses: &mut Misses,
     ) -> Result<Matched, End> {
         let mut tries = self.check_wait(user)?;
-        // No password comes before it, so it would be a free place to practise for other doors.
-        if self.is_audit && self.asker != Asker::Root && self.host.is_enforcing() {
+        // Without a wait, it would be a free place to practise for the doors that enforce, and to
+        // collect lucky matches that their template learns.
+        if self.is_audit && self.host.is_enforcing() {
             let history = keeping::or_default(user.lock()?.history())?;
             if let (failures, seconds @ 1..) = history.trial_wait(self.host.date()) {
                 return Err(End::Blocked(Obstacle::Wait { failures, seconds }));

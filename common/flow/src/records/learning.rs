@@ -30,6 +30,14 @@ struct Day {
 }
 
 impl Learning {
+    /// Counts afresh, once sittings have been taken back. A whole enrollment has nothing to learn.
+    pub fn of(journal: &Journal) -> Option<Self> {
+        let none_yet = (journal.rounds().len() <= SHORT).then(Self::default)?;
+        (journal.sittings().iter()).try_fold(none_yet, |so_far, one| {
+            so_far.after(one.date, one.movements.len())
+        })
+    }
+
     pub fn days(&self) -> usize {
         self.days.len()
     }
@@ -56,10 +64,6 @@ impl Learning {
     #[must_use]
     pub fn with(self, other: Self) -> Self {
         std::cmp::max_by_key(other, self, |one| (one.days(), one.movements()))
-    }
-
-    pub fn forget_since(&mut self, date: u64) {
-        self.days.retain(|day| day.began < date);
     }
 
     /// Not the calendar's, because midnight in UTC falls within many people's working day.

@@ -92,3 +92,43 @@ fn a_locker_on_trial_is_no_free_place_to_practise_and_ends_no_wait_at_other_door
     assert_eq!(has_task, [true, true, true, false, false]);
     assert_eq!(world.kept().history.days[0].failed, 6);
 }
+
+#[test]
+fn beside_a_door_that_enforces_a_greeter_on_trial_keeps_the_waits_too() {
+    let mut world = World::new();
+    (world.is_audit, world.around.is_enforcing) = (true, true);
+    let has_task = [(); 4].map(|()| world.visit(Visitor::new(STRANGER)).saw("greeting"));
+    assert_eq!(has_task, [true, true, true, false]);
+}
+
+#[test]
+fn a_command_asks_for_the_code_itself_where_the_machine_has_no_pointer() {
+    for door in [Door::Command, Door::Screen] {
+        let mut world = World::new();
+        (world.door, world.place) = (door, Place::Spare);
+        let visit = world.visit(Visitor {
+            device: None,
+            ..Visitor::new(OWNER)
+        });
+        assert_eq!(visit.heard("gave up the place"), door == Door::Command);
+    }
+}
+
+#[test]
+fn ctrl_c_after_a_code_still_cancels_the_command() {
+    for (person, screen) in [(OWNER, "menu"), (STRANGER, "yours")] {
+        let mut world = World::new();
+        world.settings = Settings::default();
+        let visitor = Visitor::new(person).typing(&world.codes[0]);
+        let visitor = if person == OWNER {
+            visitor.escaping("greeting")
+        } else {
+            visitor
+        };
+        assert!(
+            world
+                .visit(visitor.at(screen, Act::Press(Key::Interrupt)))
+                .heard("interrupted the command")
+        );
+    }
+}

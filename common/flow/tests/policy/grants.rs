@@ -2,8 +2,8 @@
 
 use mousedyn_flow::host::Place;
 use mousedyn_flow::login::{Asker, Door};
-use mousedyn_flow::seat::Key;
 use mousedyn_flow::settings::Settings;
+use mousedyn_flow::store::{Cause, Fault};
 
 use crate::fake::{Act, OWNER, STRANGER, Visitor, World};
 
@@ -107,25 +107,30 @@ fn a_code_from_far_away_and_a_match_on_trial_open_no_door_that_enforces() {
 }
 
 #[test]
-fn where_ssh_is_served_a_hold_needs_someone_at_this_machine() {
+fn where_ssh_is_served_a_hold_needs_a_windows_challenge_and_a_ticket_a_yes() {
     let mut world = in_session();
     world.visit(Visitor::new(OWNER));
     (world.door, world.place) = (Door::Command, Place::Spare);
     assert_eq!(world.visit(Visitor::new(OWNER)).visitor.seats_taken, 0);
     world.around.serves_ssh = true;
-    let held_down = Visitor::new(OWNER).at("consent", Act::Press(Key::Enter));
-    assert!(
-        !world
-            .visit(held_down.at("consent", Act::WalkAway))
-            .is_admitted
-    );
-    let visit = world.visit(Visitor::new(STRANGER));
-    assert!(visit.is_admitted && visit.visitor.screens == ["consent"]);
+    assert!(!is_spared(&mut world));
     // Taking a window's seat is its challenge.
     world.place = Place::Window;
     let visit = world.visit(Visitor::new(STRANGER));
     assert!(visit.is_admitted && visit.visitor.screens.is_empty());
     assert_eq!(visit.visitor.seats_taken, 1);
+
+    for (answer, is_admitted) in [(Act::Answer('y'), true), (Act::WalkAway, false)] {
+        (world.place, world.around.has_caller_gone) = (Place::Spare, true);
+        assert!(world.visit(Visitor::new(OWNER)).heard("RunAgain"));
+        let typing = Visitor::new(STRANGER)
+            .pressing("consent", 'y')
+            .at("consent", Act::Click);
+        assert_eq!(
+            world.visit(typing.at("consent", answer)).is_admitted,
+            is_admitted
+        );
+    }
 }
 
 #[test]
@@ -209,5 +214,27 @@ fn only_roots_setting_exempts_a_remote_session() {
         let visit = world.visit(Visitor::new(STRANGER));
         assert_eq!(visit.outcome.contains("exempt"), is_set && is_remote);
         assert_eq!(visit.heard("asked for a code"), !(is_set && is_remote));
+    }
+}
+
+#[test]
+fn what_keeps_a_greeter_from_the_task_does_not_keep_it_from_the_ticket() {
+    type Obstruct = fn(&mut World);
+    let obstacles: [Obstruct; 2] = [
+        |world| world.account.name = "alicia",
+        |world| {
+            let (cause, text) = (Cause::Damaged, "a typo".to_owned());
+            world.settings_fault = Some(Fault { cause, text });
+        },
+    ];
+    for obstruct in obstacles {
+        let mut world = at_gdm(World::new());
+        obstruct(&mut world);
+        assert!(
+            world
+                .visit(Visitor::new(OWNER).typing(&world.codes[0]))
+                .is_admitted
+        );
+        assert_eq!([(); 2].map(|()| is_spared(&mut world)), [true, false]);
     }
 }

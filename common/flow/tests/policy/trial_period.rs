@@ -68,6 +68,7 @@ fn every_outcome_that_enforcement_would_turn_away_counts_as_failed() {
 #[test]
 fn a_match_during_what_would_have_been_a_wait_has_not_passed() {
     let mut world = on_trial();
+    (world.around.is_enforcing, world.settings.learn) = (false, false);
     for person in [STRANGER, STRANGER, STRANGER, OWNER] {
         world.visit(Visitor::new(person));
     }
@@ -168,7 +169,8 @@ fn enrollment_offers_to_stop_within_75_seconds_and_only_where_no_door_enforces()
 }
 
 #[test]
-fn a_short_enrollment_is_ready_only_after_enough_movements_on_enough_days_and_stays_so() {
+fn a_short_enrollment_is_ready_only_after_enough_movements_on_enough_days_and_not_once_they_are_taken_back()
+ {
     let (mut world, _) = enrolling(true, false);
     let progress = |world: &World| {
         world
@@ -195,7 +197,7 @@ fn a_short_enrollment_is_ready_only_after_enough_movements_on_enough_days_and_st
         world.date,
     )
     .unwrap();
-    assert_eq!(progress(&world), None);
+    assert_eq!(progress(&world), Some((0, 0)));
 }
 
 #[test]

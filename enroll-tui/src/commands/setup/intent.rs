@@ -141,7 +141,7 @@ fn check_readiness(services: &[&str], enrolled: &[String]) -> anyhow::Result<Vec
         people.join("\n")
     );
     readiness
-        .unproven
+        .doors
         .retain(|door| services.contains(&&*door.service));
     Ok(readiness.doors())
 }

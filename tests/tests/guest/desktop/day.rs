@@ -86,11 +86,7 @@ fn a_hold_gives_nothing_to_ssh_and_only_roots_setting_exempts_it() {
 
     let sudo = "env SUDO_ASKPASS=/run/ask sudo -kA touch /run/got-root";
     machine.sh(&format!("{SSH} 'systemd-run --user {sudo}'"));
-    assert!(
-        machine
-            .wait_for("Is this your command?")
-            .contains("touch /run/got-root")
-    );
+    assert!(machine.wait_for(GREETING).contains("touch /run/got-root"));
     machine.key(&["ctrl", "c"]);
     until(&mut machine, "! pgrep -x sudo && [ $(fgconsole) = 7 ]");
     assert_ne!(machine.run(&format!("{SSH} '{sudo}'")).0, 0);
