@@ -138,7 +138,7 @@ pictures: tested
 
 bench: all
 	$(CARGO) build --locked --release -p mousedyn-bench
-	unshare --map-root-user --mount sh -ec 'mount -t tmpfs -o mode=755 none /usr/libexec; \
+	unshare --map-root-user --mount sh -ec 'mount -t tmpfs -o mode=755 none /usr/libexec; mount -t tmpfs -o mode=755 none /run; \
 		mount -t tmpfs -o mode=755 none /var/lib; mkdir -m700 /var/lib/mousedyn; \
 		cp $(BUILD)/mousedyn-auth /usr/libexec; $(BUILD)/mousedyn-bench $(BUILD)/libpam_mousedyn.so'
 	tests/rig/build.sh target/rig

@@ -18,8 +18,9 @@ use mousedyn_system::unlocks;
 
 use crate::caller::{self, Caller};
 use crate::channel::Channel;
+use crate::foresight::Foresight;
 use crate::machine::Machine;
-use crate::overdue;
+use crate::{confinement, overdue};
 
 /// For a locker to take the verdict, before its console returns.
 const HEAD_START: Duration = Duration::from_millis(250);
@@ -75,9 +76,11 @@ fn decide(channel: &Channel) -> Result<Decision, Refusal> {
             })
         }
         Order::Status => status(channel),
-        Order::GiveBack => Borrowed::give_back()
-            .map(|()| Decision::Refused)
-            .map_err(broken),
+        Order::GiveBack => {
+            confinement::enter();
+            Borrowed::give_back().map_err(broken)?;
+            Ok(Decision::Refused)
+        }
         Order::Resume(parties) if channel.is_root() => {
             let Some((user, arguments)) = overdue::recall(&parties).map_err(broken)? else {
                 return Ok(Decision::Admitted);
@@ -96,6 +99,7 @@ fn decide(channel: &Channel) -> Result<Decision, Refusal> {
 /// The decision only ends the exchange, and admits nobody.
 fn status(channel: &Channel) -> Result<Decision, Refusal> {
     let account = Account::of(channel.uid()).map_err(broken)?;
+    confinement::enter();
     let (name, uid) = (account.name(), account.uid());
     let store = Store::at(PATH.as_ref());
     let overview = match store.find(store::Account { name, uid }).map_err(broken)? {
@@ -147,16 +151,10 @@ fn authenticate(
         return Ok(Decision::Admitted);
     };
     // sudo has by now made the account its remote user, and `login` may be on another try.
-    for name in [&parties.user, &parties.caller] {
-        match Account::find(name) {
-            Ok(named) if named.uid() == login.account.uid => {
-                return Ok(session(login.finish(outcome)));
-            }
-            Ok(_) | Err(account::Error::Unknown) => {}
-            Err(error) => return Err(broken(error)),
-        }
+    match machine.is_account(&parties.user) || machine.is_account(&parties.caller) {
+        true => Ok(session(login.finish(outcome))),
+        false => Ok(Decision::Admitted),
     }
-    Ok(Decision::Admitted)
 }
 
 /// Cinnamon's locker ends its helper when its console returns, so the verdict goes first.
@@ -204,10 +202,18 @@ fn with_login(
         )));
     }
     let caller = Caller::new(asker, host, parties, account.uid());
-    let machine = Machine::new(channel, account, parties, arguments, caller);
+    let store = &Store::at(PATH.as_ref());
+    let foresight = Foresight::new(account, store, &settings, asker, parsed.is_audit);
+    if foresight.may_be_overdue {
+        overdue::prepare(parties);
+    }
+    for gap in confinement::enter().iter().filter(|_| settings.debug) {
+        channel.log(Level::Debug, &format!("mousedyn-auth {gap}"));
+    }
+    let machine = Machine::new(channel, account, parties, arguments, caller, foresight);
     let login = Login {
         host: &machine,
-        store: &Store::at(PATH.as_ref()),
+        store,
         account: store::Account {
             name: account.name(),
             uid: account.uid(),

@@ -14,10 +14,9 @@ use mousedyn_flow::store::Fault;
 use mousedyn_flow::task::stage::{Stage, Stop};
 use mousedyn_model::text::plain;
 use mousedyn_pamd::doors::Way;
-use mousedyn_pamd::files::Files;
 use mousedyn_protocol::{PROMPT_SECONDS, Parties, Reply};
 use mousedyn_store::grants;
-use mousedyn_system::account::{self, Account};
+use mousedyn_system::account::Account;
 use mousedyn_system::process::Process;
 use mousedyn_system::{clock, ssh, unlocks};
 use rand::rngs::StdRng;
@@ -26,6 +25,7 @@ use zeroize::Zeroizing;
 use crate::announced::{Announced, Persistence};
 use crate::caller::Caller;
 use crate::channel::Channel;
+use crate::foresight::Foresight;
 use crate::ladder::Ladder;
 use crate::{overdue, process};
 
@@ -43,7 +43,7 @@ pub struct Machine<'a> {
     /// Messages that wait for the spare console.
     said: RefCell<Vec<String>>,
     persistence: Cell<Persistence>,
-    is_enforcing: OnceCell<bool>,
+    foresight: Foresight,
 }
 
 impl<'a> Machine<'a> {
@@ -53,6 +53,7 @@ impl<'a> Machine<'a> {
         parties: &'a Parties,
         arguments: &'a [String],
         caller: Caller,
+        foresight: Foresight,
     ) -> Self {
         // systemd's commands wait only 25 seconds for polkit.
         let persistence = match (caller.asker, caller.way) {
@@ -68,8 +69,13 @@ impl<'a> Machine<'a> {
             ladder: OnceCell::new(),
             said: RefCell::default(),
             persistence: persistence.into(),
-            is_enforcing: OnceCell::new(),
+            foresight,
         }
+    }
+
+    /// Whether a name is the account's: as NSS spells it, or as the host did when it asked.
+    pub fn is_account(&self, name: &str) -> bool {
+        name == self.account.name() || name == self.parties.user
     }
 
     /// Shows what is still to be said.
@@ -208,8 +214,7 @@ impl Host for Machine<'_> {
     }
 
     fn is_enforcing(&self) -> bool {
-        let find = || mousedyn_pamd::is_enforcing(&Files::installed());
-        *self.is_enforcing.get_or_init(find)
+        self.foresight.is_enforcing
     }
 
     fn change_grants(&self, change: &mut dyn FnMut(&mut Grants, &Moment)) -> Result<(), Fault> {
@@ -241,12 +246,13 @@ impl Host for Machine<'_> {
     }
 
     fn is_among(&self, names: &[String]) -> bool {
-        for name in account::unknown(names) {
+        let unknown = &self.foresight.unknown;
+        for name in names.iter().filter(|name| unknown.contains(name)) {
             let line =
                 format!("\"{name}\" in the settings is no user or group; run `mousedyn doctor`");
             self.log(Level::Error, &line);
         }
-        self.account.is_meant(names)
+        self.foresight.is_among(names)
     }
 
     fn note_overdue(&self) -> Result<(), Fault> {

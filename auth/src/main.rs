@@ -7,6 +7,8 @@ mod announced;
 mod authentication;
 mod caller;
 mod channel;
+mod confinement;
+mod foresight;
 mod ladder;
 mod machine;
 mod overdue;

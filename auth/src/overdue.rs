@@ -7,6 +7,15 @@ use mousedyn_protocol::{OVERDUE, Parties};
 use mousedyn_store::folder::Folder;
 use mousedyn_store::{Error, folder_name};
 
+/// Makes the folder, which a confined process cannot. While there is one, the module starts this
+/// program for every session that was opened with no password, so it is made only when needed.
+pub fn prepare(parties: &Parties) {
+    if !parties.caller.is_empty() {
+        // If this fails, so does `note`.
+        drop(Folder::create(OVERDUE.as_ref()));
+    }
+}
+
 pub fn note(parties: &Parties, arguments: &[String]) -> Result<(), Error> {
     if parties.caller.is_empty() {
         return Ok(());

@@ -122,6 +122,12 @@ pub fn was_signalled() -> bool {
     SIGNALLED.load(Ordering::Relaxed)
 }
 
+/// Connects to the log now, since a confined process can make no socket.
+pub fn open_log() {
+    // SAFETY: with a null pointer, libc keeps the program's own name.
+    unsafe { libc::openlog(ptr::null(), libc::LOG_NDELAY, libc::LOG_AUTHPRIV) };
+}
+
 /// For when the module cannot log a line, or cannot be trusted to.
 pub fn syslog(priority: u8, line: &str) {
     let line = std::ffi::CString::new(line).unwrap_or_default();

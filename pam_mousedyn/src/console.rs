@@ -1,4 +1,5 @@
-//! Gives the console or the terminal back if `mousedyn-auth` dies while it has it.
+//! Gives the console or the terminal back if `mousedyn-auth` dies while it has it, and wakes the
+//! screen, which takes a capability that it has given up.
 
 #![allow(unsafe_code)]
 
@@ -26,14 +27,11 @@ pub enum Lent {
 
 impl Lent {
     pub fn new(number: u8) -> Option<Self> {
-        let mut options = File::options();
-        options.write(true);
-        options.custom_flags(libc::O_NOCTTY | libc::O_NONBLOCK);
         let (path, undo) = match number {
             0 => ("/dev/tty".to_owned(), LEAVE),
             _ => (format!("/dev/tty{number}"), CLEAR),
         };
-        let file = options.open(path).ok()?;
+        let file = open(&path)?;
         let mut mode = MaybeUninit::zeroed();
         // SAFETY: the descriptor is open, the pointer is live, and zeroes are a valid `termios`.
         let (status, mode) = unsafe {
@@ -62,4 +60,23 @@ impl Lent {
             libc::tcsetattr(file.as_raw_fd(), libc::TCSANOW, &mode);
         }
     }
+}
+
+/// Ends a blanking that was forced. The kernel allows that only to the processes that a console
+/// controls, and to those with `CAP_SYS_ADMIN`.
+pub fn wake() {
+    const TIOCL_UNBLANKSCREEN: u8 = 4;
+    if let Some(console) = open("/dev/tty0") {
+        // SAFETY: the descriptor is open, and this request reads one byte through its pointer.
+        unsafe { libc::ioctl(console.as_raw_fd(), libc::TIOCLINUX, &TIOCL_UNBLANKSCREEN) };
+    }
+}
+
+fn open(path: &str) -> Option<File> {
+    let flags = libc::O_NOCTTY | libc::O_NONBLOCK;
+    File::options()
+        .write(true)
+        .custom_flags(flags)
+        .open(path)
+        .ok()
 }

@@ -4,7 +4,7 @@ use mousedyn_protocol::{Decision, Error, Order, PROGRAM, PROMPT_SECONDS, Reply};
 use pam::module::PamHandle;
 
 use crate::alarm::Held;
-use crate::console::Lent;
+use crate::console::{self, Lent};
 use crate::handle;
 use crate::process::{Process, is_root};
 
@@ -42,7 +42,11 @@ fn follow(
 ) -> Result<Decision, Error> {
     process.send(order)?;
     loop {
-        match process.receive()? {
+        let reply = process.receive()?;
+        if matches!(reply, Reply::Taking(1..) | Reply::Borrowing | Reply::Alive) {
+            console::wake();
+        }
+        match reply {
             Reply::Log(priority, line) => handle::log(handle, priority.into(), &line),
             Reply::Tell(text) => handle::tell(handle, &text),
             Reply::Ask(prompt) => {

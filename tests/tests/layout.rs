@@ -11,10 +11,11 @@ const CRATES: &[(&str, &[&str])] = &[
     (
         "auth",
         &[
-            "console", "flow", "model", "pamd", "protocol", "store", "system",
+            "confine", "console", "flow", "model", "pamd", "protocol", "store", "system",
         ],
     ),
     ("common/command", &["model"]),
+    ("common/confine", &[]),
     ("common/console", &["flow", "input", "model", "system"]),
     ("common/flow", &["model"]),
     ("common/input", &["model", "system"]),
@@ -38,7 +39,8 @@ const CRATES: &[(&str, &[&str])] = &[
     ),
 ];
 const COMMON: &[&str] = &[
-    "command", "console", "flow", "input", "lab", "model", "pamd", "protocol", "store", "system",
+    "command", "confine", "console", "flow", "input", "lab", "model", "pamd", "protocol", "store",
+    "system",
 ];
 
 /// A path's segments. That of a module starts below the crate's root.

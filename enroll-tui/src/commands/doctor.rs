@@ -5,6 +5,7 @@ mod findings;
 mod stacks;
 mod store;
 
+use mousedyn_confine::Confinement;
 use mousedyn_console::view::fits;
 use mousedyn_console::vt;
 use mousedyn_flow::seat::Device;
@@ -27,6 +28,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     users::require_root()?;
     let mut findings = Findings::default();
     findings.module();
+    findings.confinement();
     findings.labels();
     findings.stacks();
     findings.doors();
@@ -56,6 +58,15 @@ impl Findings {
         if rustix::fs::access(PROGRAM, rustix::fs::Access::EXEC_OK).is_err() {
             let cure = "Install the package again: without it the module refuses everyone.";
             self.problem(format!("{PROGRAM} cannot be run"), cure);
+        }
+    }
+
+    /// A gap is no problem, since logins work with it.
+    fn confinement(&mut self) {
+        match Confinement::rehearse().as_deref() {
+            Ok([]) => self.fine("mousedyn-auth confines itself, with Landlock and seccomp"),
+            Ok(gaps) => (gaps.iter()).for_each(|gap| self.note(format!("mousedyn-auth {gap}"))),
+            Err(error) => self.note(format!("cannot try the confinement: {error}")),
         }
     }
 

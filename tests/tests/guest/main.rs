@@ -10,6 +10,7 @@ mod additions;
 mod adoption;
 mod alarm;
 mod benchmark;
+mod confinement;
 mod consoles;
 mod desktop;
 mod devices;

@@ -1,7 +1,7 @@
 //! What a console holds, read and written through /dev/vcsaN.
 
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, ErrorKind, Read, Seek};
 use std::os::unix::fs::FileExt;
 
 use ratatui::buffer::Buffer;
@@ -14,7 +14,11 @@ use crate::tty::open;
 /// Rows, columns and the cursor's column and row come first, each held to a byte.
 const HEADER: usize = 4;
 
-pub struct Cells(File);
+pub struct Cells {
+    file: File,
+    /// Whether the file shows whichever console is on the screen, and not always ours.
+    follows_screen: bool,
+}
 
 /// Each cell is an attribute in the high byte and a glyph in the low one.
 pub struct Text {
@@ -24,13 +28,21 @@ pub struct Text {
 }
 
 impl Cells {
+    /// The file of a spare console is made with it, too late for a confined process to be granted.
     pub fn open(vt: &Vt) -> io::Result<Self> {
-        open(&format!("/dev/vcsa{}", vt.number)).map(Self)
+        let (file, follows_screen) = match open(&format!("/dev/vcsa{}", vt.number)) {
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => (open("/dev/vcsa")?, true),
+            own => (own?, false),
+        };
+        Ok(Self {
+            file,
+            follows_screen,
+        })
     }
 
     /// Whether anything has been written to the console since it was last read.
     pub fn have_changed(&self) -> bool {
-        let mut polled = [PollFd::new(&self.0, PollFlags::PRI)];
+        let mut polled = [PollFd::new(&self.file, PollFlags::PRI)];
         let _ = poll(&mut polled, Some(&Timespec::default()));
         polled[0].revents().contains(PollFlags::PRI)
     }
@@ -38,18 +50,16 @@ impl Cells {
     /// Column and row.
     pub fn cursor(&self) -> io::Result<(u8, u8)> {
         let mut header = [0; HEADER];
-        self.0.read_exact_at(&mut header, 0)?;
+        self.file.read_exact_at(&mut header, 0)?;
         Ok((header[2], header[3]))
     }
 
     pub fn read(&self, (columns, rows): (u16, u16)) -> io::Result<Text> {
-        let (mut file, columns) = (&self.0, usize::from(columns.max(1)));
+        let (mut file, columns) = (&self.file, usize::from(columns.max(1)));
         let mut bytes = Vec::with_capacity(HEADER + 2 * columns * usize::from(rows));
         file.rewind()?;
         file.read_to_end(&mut bytes)?;
-        let ([_, _, x, y], cells) = bytes
-            .split_first_chunk()
-            .ok_or(io::ErrorKind::InvalidData)?;
+        let ([_, _, x, y], cells) = bytes.split_first_chunk().ok_or(ErrorKind::InvalidData)?;
         let cells = cells.as_chunks().0.iter().copied().map(u16::from_ne_bytes);
         Ok(Text {
             cursor: (*x, *y),
@@ -60,12 +70,16 @@ impl Cells {
 
     /// Puts text back onto an empty screen of this size.
     pub fn write(&self, old: &Text, size: (u16, u16)) -> io::Result<()> {
+        // A console that is so new had no text, and by now another may be on the screen.
+        if self.follows_screen {
+            return Ok(());
+        }
         let mut text = self.read(size)?;
         text.take_in(old);
         let cells = text.cells.iter().flat_map(|cell| cell.to_ne_bytes());
-        (self.0).write_all_at(&cells.collect::<Vec<_>>(), HEADER as u64)?;
+        (self.file).write_all_at(&cells.collect::<Vec<_>>(), HEADER as u64)?;
         match text.cursor {
-            (x, y) if x.max(y) < u8::MAX => self.0.write_all_at(&[0, 0, x, y], 0),
+            (x, y) if x.max(y) < u8::MAX => self.file.write_all_at(&[0, 0, x, y], 0),
             // Further out, only the console's own memory of the cursor is right.
             _ => Ok(()),
         }

@@ -69,7 +69,7 @@ impl Taken {
         self.vt.tty.make_raw(&self.mode)?;
         if self.is_visible() {
             ioctl::set_text(self.as_fd(), true)?;
-            // Only this ends a blanking that was forced. A caller that may not do it does without.
+            // Only this ends a blanking that was forced. Where it is refused, the module does it.
             drop(ioctl::unblank(self.as_fd()));
         }
         self.write(STAY_AWAKE)
