@@ -5,6 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 /// Each crate's folder, and the crates of this workspace that it may depend on.
 const CRATES: &[(&str, &[&str])] = &[
@@ -43,6 +44,9 @@ const COMMON: &[&str] = &[
     "system",
 ];
 
+/// The most outside crates that may be linked into `mousedyn-auth`, which runs as root at login.
+const MOST_CRATES: usize = 91;
+
 /// A path's segments. That of a module starts below the crate's root.
 type Segments = Vec<String>;
 
@@ -71,6 +75,20 @@ fn each_crate_depends_only_on_those_below_it() {
             }
         }
     }
+}
+
+#[test]
+fn the_root_process_links_no_more_outside_crates_than_are_allowed() {
+    let output = Command::new(env!("CARGO"))
+        .args(["tree", "--frozen", "--edges=normal,no-proc-macro"])
+        .args(["--prefix=none", "--package=mousedyn-auth"])
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{output:?}");
+    let tree = String::from_utf8(output.stdout).unwrap();
+    let outside = tree.lines().filter(|line| !line.starts_with("mousedyn"));
+    let crates: BTreeSet<_> = outside.map(|line| line.trim_end_matches(" (*)")).collect();
+    assert!(crates.len() <= MOST_CRATES, "{}: {crates:?}", crates.len());
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! One-time recovery codes. With 80 random bits each, a fast hash is enough to hide them.
 
+use ctutils::CtEq;
 use rand::{CryptoRng, RngExt};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
 pub const ISSUED: usize = 8;
