@@ -46,13 +46,11 @@ impl Readiness {
         let mut doors: BTreeMap<_, _> = on_trial.map(|door| untried(&door.service)).collect();
         let mut learning = Vec::new();
         for name in names {
-            let overview =
-                users::stored(store, name).and_then(|user| Ok(Overview::of(&user.files()?)));
             let Overview {
                 enrollments,
                 history,
                 ..
-            } = overview.unwrap_or_default();
+            } = overview(store, name);
             learning.extend(enrollments.iter().filter_map(|summary| {
                 Some(Learner {
                     user: name.clone(),
@@ -112,10 +110,30 @@ impl Readiness {
     }
 }
 
+/// Whether one of these users has done the task on trial at the service, or at its twin.
+pub fn has_worked(store: &Store, names: &[String], service: &str) -> bool {
+    let program = [Some(service), mousedyn_pamd::twin(service)];
+    let is_proof = |door: &Passage| door.worked > 0 && program.contains(&Some(&door.service));
+    let has_proof = |name: &String| {
+        overview(store, name)
+            .history
+            .passages
+            .all()
+            .iter()
+            .any(is_proof)
+    };
+    names.iter().any(has_proof)
+}
+
 pub fn progress(learning: &Learning) -> String {
     let (days, movements) = (
         learning.days().min(DAYS),
         learning.movements().min(MOVEMENTS),
     );
     format!("still being learned: {days} of {DAYS} days, and {movements} of {MOVEMENTS} movements")
+}
+
+fn overview(store: &Store, name: &str) -> Overview {
+    let overview = users::stored(store, name).and_then(|user| Ok(Overview::of(&user.files()?)));
+    overview.unwrap_or_default()
 }

@@ -24,6 +24,10 @@ pub fn is_on() -> bool {
     Path::new(ENFORCE).exists()
 }
 
+pub fn is_enforcing() -> bool {
+    is_on() && !fs::read_to_string(ENFORCE).is_ok_and(|mode| mode.trim() == "0")
+}
+
 /// The first such file in each of our places.
 pub fn mislabelled() -> Vec<Mislabelled> {
     let runtime = Path::new(HELD).parent().map(PathBuf::from);

@@ -73,14 +73,14 @@ impl Root {
     pub fn assert_admits(&self, service: &str, answers: &[&str], is_admitted: bool) {
         let steps: Vec<_> = answers.iter().map(|it| format!("answer={it}")).collect();
         let command = format!(
-            "pam-client /etc/pam.d {service} alice {} auth",
+            "pam-client /etc/pam.d {service} alice rhost=far {} auth",
             steps.join(" ")
         );
         let said = self.sh(&command);
         assert_eq!(said.ends_with("auth=0\n"), is_admitted, "{command}\n{said}");
     }
 
-    /// With no console here, a recovery code stands for the task.
+    /// From another host, a recovery code stands for the task.
     #[track_caller]
     pub fn assert_guarded(&mut self, service: &str) {
         if self.codes.is_empty() {

@@ -14,8 +14,8 @@ use mousedyn_store::settings;
 use mousedyn_system::account;
 
 use crate::output::{complain, say};
-use crate::readiness::Readiness;
-use crate::{machine, remote, users};
+use crate::readiness::{self, Readiness};
+use crate::{machine, remote, selinux, users};
 
 pub struct Request<'a> {
     pub service: Option<&'a str>,
@@ -54,7 +54,15 @@ pub fn guard(files: &mut Files, request: &Request<'_>) -> anyhow::Result<Intent>
     let (enrolled, mut guarded) = (enrolled()?, Vec::new());
     for service in wanted {
         let mut draft = files.clone();
+        let is_new = request.mode == Mode::Enforce && survey.state(service) != Some(State::Guarded);
         let planned = check_machine(service)
+            .and_then(|()| {
+                if is_new {
+                    check_selinux(service, &enrolled)
+                } else {
+                    Ok(())
+                }
+            })
             .and_then(|()| Ok(edit::guard_with_twin(&mut draft, service, request.mode)?));
         match planned {
             Ok(()) => {
@@ -144,6 +152,15 @@ fn check_readiness(services: &[&str], enrolled: &[String]) -> anyhow::Result<Vec
         .doors
         .retain(|door| services.contains(&&*door.service));
     Ok(readiness.doors())
+}
+
+/// SELinux may bar a door's program from the store or the devices, and only a run there shows it.
+fn check_selinux(service: &str, enrolled: &[String]) -> anyhow::Result<()> {
+    ensure!(
+        !selinux::is_enforcing() || readiness::has_worked(&users::store()?, enrolled, service),
+        "SELinux is enforcing, and the task has not yet worked at {service}. Put it on trial with `sudo mousedyn setup --audit --service {service}`, and do the task there once"
+    );
+    Ok(())
 }
 
 /// Refuses whatever would lock everyone out.
