@@ -29,14 +29,15 @@ fill = sed -e 's|@VERSION@|$(VERSION)|; s|/usr/libexec/mousedyn-auth|$(PROGRAM)|
 TESTED := mousedyn mousedyn-auth mousedyn-watch mousedyn-watchd
 # The guests mostly wait for a hand that moves in real time, so more can run than there are cores.
 GUEST := $(CARGO) test --locked --workspace --test guest -- --test-threads 5
-MEASURES := benchmark:: desktop:: pictures:: study::
+MEASURES := benchmark:: desktop:: pictures:: study:: upgrades::
 # The slow tests are marked as ignored, so that a clean `make test` stays short on two cores.
 SLOW := $(if $(filter --ignored,$(ONLY)),,--include-ignored $(addprefix --skip ,$(MEASURES)))
 # The README's path, and the logins that depend on whose `login` it is.
 SHADOW := the_readme_leads a_user_who_is_not_enrolled alarm::
 
 .PHONY: all module install install-docs version uninstall deb rpm
-.PHONY: tested test test-packages lint deny lint-debs guest guest-12 guest-desktop pictures bench
+.PHONY: tested test test-packages lint deny lint-debs guest guest-12 guest-desktop
+.PHONY: guest-sudo-rs guest-upgrades pictures bench
 .PHONY: accuracy accuracy-days watch deb-watch install-watch uninstall-watch guest-watch bench-watch
 
 all: module
@@ -123,6 +124,20 @@ guest-desktop: tested
 	BUILD=target/tested etc/debian/build.sh target/tested/deb mousedyn
 	MOUSEDYN_RIG=target/rig-desktop $(CARGO) test --locked --workspace --test guest -- \
 		--test-threads 2 --ignored desktop::$(ONLY)
+
+# The tests of sudo, with sudo-rs in its place as on Ubuntu.
+guest-sudo-rs: tested
+	tests/rig/build.sh target/rig
+	$(CARGO) install --locked --debug --root target/sudo-rs --features pam-login --bin sudo sudo-rs@0.2.15
+	MOUSEDYN_SUDO_RS=$(CURDIR)/target/sudo-rs/bin/sudo $(MAKE) -o tested guest ONLY='$(or $(ONLY),sudo)'
+
+# From each earlier release, enrolled and guarded by its own programs, to this one.
+guest-upgrades: tested
+	@etc/need dpkg-dev
+	tests/rig/build.sh target/rig-desktop desktop
+	tests/rig/released.sh target/released 824cb83 6d3b9f4
+	BUILD=target/tested etc/debian/build.sh target/tested/deb mousedyn
+	MOUSEDYN_RIG=target/rig-desktop $(GUEST) --ignored upgrades::$(ONLY)
 
 # The RPM and Arch's package, with the real rpm, pacman, authselect and SELinux tools, in a scratch root.
 test-packages: tested

@@ -1,8 +1,6 @@
 #!/bin/sh
-# packagers.sh DIR: make a Debian 13 root with other distributions' tools in the cache DIR.
+# packagers.sh DIR: make a Debian 13 root with other distributions' tools as DIR/root.
 # Needs root. Does nothing if DIR was built by this same script.
-#
-# Leaves in DIR: root, and in debs the package of sudo-rs, for the guest.
 set -eu
 PACKAGES="authselect binutils fakeroot libarchive-tools libpam-modules libpam-sss login make makepkg
   pacman-package-manager passwd policycoreutils rpm rpmlint selinux-policy-default selinux-utils
@@ -12,10 +10,7 @@ stamp=$(sha256sum <"$0")
 [ "$(id -u)" = 0 ] || { echo "Only root can make this root: sudo $0 $*" >&2; exit 1; }
 "$(dirname "$0")/../../etc/need" mmdebstrap debian-archive-keyring
 rm -rf --one-file-system "$1"
-mkdir -p "$1/debs"
-# shellcheck disable=SC2016
-mmdebstrap --variant=apt --include="$(echo $PACKAGES)" \
-  --customize-hook='chroot "$1" sh -c "mkdir /debs && cd /debs && apt-get download sudo-rs"' \
-  trixie "$1/root"
-mv "$1"/root/debs/* "$1/debs"
+mkdir -p "$1"
+# shellcheck disable=SC2086,SC2116
+mmdebstrap --variant=apt --include="$(echo $PACKAGES)" trixie "$1/root"
 echo "$stamp" >"$1/stamp"

@@ -17,7 +17,7 @@ use crate::hosts::SSH;
 use crate::machine::{AS_ALICE, CHALLENGE, GREETING, Machine, PROMPT, SHELL, challenge};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Visitor {
+pub enum Visitor {
     Stranger,
     WithCode,
     Owner,
@@ -93,10 +93,14 @@ fn log_in_at_greeter(machine: &mut Machine) {
 
 fn on_desktop() -> Machine {
     let mut machine = guarded();
+    start_session(&mut machine);
+    machine
+}
+
+pub fn start_session(machine: &mut Machine) {
     machine.sh("printf 'autologin-user=alice\\n' >>/etc/lightdm/lightdm.conf.d/rig.conf");
     machine.sh("systemctl restart lightdm");
-    window(&mut machine, |text| text.ends_with(SHELL));
-    machine
+    window(machine, |text| text.ends_with(SHELL));
 }
 
 /// After the password, on the spare console. Ends when the screen is back where it was.
@@ -146,10 +150,24 @@ fn visit_window(machine: &mut Machine, visitor: Visitor) {
     }
 }
 
-fn lock(machine: &mut Machine) {
+pub fn lock(machine: &mut Machine) {
     type_at_shell(machine, "i3lock");
     until(machine, "pgrep -x i3lock");
     sleep(Duration::from_secs(5));
+}
+
+/// Ends with the screen locked, again if it has opened.
+pub fn visit_locker(machine: &mut Machine, visitor: Visitor) {
+    machine.type_text("secret\n");
+    visit_spare(machine, visitor, "i3lock", false);
+    if visitor == Visitor::Stranger {
+        sleep(Duration::from_secs(10));
+        machine.sh("pgrep -x i3lock");
+        assert_eq!(machine.failed_tries(), 1);
+    } else {
+        until(machine, "! pgrep -x i3lock");
+        lock(machine);
+    }
 }
 
 #[test]
@@ -184,16 +202,7 @@ fn i3lock_opens_for_the_owner_or_a_code_and_a_kill_of_either_side_gives_the_desk
     let mut machine = on_desktop();
     lock(&mut machine);
     for visitor in VISITORS {
-        machine.type_text("secret\n");
-        visit_spare(&mut machine, visitor, "i3lock", false);
-        if visitor == Visitor::Stranger {
-            sleep(Duration::from_secs(10));
-            machine.sh("pgrep -x i3lock");
-            assert_eq!(machine.failed_tries(), 1);
-        } else {
-            until(&mut machine, "! pgrep -x i3lock");
-            lock(&mut machine);
-        }
+        visit_locker(&mut machine, visitor);
     }
     assert_eq!(machine.status()["devices"][0]["logins_learned"], 0);
     for (victim, is_locked) in [("mousedyn-auth", true), ("i3lock", false)] {

@@ -4,7 +4,7 @@ use mousedyn_model::device::Kind;
 use mousedyn_tests::order::Hand;
 use mousedyn_tests::people::{OWNER, STRANGER};
 
-use crate::machine::{AS_ALICE, GREETING, Machine, SHELL};
+use crate::machine::{AS_ALICE, GREETING, Machine, SHELL, is_sudo_rs, sudo_prompt};
 
 pub const SSH: &str = "sshpass -p secret ssh -o StrictHostKeyChecking=no -o NumberOfPasswordPrompts=1 alice@localhost";
 
@@ -42,8 +42,11 @@ fn sudo_over_ssh_or_a_serial_line_takes_a_code_and_never_the_mouse_of_whoever_si
     }
     // Alice owns tty1, since she is logged in there, and can make it sudo's input.
     let borrowed = "-tt 'SUDO_ASKPASS=/run/ask sudo -kA id </dev/tty1'";
-    let (status, output) = machine.run(&format!("{SSH} {borrowed}"));
-    assert!(status == 1 && output.contains("remote session"), "{output}");
+    let (status, output) = machine.run(&format!(": >/var/log/messages; {SSH} {borrowed}"));
+    // With an askpass program, sudo-rs shows no module's messages.
+    let is_told = is_sudo_rs() || output.contains("remote session");
+    assert!(status == 1 && is_told, "{output}");
+    machine.assert_logged("remote session");
     machine.guard("sshd", "nouserok");
     assert_ne!(machine.run(&format!("{SSH} true")).0, 0);
     machine.assert_logged("(sshd:auth): user alice: refused: no screen of this machine");
@@ -64,7 +67,15 @@ fn sudo_runs_nothing_for_someone_who_must_enroll_even_on_a_remembered_password()
     let run = format!("{SSH} '{commands}'");
     let output = machine.sh(&run);
     assert!(!output.contains("uid=0"), "{output}");
-    assert!(output.matches("You must enroll").count() >= 4, "{output}");
+    // With no terminal, sudo-rs shows a module's messages only under -S.
+    let refusal = match is_sudo_rs() {
+        true => "PAM error: Permission denied",
+        false => "You must enroll",
+    };
+    assert!(
+        output.contains("You must enroll") && output.matches(refusal).count() >= 4,
+        "{output}"
+    );
     machine.sh("rm /etc/security/mousedyn.toml");
     assert_eq!(machine.sh(&run).matches("uid=0").count(), 4);
 }
@@ -73,7 +84,7 @@ fn sudo_runs_nothing_for_someone_who_must_enroll_even_on_a_remembered_password()
 fn sudo_on_the_console_shows_the_task_and_learns_for_its_caller() {
     let mut machine = logged_in("sudo");
     machine.type_text("sudo id\n");
-    machine.answer("password for alice", "secret");
+    machine.answer(sudo_prompt(), "secret");
     machine.play_to("uid=0(root)");
     // This one is cached, so nobody has authenticated.
     machine.type_text("sudo id bob\n");
@@ -90,7 +101,7 @@ fn the_match_of_a_login_holds_for_its_sudo_and_for_no_other_session() {
     );
     machine.admit_owner();
     machine.type_text("sudo -k id\n");
-    machine.answer("password for alice", "secret");
+    machine.answer(sudo_prompt(), "secret");
     machine.wait_for("uid=0(root)");
     machine.assert_logged("(sudo:auth): user alice: an earlier match or code still holds");
     let (status, output) = machine.run(&format!("{SSH} 'echo secret | sudo -kS id'"));
@@ -100,7 +111,7 @@ fn the_match_of_a_login_holds_for_its_sudo_and_for_no_other_session() {
     machine.password("alice");
     machine.wait_for(SHELL);
     machine.type_text("sudo -k id\n");
-    machine.answer("password for alice", "secret");
+    machine.answer(sudo_prompt(), "secret");
     assert!(
         machine
             .wait_for(GREETING)

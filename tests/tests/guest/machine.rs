@@ -24,6 +24,9 @@ pub const AS_ALICE: &str = "setpriv --reuid alice --regid alice --init-groups";
 pub const ALICE: &str = "/var/lib/mousedyn/alice";
 pub const MODULE: &str = "/usr/lib/x86_64-linux-gnu/security/pam_mousedyn.so";
 
+/// The variable that names a build of sudo-rs, to take the place of sudo.
+const SUDO_RS: &str = "MOUSEDYN_SUDO_RS";
+
 /// The files of the build under test: each one's name, its place in the guest, and its mode.
 const INSTALLED: &[(&str, &str, &str)] = &[
     ("mousedyn", "/usr/bin/mousedyn", "755"),
@@ -89,6 +92,10 @@ impl Machine {
             mkfifo /run/puppet.in /run/puppet.out
             nice -n -5 /host/puppet >/run/puppet.log 2>&1 &",
         );
+        if let Some(sudo) = std::env::var_os(SUDO_RS) {
+            fs::copy(sudo, guest.share().join("sudo")).unwrap();
+            guest.sh("install -m4755 /host/sudo /usr/bin; sudo --version 2>&1 | grep sudo-rs");
+        }
         Self::around(guest)
     }
 
@@ -376,6 +383,18 @@ impl Machine {
             is_shared: false,
             codes: Vec::new(),
         }
+    }
+}
+
+pub fn is_sudo_rs() -> bool {
+    std::env::var_os(SUDO_RS).is_some()
+}
+
+/// How sudo's prompt for alice's password ends.
+pub fn sudo_prompt() -> &'static str {
+    match is_sudo_rs() {
+        true => "authenticate] Password:",
+        false => "password for alice:",
     }
 }
 

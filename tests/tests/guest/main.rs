@@ -24,4 +24,5 @@ mod recovery;
 mod setup;
 mod spare;
 mod study;
+mod upgrades;
 mod windows;

@@ -5,7 +5,7 @@ physlock -L
 stty -F /dev/tty2 sane
 printf '\033c' >/dev/tty2
 umount -l /var/lib/mousedyn 2>/dev/null || true
-rm -rf /etc/pam.d /etc/security/mousedyn.* /var/lib/mousedyn /run/{sudo,faillock,mousedyn-auth,mousedyn} /etc/tmux.conf
+rm -rf /etc/pam.d /etc/security/mousedyn.* /var/lib/mousedyn /run/{sudo,sudo-rs,faillock,mousedyn-auth,mousedyn} /etc/tmux.conf
 cp -a /root/{pam.d,passwd,shadow,group,gshadow,login.defs} /etc
 mkdir -m 700 /var/lib/mousedyn
 : >/var/log/messages

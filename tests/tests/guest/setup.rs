@@ -3,7 +3,36 @@
 use mousedyn_model::device::Kind;
 use mousedyn_tests::order::Shape;
 
-use crate::machine::{AS_ALICE, GREETING, MODULE, Machine};
+use crate::machine::{AS_ALICE, GREETING, MODULE, Machine, sudo_prompt};
+
+/// Runs a command to which SELinux looks permissive, with 0, or enforcing.
+fn with_selinux(mode: u8, command: &str) -> String {
+    format!(
+        "unshare -m sh -ec 'mount -t tmpfs none /sys/fs; mkdir /sys/fs/selinux
+        echo {mode} >/sys/fs/selinux/enforce; {command}'"
+    )
+}
+
+#[test]
+fn under_selinux_a_door_enforces_only_after_the_task_has_worked_there() {
+    let mut machine = Machine::installed();
+    machine.import(&[Kind::Mouse]);
+    machine.plug(Shape::Mouse);
+    machine.sh(&with_selinux(0, "mousedyn setup --dry-run"));
+    for before in ["true", "mousedyn setup --audit --yes"] {
+        let (status, said) =
+            machine.run(&with_selinux(1, &format!("{before}; mousedyn setup --yes")));
+        assert!(
+            status == 2 && said.contains("not yet worked at login"),
+            "{said}"
+        );
+    }
+    machine.sh("mousedyn setup --audit --yes --service su");
+    machine.admit_owner();
+    let said = machine.sh(&with_selinux(1, "mousedyn setup --yes"));
+    assert!(said.contains("su is left out: SELinux"), "{said}");
+    machine.sh("cd /etc/pam.d; grep 'nouserok$' login; grep 'audit$' su");
+}
 
 #[test]
 fn after_an_upgrade_faillock_skips_no_task_and_a_locked_account_sees_none() {
@@ -45,10 +74,7 @@ fn the_login_forms_of_sudo_and_su_get_the_task_too_and_are_given_back() {
     machine.sh("cp /root/pam.d/sudo /etc/pam.d
         for name in sudo su; do mousedyn setup --yes --force --service $name; done
         mousedyn doctor");
-    for (command, prompt) in [
-        ("sudo -ki", "password for alice"),
-        ("su -l alice", "Password:"),
-    ] {
+    for (command, prompt) in [("sudo -ki", sudo_prompt()), ("su -l alice", "Password:")] {
         machine.log_out();
         machine.password("alice");
         assert!(machine.is_admitted());
@@ -174,13 +200,8 @@ fn doctor_names_each_fault() {
             "{words}: {output}"
         );
     }
-    let selinux =
-        "mount -t tmpfs none /sys/fs; mkdir /sys/fs/selinux; echo 1 >/sys/fs/selinux/enforce";
-    let output = machine
-        .run(&format!(
-            "mkdir -m700 /var/lib/mousedyn; unshare -m sh -c '{selinux}; mousedyn doctor'"
-        ))
-        .1;
+    machine.sh("mkdir -m700 /var/lib/mousedyn");
+    let (_, output) = machine.run(&with_selinux(1, "mousedyn doctor"));
     assert!(
         output.contains("restorecon -R /var/lib/mousedyn`"),
         "{output}"

@@ -4,7 +4,9 @@ use mousedyn_tests::order::{Hand, Order, Shape};
 use mousedyn_tests::people::STRANGER;
 
 use crate::hosts::{SSH, logged_in};
-use crate::machine::{AS_ALICE, CHALLENGE, GREETING, Machine, PROMPT, SHELL, challenge};
+use crate::machine::{
+    AS_ALICE, CHALLENGE, GREETING, Machine, PROMPT, SHELL, challenge, sudo_prompt,
+};
 
 /// Alice has tmux on tty1, and sudo is guarded.
 fn in_tmux() -> Machine {
@@ -21,7 +23,7 @@ fn in_tmux() -> Machine {
 
 fn give_password(machine: &mut Machine, command: &str) {
     machine.type_text(&format!("clear\n{command}\n"));
-    let is_asking = |screen: &str| screen.ends_with("for alice:") && !screen.contains("mousedyn:");
+    let is_asking = |screen: &str| screen.ends_with(sudo_prompt()) && !screen.contains("mousedyn:");
     machine.wait_until("sudo", is_asking);
     machine.type_text("secret\n");
 }
@@ -51,7 +53,7 @@ fn sudo_in_tmux_shows_the_task_only_after_the_challenge_and_takes_a_code_without
     let noise = [slip, "backspace", "kp_5", "shift", "x"].map(str::to_owned);
     machine.press(&[&arrows[..1], &noise, &arrows[1..]].concat());
     machine.play_to("uid=0(root)");
-    assert!(machine.screen().contains("password for alice"));
+    assert!(machine.screen().contains(sudo_prompt()));
 
     // From elsewhere, the right arrows prove nothing.
     let arrows = sudo(&mut machine, "mousedyn setup --undo");
@@ -73,7 +75,7 @@ fn sudo_in_tmux_refuses_a_stranger() {
     let arrows = sudo(&mut machine, "id");
     machine.press(&arrows);
     machine.play(Hand::of(STRANGER));
-    assert!(!machine.wait_for("Sorry, try again").contains("uid=0"));
+    assert!(!machine.wait_for(", try again").contains("uid=0"));
     assert_eq!(machine.failed_tries(), 1);
 }
 
@@ -214,7 +216,7 @@ fn a_small_pane_gets_the_spare_console_and_physlock_its_own() {
     let mut machine = in_tmux();
     machine.sh(&format!("{AS_ALICE} tmux resizew -x 60 -y 15"));
     machine.type_text("sudo -k id\n");
-    machine.answer("password for alice", "secret");
+    machine.answer(sudo_prompt(), "secret");
     assert!(
         machine
             .wait_for(GREETING)
