@@ -72,7 +72,12 @@ impl Vt {
     }
 
     pub(super) fn open(number: u16) -> io::Result<Self> {
-        let tty = Tty::open(&format!("/dev/tty{number}"))?;
+        // `login` and logind give a console to its user, and the socket's unit cannot override that.
+        // tty0 is root's, and opens whichever console is on the screen.
+        let is_wanted =
+            |tty: &Tty| ioctl::device(tty.as_fd()).ok() == Some((TTY_MAJOR, number.into()));
+        let in_front = |cause| Tty::open("/dev/tty0").ok().filter(is_wanted).ok_or(cause);
+        let tty = Tty::open(&format!("/dev/tty{number}")).or_else(in_front)?;
         Ok(Self { tty, number })
     }
 }
