@@ -18,6 +18,7 @@ SETTINGS := $(DESTDIR)/etc/security/mousedyn.toml
 WATCH := $(DESTDIR)$(PREFIX)/bin/mousedyn-watch
 WATCH_SETTINGS := $(DESTDIR)/etc/security/mousedyn-watch.toml
 POLICY := $(SHARE)/selinux/packages/mousedyn.cil
+EXTENSION := $(SHARE)/gnome-shell/extensions/greeter@mousedyn
 UNITS := $(DESTDIR)$(PREFIX)/lib/systemd/system
 PAGES := man1/mousedyn.1 man5/mousedyn.toml.5 man8/pam_mousedyn.8
 COMPLETIONS := bash:bash-completion/completions/mousedyn zsh:zsh/site-functions/_mousedyn \
@@ -60,6 +61,7 @@ install:
 	test -e '$(SETTINGS)' || install -Dm644 etc/mousedyn.toml '$(SETTINGS)'
 	install -dm700 '$(DESTDIR)/var/lib/mousedyn'
 	$(call fill,etc/mousedyn.cil,'$(POLICY)')
+	install -Dm644 -t '$(EXTENSION)' etc/gnome/*
 	set -e; for unit in etc/systemd/*; do $(call fill,$$unit,'$(UNITS)'/$${unit##*/}); done
 	set -e; for page in $(PAGES); do $(call fill,etc/man/$${page#*/},'$(SHARE)'/man/$$page); done
 	set -e; for pair in $(COMPLETIONS); do \
@@ -79,6 +81,7 @@ version:
 uninstall:
 	test -n '$(DESTDIR)' || '$(BIN)' setup --undo --yes
 	rm -f '$(BIN)' '$(MODULE)' '$(AUTH)' '$(POLICY)' '$(UNITS)'/mousedyn-auth*
+	rm -rf '$(EXTENSION)'
 	for page in $(PAGES); do rm -f '$(SHARE)'/man/$$page; done
 	for pair in $(COMPLETIONS); do rm -f '$(SHARE)'/$${pair#*:}; done
 	@echo 'Kept: /etc/security/mousedyn.toml, and the templates in /var/lib/mousedyn.'

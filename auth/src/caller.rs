@@ -1,6 +1,8 @@
 //! Who asks, as the kernel and logind know them. What a caller says of itself can only count
 //! against it.
 
+use std::path::Path;
+
 use mousedyn_flow::login::{Asker, Door};
 use mousedyn_model::text::plain;
 use mousedyn_pamd::Stack;
@@ -28,6 +30,8 @@ pub struct Caller {
     home: Home,
     /// The session on the screen, from before any switch to a spare console.
     front: Option<Session>,
+    /// Whether it is gdm's greeter without our extension, which starts afresh after a switch.
+    restarts: bool,
     /// That of the account which is to be authenticated.
     uid: u32,
 }
@@ -42,6 +46,7 @@ impl Caller {
         let is_go_between =
             |one: &Process| way == Some(Way::Polkit) && GO_BETWEENS.contains(&&*one.name);
         let process = host.and_then(|host| host.lineage().find(|one| !is_go_between(one)));
+        let front = Session::in_front();
         Self {
             asker,
             way,
@@ -49,7 +54,8 @@ impl Caller {
             has_remote_host: !matches!(&*parties.host, "" | "localhost"),
             home: process.as_ref().map_or(Home::Elsewhere, Process::home),
             process,
-            front: Session::in_front(),
+            restarts: way == Some(Way::Gdm) && front.is_none() && !has_greeter_extension(),
+            front,
             uid,
         }
     }
@@ -58,7 +64,7 @@ impl Caller {
         match self.way {
             _ if self.asker != Asker::Root => Door::Screen,
             Some(Way::Terminal | Way::Polkit) => Door::Command,
-            Some(Way::Gdm) if self.front.is_none() => Door::RestartingGreeter,
+            _ if self.restarts => Door::RestartingGreeter,
             _ => Door::Screen,
         }
     }
@@ -152,6 +158,12 @@ impl Caller {
             Home::Elsewhere => false,
         })
     }
+}
+
+/// Looks for the link that etc/gnome/extension.js keeps. A false one only takes the ticket away.
+fn has_greeter_extension() -> bool {
+    let sign = |greeter: Session| format!("/run/user/{}/mousedyn-greeter", greeter.uid);
+    Session::active().is_some_and(|greeter| Path::new(&sign(greeter)).exists())
 }
 
 /// What is believed of a caller that is not root: the arguments that it has sent, if the stack of

@@ -6,6 +6,7 @@ pub mod changes;
 mod commands;
 mod console;
 mod files;
+mod greeter;
 mod lockers;
 mod machine;
 mod output;

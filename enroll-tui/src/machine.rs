@@ -49,10 +49,7 @@ pub fn has_getty() -> bool {
 
 /// Whether `setup` guards it without `--force`.
 pub fn is_served(way: Option<Way>) -> bool {
-    matches!(
-        way,
-        Some(Way::Login | Way::Terminal | Way::Greeter | Way::Locker)
-    )
+    way.is_some_and(|way| way != Way::Remote)
 }
 
 /// What this machine lacks for such a door.

@@ -2,7 +2,7 @@
 
 use crate::control::{Action, SUCCESS};
 use crate::error::{Error, Result};
-use crate::names::{FALLBACK, TWINS};
+use crate::names::{FALLBACK, aliases};
 use crate::parse::{self, Directive, Entry};
 use crate::role::Role;
 use crate::{MODULE, Module};
@@ -99,9 +99,9 @@ impl Parts {
 
 impl Block {
     pub fn new(service: &str, arguments: &str) -> Self {
-        let others = match TWINS.into_iter().find(|pair| pair.contains(&service)) {
-            Some(pair) => format!("notin {}", pair.join(":")),
-            None => format!("!= {service}"),
+        let others = match &aliases(service)[..] {
+            [only] => format!("!= {only}"),
+            several => format!("notin {}", several.join(":")),
         };
         let text = format!(
             "{EXPLANATION}\n\

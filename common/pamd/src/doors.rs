@@ -59,6 +59,10 @@ pub const DOORS: &[Door] = &[
     door("polkit-1", "polkit", Way::Polkit),
     plain("gdm-password", Way::Gdm),
     plain("gdm-fingerprint", Way::Gdm),
+    // On Debian gdm-smartcard is a link to one of these, so they are guarded before it.
+    plain("gdm-smartcard-pkcs11-exclusive", Way::Gdm),
+    plain("gdm-smartcard-sssd-exclusive", Way::Gdm),
+    plain("gdm-smartcard-sssd-or-password", Way::Gdm),
     plain("gdm-smartcard", Way::Gdm),
     plain("gdm-switchable-auth", Way::Gdm),
     door("sshd", "ssh", Way::Remote),
@@ -77,9 +81,11 @@ pub fn way(service: &str) -> Option<Way> {
     door.map(|door| door.way)
 }
 
-/// Whether a program that is not root may use the service. One that is not known may well.
-pub fn may_be_locker(service: &str) -> bool {
-    BORROWED.contains(&service) || way(service).is_none_or(Way::is_locker)
+/// Whether a program may use the service that cannot start `mousedyn-auth` itself: one that is not
+/// root, or polkit's helper, which any upgrade may put in a sandbox. One that is not known may well.
+pub fn needs_socket(service: &str) -> bool {
+    let is_confined = |way| matches!(way, Way::Locker | Way::Polkit);
+    BORROWED.contains(&service) || way(service).is_none_or(is_confined)
 }
 
 /// The name of the program that uses the service, by which it is found where it ships no file.

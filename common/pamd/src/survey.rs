@@ -8,12 +8,13 @@ use crate::names::FALLBACK;
 use crate::{Stack, memory};
 
 /// Their programs never ask PAM for a password, whatever their files say.
-const SILENT: [&str; 11] = [
+const SILENT: [&str; 12] = [
     "atd",
     "chgpasswd",
     "chpasswd",
     "cron",
     "crond",
+    "greetd-greeter",
     "newusers",
     "passwd",
     "runuser",

@@ -25,8 +25,12 @@ impl Session {
 
     /// The user's session that is on seat0's screen, if there is one.
     pub fn in_front() -> Option<Self> {
-        let seat = fs::read_to_string(SEAT).ok()?;
-        Self::of(value(&seat, "ACTIVE")?).filter(|session| session.is_in_use)
+        Self::active().filter(|session| session.is_in_use)
+    }
+
+    /// The session that is on seat0's screen, which may be a greeter's.
+    pub fn active() -> Option<Self> {
+        Self::of(value(&fs::read_to_string(SEAT).ok()?, "ACTIVE")?)
     }
 
     pub fn all() -> impl Iterator<Item = Self> {

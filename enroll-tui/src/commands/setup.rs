@@ -14,14 +14,14 @@ use mousedyn_pamd::{FOLDER, memory};
 use self::intent::{Intent, Request, guard, undo};
 use crate::output::{Answer, agrees, say};
 use crate::service::{self, UNIT};
-use crate::{changes, lockers, users};
+use crate::{changes, greeter, lockers, users};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The file in /etc/pam.d to change [default: login and all that are on trial; with --undo, all]
     #[arg(long, value_name = "NAME")]
     service: Option<String>,
-    /// Guard every local door that is installed: login, su, sudo, greeters and lockers
+    /// Guard every local door that is installed: login, su, sudo, polkit, greeters and lockers
     #[arg(long, conflicts_with_all = ["service", "force"])]
     all: bool,
     /// Run the task and log the outcome, but turn nobody away
@@ -69,12 +69,17 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     let socket = socket.filter(|is_on| service::has_systemd() && *is_on != service::is_on());
     notes.extend(socket.map(|is_on| match is_on {
         true => format!(
-            "{UNIT} will be turned on, for screen lockers and for users' own `status` and `verify`."
+            "{UNIT} will be turned on, for screen lockers, polkit and users' own `status` and `verify`."
         ),
         false => format!("{UNIT} will be turned off."),
     }));
+    let extension = greeter::due(&files);
+    notes.extend(extension.map(|is_on| {
+        let state = if is_on { "on" } else { "off" };
+        format!("The extension that keeps gdm's greeter from asking for the password twice will be turned {state}.")
+    }));
     let changes = files.changes()?;
-    if changes.is_empty() && socket.is_none() {
+    if changes.is_empty() && socket.is_none() && extension.is_none() {
         if !arguments.dry_run {
             lockers::tend_notes(arguments.undo);
         }
@@ -106,6 +111,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
         .transpose()?;
     changes::make_all(&changes)?;
     lockers::tend_notes(arguments.undo);
+    greeter::tend();
     socket
         .filter(|is_on| !is_on)
         .map(service::turn)

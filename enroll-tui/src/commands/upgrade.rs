@@ -10,7 +10,7 @@ use mousedyn_store::Store;
 use mousedyn_system::account::{self, Account};
 
 use crate::output::{Answer, complain, say};
-use crate::{changes, lockers, machine, service, users};
+use crate::{changes, greeter, lockers, machine, service, users};
 
 /// No account can have this uid.
 const NOBODY: u32 = u32::MAX;
@@ -88,8 +88,9 @@ fn stacks() -> anyhow::Result<Vec<mousedyn_pamd::Error>> {
     for change in changes.iter().filter(|change| change.is_service()) {
         say(format!("Updated {}.", change.path.display()))?;
     }
+    greeter::tend();
     // Version 0.1.0 guarded login and left the socket off. Later on, off is root's own choice.
-    let needs_socket = |door: &Found| door.has_task() && doors::may_be_locker(&door.service);
+    let needs_socket = |door: &Found| door.has_task() && doors::needs_socket(&door.service);
     let needs_socket = is_first && Survey::of(&files).doors().any(needs_socket);
     if needs_socket && service::has_systemd() && !service::is_on() {
         match service::turn(true) {

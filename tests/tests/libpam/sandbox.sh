@@ -19,6 +19,9 @@ mount --bind root/dev/pts/ptmx root/dev/ptmx
 ln -s /proc/self/fd/0 root/dev/stdin
 mount -t tmpfs -o mode=755 none root/usr/libexec
 cp mousedyn-auth root/usr/libexec
+# `setup` writes among the schemas of GNOME, which the host may have.
+mount -t tmpfs -o mode=755 none root/usr/share
+mkdir -p root/usr/share/glib-2.0/schemas
 cp -rL mousedyn pam-client pam_mousedyn.so alice.toml released root/opt
 printf '%s:x:%s:100::/:/bin/sh\n' root 0 alice 1000 bob 1001 >root/etc/passwd
 echo users:x:100: >root/etc/group

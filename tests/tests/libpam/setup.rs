@@ -26,11 +26,10 @@ fn open(ran: &Ran) -> Vec<&str> {
 fn a_plain_setup_ends_the_trial_at_every_door() {
     let ran = on_desktop(
         "mousedyn setup --all --audit --yes | grep 'opens: login (on trial), .*sudo (on trial)'
-        mousedyn setup --audit --yes --force --service polkit-1; mousedyn setup --yes
-        fails grep audit /etc/pam.d/*; pam-client /etc/pam.d sudo alice auth",
+        mousedyn setup --audit --yes --force --service sshd; mousedyn setup --yes
+        fails grep audit /etc/pam.d/*; for name in sudo sshd; do pam-client /etc/pam.d $name alice auth; done",
     );
-    ran.assert_codes(&["AUTH_ERR"]);
-    assert_eq!(open(&ran), ["ssh"]);
+    ran.assert_codes(&["AUTH_ERR"; 2]);
 }
 
 #[test]
@@ -42,13 +41,13 @@ fn every_service_that_a_password_opens_is_guarded_or_named() {
         printf 'auth sufficient pam_u2f.so\n@include common-auth\n' >gdm-smartcard
         echo '@include nothing' >broken; cp sudo sudo.dpkg-old; touch /usr/libexec/kscreenlocker_greet
         mousedyn setup --all --yes; mousedyn doctor || true
-        for name in doas gtklock vlock cosmic-greeter kde; do pam-client /etc/pam.d $name alice auth; done",
+        for name in doas gtklock vlock cosmic-greeter kde polkit-1; do pam-client /etc/pam.d $name alice auth; done",
     );
-    ran.assert_codes(&["AUTH_ERR"; 5])
+    ran.assert_codes(&["AUTH_ERR"; 6])
         .assert_said("any program that has no file (other)");
     assert_eq!(
         open(&ran).join(", "),
-        "polkit, gdm-smartcard, ssh, borrower, broken (not checked), mystery, odd, org.example.lock"
+        "ssh, borrower, broken (not checked), mystery, odd, org.example.lock"
     );
 }
 
@@ -80,6 +79,38 @@ fn guarding_login_turns_the_socket_on_and_doctor_misses_it() {
         rm /etc/security/mousedyn.guarded; mousedyn upgrade; test -e /run/is-on",
     )
     .assert_said("PROBLEM  a screen locker that uses the service login will open for nobody");
+}
+
+#[test]
+fn guarding_polkit_turns_the_socket_on_and_doctor_misses_it() {
+    on_desktop("mousedyn setup --yes --service polkit-1; rm /run/is-on; fails mousedyn doctor")
+        .assert_said("PROBLEM  polkit, from its version 127 on, will open for nobody");
+}
+
+#[test]
+fn a_smartcard_service_that_is_a_link_is_guarded_through_its_file() {
+    let ran = on_desktop(
+        "cd /etc/pam.d; cp sudo gdm-smartcard-sssd-or-password; ln -s gdm-smartcard-* gdm-smartcard
+        try() { pam-client /etc/pam.d gdm-smartcard alice auth; }
+        mousedyn setup --all --yes; try; mousedyn setup --undo --yes; test -L gdm-smartcard; try",
+    );
+    ran.assert_codes(&["AUTH_ERR", "SUCCESS"]);
+}
+
+#[test]
+fn the_greeters_extension_is_on_while_gdm_is_guarded_and_a_failure_to_turn_it_on_stops_nothing() {
+    on_desktop(
+        "cp /etc/pam.d/sudo /etc/pam.d/gdm-password; cd /usr/share/glib-2.0/schemas
+        touch org.gnome.shell.gschema.xml; compiler=/opt/glib-compile-schemas
+        echo 'exit 1' >$compiler; chmod +x $compiler
+        mousedyn setup --all --yes 2>&1; grep -q mousedyn /etc/pam.d/gdm-password; fails ls *.override
+        echo 'cat $1/*.override >$1/compiled; exit 0' >$compiler
+        mousedyn setup --all --dry-run; fails ls *.override
+        umask 077; mousedyn setup --all --yes; grep greeter@mousedyn compiled; stat -c %a compiled
+        mousedyn setup --undo --yes --service gdm-password; test ! -s compiled",
+    )
+    .assert_said("greeter is left as it was")
+    .assert_said("\n644\n");
 }
 
 #[test]

@@ -49,16 +49,19 @@ impl Findings {
 
     fn guarded_door(&mut self, files: &Files, door: &Found) {
         let Found { service, name, .. } = door;
+        // Only systemd puts polkit's helper in a sandbox.
         let is_served = (service::has_systemd() && service::is_on())
+            || (!service::has_systemd() && door.way == Some(Way::Polkit))
             || lockers::exempt(files).contains(&service.as_str());
         if let Some(why) = door.way.and_then(machine::obstacle) {
             self.problem(
                 format!("{name} cannot show the task: {why}"),
                 format!("Mend that, or run `sudo mousedyn setup --undo --service {service}`."),
             );
-        } else if doors::may_be_locker(service) && !is_served {
+        } else if doors::needs_socket(service) && !is_served {
             let who = match door.way {
                 Some(Way::Locker) => name.clone(),
+                Some(Way::Polkit) => "polkit, from its version 127 on,".to_owned(),
                 _ => format!("a screen locker that uses the service {service}"),
             };
             let fact = format!("{who} will open for nobody, because {UNIT} is not on");
@@ -70,8 +73,6 @@ impl Findings {
                 // Nothing says that a locker uses this service, and its lines are root's own choice.
                 self.note(fact);
             }
-        } else if door.way == Some(Way::Gdm) {
-            self.note("gdm's greeter cannot show the task, and asks for a recovery code");
         }
         if edit::hides_vendors_change(files, service) {
             self.problem(

@@ -75,7 +75,7 @@ pub fn guard(files: &mut Files, request: &Request<'_>) -> anyhow::Result<Intent>
     }
     ensure!(!guarded.is_empty(), "no door could be guarded");
     guarded.extend(request.service.and_then(mousedyn_pamd::twin));
-    let socket = request.is_all || guarded.iter().any(|name| doors::may_be_locker(name));
+    let socket = request.is_all || guarded.iter().any(|name| doors::needs_socket(name));
     let mut notes = notes(files, &guarded, &enrolled, request.mode)?;
     if request.mode == Mode::Enforce {
         notes.extend(check_readiness(&guarded, &enrolled)?);
@@ -119,12 +119,6 @@ fn check_service(service: &str, is_forced: bool) -> anyhow::Result<()> {
     }
     let harm = match doors::way(service) {
         way if machine::is_served(way) => return Ok(()),
-        Some(Way::Polkit) => {
-            "systemd gives up on polkit after 25 seconds, which a task can outlast, and polkit 127 may open no device at all"
-        }
-        Some(Way::Gdm) => {
-            "the greeter cancels a login whenever the screen has been away, so each login would cost an enrolled user a recovery code. GNOME's locker has the same service"
-        }
         Some(Way::Remote) => {
             "the task cannot be shown over ssh or any other remote connection, so each login with a password would cost an enrolled user a recovery code"
         }
