@@ -35,8 +35,10 @@ fn main() -> anyhow::Result<()> {
         Palette::Colours,
         None,
     )?;
+    // As at login, the screen has been cleared and drawn before the hand sets out.
+    seat.next(&field(0), Escape::Stop, now() + 0.5)?;
     let began = now();
-    let feeder = thread::spawn(move || feed(mouse, began));
+    let feeder = thread::spawn(move || feed(mouse));
     let (mut received, mut overruns, mut frames, mut drawn) = (0, 0, 0, began);
     let mut ended = began;
     while let Some(event) = seat.next(&field(received), Escape::Stop, now() + 1.0)? {
@@ -66,13 +68,16 @@ fn main() -> anyhow::Result<()> {
     Ok(())
 }
 
-fn feed(mut mouse: VirtualDevice, began: f64) -> std::io::Result<VirtualDevice> {
+fn feed(mut mouse: VirtualDevice) -> std::io::Result<VirtualDevice> {
     // Hardware is not held up by drawing either.
     rustix::process::setpriority_process(None, -10)?;
     let report = [
         InputEvent::new(2, Rel::REL_X.0, 1),
         InputEvent::new(0, 0, 0),
     ];
+    // This thread may start long after it was spawned. Reports for that time would come in one
+    // burst, which no mouse sends and the kernel's queue cannot hold.
+    let began = now();
     for sent in (0..(SECONDS * RATE) as u32).step_by(BATCH) {
         let early = began + f64::from(sent) / RATE - now();
         sleep(Duration::from_secs_f64(early.max(1e-5)));

@@ -18,7 +18,7 @@ fn input_and_memory() {
     .unwrap();
     print!(
         "{}",
-        machine.sh("cp /host/input-bench /tmp; chvt 2; /tmp/input-bench </dev/tty2")
+        machine.sh("cp /host/input-bench /tmp; sync; chvt 2; /tmp/input-bench </dev/tty2")
     );
     println!(
         "the module has {} bytes",
