@@ -36,7 +36,7 @@ const CRATES: &[(&str, &[&str])] = &[
     ),
     (
         "watch/daemon",
-        &["command", "input", "model", "store", "system"],
+        &["command", "confine", "input", "model", "store", "system"],
     ),
 ];
 const COMMON: &[&str] = &[

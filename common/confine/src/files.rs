@@ -16,8 +16,6 @@ pub enum Access {
     Read,
     /// Reading, and starting programs.
     Run,
-    /// Listing a folder, with none of its files.
-    List,
     /// Reading and writing a device.
     Use,
     /// Also making and removing files and folders, but no links, sockets or devices.
@@ -29,7 +27,6 @@ impl Access {
         match self {
             Self::Read => make_bitflags!(AccessFs::{ReadFile | ReadDir}),
             Self::Run => Self::Read.rights() | AccessFs::Execute,
-            Self::List => AccessFs::ReadDir.into(),
             Self::Use => make_bitflags!(AccessFs::{ReadFile | WriteFile}),
             Self::Change => make_bitflags!(AccessFs::{
                 ReadFile | ReadDir | WriteFile | Truncate | MakeReg | MakeDir | RemoveFile | RemoveDir

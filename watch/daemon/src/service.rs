@@ -1,5 +1,6 @@
 //! The daemon: devices in, the right user's watcher, and a lock out.
 
+mod confinement;
 mod interpreter;
 mod listener;
 mod lockers;
@@ -43,6 +44,12 @@ pub fn run() -> anyhow::Result<Infallible> {
     }
     let folder = Status::folder().context("start it with `systemctl start mousedyn-watch`")?;
     let mut monitor = Monitor::new(settings, Logind::default(), Profiles::system()?);
+    for gap in confinement::enter() {
+        log(
+            Priority::Warning,
+            &format!("but for its unit, the service {gap}"),
+        );
+    }
     let listener = Listener::start().context("cannot listen to the devices")?;
     let (mut published, mut trouble) = (None, Trouble::default());
     loop {

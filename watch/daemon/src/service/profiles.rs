@@ -11,7 +11,7 @@ use mousedyn_system::account::Account;
 use crate::format::FORMAT;
 use crate::watcher::Profile;
 
-const PATH: &str = "/var/lib/mousedyn-watch";
+pub(super) const PATH: &str = "/var/lib/mousedyn-watch";
 
 pub struct Profiles(Folder);
 

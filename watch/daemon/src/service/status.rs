@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::format::FORMAT;
 use crate::watcher::{Opinion, Outlook, Source, Watcher};
 
-const FOLDER: &str = "/run/mousedyn-watch";
+pub(super) const FOLDER: &str = "/run/mousedyn-watch";
 const FILE: &str = "status.toml";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
