@@ -279,8 +279,9 @@ fn nothing_that_starts_over_ssh_gets_the_local_hand_or_a_free_try() {
         machine.assert_logged(logged);
         assert!(machine.is_device_free());
     }
-    let hidden =
-        format!("stty cols 80 rows 24; timeout 25 systemd-run --user -u hidden --pty {sudo}");
+    let hidden = format!(
+        "stty cols 80 rows 24; timeout --foreground 25 systemd-run --user -u hidden --pty {sudo}"
+    );
     let (_, said) = machine.run(&format!(
         "{SSH} -tt '{hidden}; systemctl --user stop hidden'"
     ));
