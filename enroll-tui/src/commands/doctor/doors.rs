@@ -4,12 +4,12 @@ use mousedyn_pamd::doors::{self, Way};
 use mousedyn_pamd::files::Files;
 use mousedyn_pamd::survey::{Found, State, Survey};
 use mousedyn_pamd::{FOLDER, edit, is_enforcing};
-use mousedyn_store::settings;
+use mousedyn_store::{PATH, Store, settings};
 
 use super::findings::Findings;
 use crate::readiness::Readiness;
 use crate::service::{self, UNIT};
-use crate::{lockers, machine, remote, users};
+use crate::{lockers, machine, remote};
 
 impl Findings {
     pub(super) fn doors(&mut self) {
@@ -33,9 +33,8 @@ impl Findings {
 
     fn readiness(&mut self, files: &Files) {
         // What is wrong with the store is found with the users.
-        let Ok((store, names)) =
-            users::store().and_then(|store| Ok(store.names().map(|names| (store, names))?))
-        else {
+        let store = Store::at(PATH.as_ref());
+        let Ok(names) = store.names() else {
             return;
         };
         let (readiness, is_enforcing) = (Readiness::of(&store, &names, files), is_enforcing(files));
