@@ -27,13 +27,15 @@ fn other_spellings_and_wrong_owners_do_not_pass_for_not_enrolled() {
         done
         echo 'auth required pam_mousedyn.so nouserok' >/etc/pam.d/alone");
     for name in ["ALICE", r"DOMAIN\alice", "../x"] {
-        let output = machine.sh(&format!("pam-client /etc/pam.d alone '{name}' auth"));
+        let output = machine.sh(&format!(
+            "pam-client /etc/pam.d alone '{name}' rhost=far auth"
+        ));
         assert!(output.ends_with(AUTH_ERR), "{name}: {output}");
     }
     for path in ["alice/mouse.template.toml", "alice", ""] {
         let path = format!("/var/lib/mousedyn/{path}");
         let output = machine.sh(&format!(
-            "chown alice {path}; pam-client /etc/pam.d alone alice auth; chown root {path}"
+            "chown alice {path}; pam-client /etc/pam.d alone alice rhost=far auth; chown root {path}"
         ));
         assert!(
             output.contains("belongs to uid 1000") && output.ends_with("auth=4\n"),

@@ -68,7 +68,8 @@ fn graphics_that_were_left_behind_give_way_and_a_display_servers_do_not() {
     machine.start("", "answer=none auth");
     let result = machine.result();
     machine.sh(&[ioctl("0x4B45, 3"), ioctl("0x4B3A, 0")].join("\n"));
-    assert!(result.contains("tty2 is showing graphics"), "{result}");
+    let unwrapped = result.replace("\nmousedyn:", "");
+    assert!(unwrapped.contains("tty2 is showing graphics"), "{result}");
 }
 
 #[test]

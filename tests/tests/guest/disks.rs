@@ -52,7 +52,7 @@ fn a_kill_at_any_point_of_spending_never_lets_a_code_work_twice() {
         let code = machine.codes[index].clone();
         let output = machine.sh(&format!(
             "strace -f -qq -o /dev/null -e inject={call}:signal=KILL:when={n} \
-             pam-client /etc/pam.d alone alice answer={code} auth"
+             pam-client /etc/pam.d alone alice rhost=far answer={code} auth"
         ));
         assert!(output.ends_with("auth=4\n"), "{call} {n}: {output}");
         // Only a kill before the first write leaves the code unspent.
