@@ -30,7 +30,7 @@ fill = sed -e 's|@VERSION@|$(VERSION)|; s|/usr/libexec/mousedyn-auth|$(PROGRAM)|
 TESTED := mousedyn mousedyn-auth mousedyn-watch mousedyn-watchd
 # The guests mostly wait for a hand that moves in real time, so more can run than there are cores.
 GUEST := $(CARGO) test --locked --workspace --test guest -- --test-threads 5
-MEASURES := benchmark:: desktop:: pictures:: study:: upgrades::
+MEASURES := benchmark:: desktop:: gnome:: pictures:: study:: upgrades::
 # The slow tests are marked as ignored, so that a clean `make test` stays short on two cores.
 SLOW := $(if $(filter --ignored,$(ONLY)),,--include-ignored $(addprefix --skip ,$(MEASURES)))
 # The README's path, and the logins that depend on whose `login` it is.
@@ -38,7 +38,7 @@ SHADOW := the_readme_leads a_user_who_is_not_enrolled alarm::
 
 .PHONY: all module install install-docs version uninstall deb rpm
 .PHONY: tested test test-packages lint deny lint-debs guest guest-12 guest-desktop
-.PHONY: guest-sudo-rs guest-upgrades pictures bench
+.PHONY: guest-gnome guest-sudo-rs guest-upgrades pictures bench
 .PHONY: accuracy accuracy-days watch deb-watch install-watch uninstall-watch guest-watch bench-watch
 
 all: module
@@ -141,6 +141,13 @@ guest-upgrades: tested
 	tests/rig/released.sh target/released 824cb83 6d3b9f4
 	BUILD=target/tested etc/debian/build.sh target/tested/deb mousedyn
 	MOUSEDYN_RIG=target/rig-desktop $(GUEST) --ignored upgrades::$(ONLY)
+
+# gdm, GNOME and polkit. One guest at a time, since each needs a whole core.
+guest-gnome: tested
+	tests/rig/build.sh target/rig-gnome gnome
+	BUILD=target/tested etc/debian/build.sh target/tested/deb mousedyn
+	MOUSEDYN_RIG=target/rig-gnome $(CARGO) test --locked --workspace --test guest -- \
+		--test-threads 1 --ignored gnome::$(ONLY)
 
 # The RPM and Arch's package, with the real rpm, pacman, authselect and SELinux tools, in a scratch root.
 test-packages: tested

@@ -39,15 +39,20 @@ pub enum Display {
 impl Guest {
     /// With BusyBox as init, which is quick. Neither udev nor logind is running.
     pub fn boot(display: Display) -> Self {
-        Self::start(display, "busybox")
+        Self::start(display, "busybox", 512)
     }
 
     /// With systemd as init, and so with udev, D-Bus, logind and the journal.
     pub fn boot_systemd(display: Display) -> Self {
-        Self::start(display, "systemd")
+        Self::start(display, "systemd", 512)
     }
 
-    fn start(display: Display, init: &str) -> Self {
+    /// With systemd, memory for a whole desktop, and a screen that is small enough to draw.
+    pub fn boot_large() -> Self {
+        Self::start(Display::Pixels(800, 600), "systemd", 3072)
+    }
+
+    fn start(display: Display, init: &str, megabytes: u32) -> Self {
         let rig = crate::folder("MOUSEDYN_RIG", "target/rig");
         assert!(
             rig.join("stamp").exists(),
@@ -58,7 +63,7 @@ impl Guest {
         fs::write(folder.path().join("share/agent"), include_str!("agent.sh")).unwrap();
         let listen = |name| UnixListener::bind(folder.path().join(name)).unwrap();
         let (agent, monitor) = (listen("agent"), listen("monitor"));
-        let mut qemu = spawn(command(&rig, folder.path(), display, init));
+        let mut qemu = spawn(command(&rig, folder.path(), display, init, megabytes));
         let mut accept = |listener: UnixListener| {
             listener.set_nonblocking(true).unwrap();
             loop {
@@ -231,7 +236,7 @@ impl Drop for Guest {
     }
 }
 
-fn command(rig: &Path, folder: &Path, display: Display, init: &str) -> Command {
+fn command(rig: &Path, folder: &Path, display: Display, init: &str, megabytes: u32) -> Command {
     let log = fs::File::create(folder.join("log")).unwrap();
     let (card, text) = match display {
         Display::Text => ("VGA".to_owned(), " nomodeset"),
@@ -244,14 +249,14 @@ fn command(rig: &Path, folder: &Path, display: Display, init: &str) -> Command {
     let mut command = Command::new("setpriv");
     command.args(["--pdeathsig", "KILL"]).arg(rig.join("qemu"));
     // With vmport on, the PS/2 mouse would become a VMMouse. The virtio keyboard loses no keys.
-    let fixed = "-nodefaults -no-user-config -no-reboot -accel tcg -cpu Nehalem -smp 1 -m 512 \
+    let fixed = "-nodefaults -no-user-config -no-reboot -accel tcg -cpu Nehalem -smp 1 \
         -nic none -machine pc,vmport=off -display none -serial stdio \
         -device virtio-keyboard-pci -device virtio-serial-pci \
         -virtfs local,path=share,mount_tag=host,security_model=none,readonly=on \
         -chardev socket,id=agent,path=agent -device virtserialport,chardev=agent,nr=1 \
         -chardev socket,id=monitor,path=monitor -mon monitor,mode=control";
     command
-        .args(["-device", &card])
+        .args(["-device", &card, "-m", &megabytes.to_string()])
         .args(fixed.split_whitespace());
     command.arg("-kernel").arg(rig.join("kernel"));
     command.arg("-initrd").arg(rig.join("initrd"));

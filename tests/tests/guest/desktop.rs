@@ -23,7 +23,7 @@ pub enum Visitor {
     Owner,
 }
 
-const VISITORS: [Visitor; 3] = [Visitor::Stranger, Visitor::WithCode, Visitor::Owner];
+pub const VISITORS: [Visitor; 3] = [Visitor::Stranger, Visitor::WithCode, Visitor::Owner];
 
 /// The package is installed, alice is enrolled, and every door is guarded.
 fn guarded() -> Machine {
@@ -46,7 +46,7 @@ fn guarded() -> Machine {
 }
 
 #[track_caller]
-fn until(machine: &mut Machine, condition: &str) {
+pub fn until(machine: &mut Machine, condition: &str) {
     let script = format!("for _ in $(seq 300); do {condition} && exit; sleep .5; done");
     let (status, said) = machine.run(&format!("{script}; journalctl -n 40; exit 1"));
     assert_eq!(status, 0, "{condition}\n{said}");
@@ -103,8 +103,14 @@ pub fn start_session(machine: &mut Machine) {
     window(machine, |text| text.ends_with(SHELL));
 }
 
-/// After the password, on the spare console. Ends when the screen is back where it was.
+/// Ends when the screen is back where it was.
 fn visit_spare(machine: &mut Machine, visitor: Visitor, program: &str, has_menu: bool) {
+    act_on_spare(machine, visitor, program, has_menu);
+    until(machine, "[ $(fgconsole) = 7 ]");
+}
+
+/// After the password, on the spare console.
+pub fn act_on_spare(machine: &mut Machine, visitor: Visitor, program: &str, has_menu: bool) {
     assert!(
         machine
             .wait_for(GREETING)
@@ -124,7 +130,6 @@ fn visit_spare(machine: &mut Machine, visitor: Visitor, program: &str, has_menu:
             STRANGER
         }));
     }
-    until(machine, "[ $(fgconsole) = 7 ]");
 }
 
 /// After the password, in a terminal window.

@@ -15,6 +15,7 @@ mod consoles;
 mod desktop;
 mod devices;
 mod disks;
+mod gnome;
 mod hosts;
 mod kills;
 mod login;
