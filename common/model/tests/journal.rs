@@ -182,7 +182,7 @@ fn the_logins_of_version_1_become_matches_of_unknown_date() {
     let text = format!("{head}\nrounds = ['{round}']\nlogins = ['{login}']");
 
     let migrated = Journal::from_toml(&text).unwrap().to_toml();
-    assert!(migrated.starts_with("version = 2\n"));
+    assert!(migrated.starts_with("version = 3\n"));
     let journal = Journal::from_toml(&migrated).unwrap();
     let facts = |s: &Sitting| (s.date, s.speed, s.voucher, s.movements.len());
     let sittings: Vec<_> = journal.sittings().iter().map(facts).collect();
