@@ -82,10 +82,11 @@ fn a_plain_setup_serves_a_locker_that_uses_logins_service_and_ansibles_become_ge
     machine.sh("mousedyn setup --all --yes");
     machine.start_command(&format!(
         "cd /home/alice; HOME=/home/alice USER=alice LOGNAME=alice LC_ALL=C.UTF-8 \
-         {AS_ALICE} ansible localhost -T 200 -b -a id \
+         {AS_ALICE} ansible localhost -b -a id -e ansible_local_become_success_timeout=200 \
          -e ansible_become_password=secret -e ansible_python_interpreter=python3 2>&1 | cat"
     ));
     machine.sh("until [ $(fgconsole) = 63 ]; do if [ -e /run/result ]; then cat /run/result; exit 1; fi; sleep 1; done");
     visit_spare(&mut machine, Visitor::Owner, "sudo", false);
-    assert!(machine.result().contains("uid=0(root)"));
+    let said = machine.result();
+    assert!(said.contains("uid=0(root)"), "{said}\n{}", machine.log());
 }
