@@ -74,6 +74,21 @@ impl Greeter {
         until(machine, &in_front("Name=alice"));
         assert_eq!(machine.sh(session), before);
     }
+
+    fn enroll(self) {
+        let mut machine = guarded();
+        machine.sh(r#"only-session sleep infinity; mousedyn remove alice
+            echo 'require-enrollment = ["alice"]' >/etc/security/mousedyn.toml"#);
+        self.start(&mut machine);
+        pick_user(&mut machine);
+        machine.type_text("secret\n");
+        machine.answer("requires a second factor", "");
+        machine.play_to("Your recovery codes");
+        machine.confirm("I have written them down");
+        self.go_on(&mut machine);
+        until(&mut machine, &in_front("Name=alice"));
+        machine.sh("mousedyn list | grep alice");
+    }
 }
 
 fn pick_user(machine: &mut Machine) {
@@ -156,4 +171,10 @@ fn without_the_extension_a_second_password_admits_the_owner_or_a_code_and_no_str
     Greeter::Plain.start(&mut machine);
     Greeter::Plain.log_in(&mut machine);
     Greeter::Plain.switch_back(&mut machine);
+}
+
+#[test]
+#[ignore = "`make guest-gnome` runs it"]
+fn a_first_enrollment_works_with_the_extension() {
+    Greeter::Extended.enroll();
 }
