@@ -11,7 +11,8 @@ use mousedyn_flow::records::grants::Granted;
 use mousedyn_flow::store::{self, Found, Store as _};
 use mousedyn_pamd::doors::Way;
 use mousedyn_protocol::{Arguments, Decision, Order, Parties, Reply};
-use mousedyn_store::{PATH, Store, format, settings};
+use mousedyn_store::format::STORE;
+use mousedyn_store::{PATH, Store, settings};
 use mousedyn_system::account::{self, Account};
 use mousedyn_system::process::Process;
 use mousedyn_system::unlocks;
@@ -107,7 +108,7 @@ fn status(channel: &Channel) -> Result<Decision, Refusal> {
         Found::Enrolled(user) => Overview::of(&*user.lock().map_err(broken)?),
         Found::Renamed(_, misfit) | Found::Namesake(_, misfit) => Overview::failed(&misfit),
     };
-    channel.send(&Reply::Status(format::encode(&overview).to_string()));
+    channel.send(&Reply::Status(STORE.encode(&overview).to_string()));
     Ok(Decision::Refused)
 }
 

@@ -33,7 +33,7 @@ pub fn make_all(changes: &[Change]) -> anyhow::Result<()> {
     }
 }
 
-/// Says whether it has made a backup.
+/// Says whether a backup was made.
 pub fn make(change: &Change) -> anyhow::Result<bool> {
     let Change { path, old, new } = change;
     let Some(new) = new else {

@@ -3,17 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-pub use mousedyn_command::files::{
-    check_apart, check_writable, read, read_recording, write, write_with,
-};
-use mousedyn_lab::bundle;
-use mousedyn_lab::recognizer::Recognizer;
+use mousedyn_command::files::read;
+pub use mousedyn_command::files::{check_apart, check_writable, read_recording, write, write_with};
 use mousedyn_lab::study::Subject;
 use mousedyn_model::recording::Recording;
 
-/// Reads a file from `mousedyn train`.
-pub fn read_template(path: &Path) -> anyhow::Result<Recognizer> {
-    bundle::read(&String::from_utf8_lossy(&read(path)?)).with_context(|| path.display().to_string())
+/// Reads a text file with its parser, whose error gains the file's name.
+pub fn parse<T, E>(path: &Path, parser: impl Fn(&str) -> Result<T, E>) -> anyhow::Result<T>
+where
+    Result<T, E>: Context<T, E>,
+{
+    parser(&String::from_utf8_lossy(&read(path)?)).with_context(|| path.display().to_string())
 }
 
 /// A study's folders, one for each person, in the order of their names.
@@ -32,8 +32,15 @@ fn people(study: &Path) -> anyhow::Result<Vec<PathBuf>> {
 }
 
 /// The last part of a path.
-pub fn name(path: &Path) -> String {
+fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().display().to_string()
+}
+
+pub fn read_studies<A>(
+    studies: &[PathBuf],
+    attempts: fn(&Recording) -> Vec<A>,
+) -> anyhow::Result<Vec<Vec<Subject<A>>>> {
+    (studies.iter().map(|study| read_study(study, attempts))).collect()
 }
 
 /// `attempts` takes from each recording what is wanted of it.

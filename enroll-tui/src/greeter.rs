@@ -27,9 +27,9 @@ enabled-extensions=['greeter@mousedyn']
 
 /// Whether the extension must be turned on or off to suit these files. It is on while gdm has the task.
 pub fn due(files: &Files) -> Option<bool> {
-    let is_guarded = |door: &Found| door.way == Some(Way::Gdm) && door.has_task();
+    let is_gdm = |door: &Found| door.way == Some(Way::Gdm);
     let has = |name| Path::new(SCHEMAS).join(name).exists();
-    let is_wanted = has(SHELLS_SCHEMA) && Survey::of(files).doors().any(is_guarded);
+    let is_wanted = has(SHELLS_SCHEMA) && Survey::of(files).with_task().any(is_gdm);
     (is_wanted != has(SWITCH)).then_some(is_wanted)
 }
 
@@ -37,7 +37,7 @@ pub fn due(files: &Files) -> Option<bool> {
 pub fn tend() {
     if let Some(Err(error)) = due(&Files::installed()).map(turn) {
         let warning = format!("the extension for gdm's greeter is left as it was: {error:#}");
-        complain("mousedyn", &warning);
+        complain(warning);
     }
 }
 

@@ -29,7 +29,7 @@ pub fn main() -> ExitCode {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),
         Err(error) => {
-            output::complain("mousedyn", &format!("{error:#}"));
+            output::complain(format!("{error:#}"));
             ExitCode::from(2)
         }
     }

@@ -24,10 +24,9 @@ const HEADER: &str = "\
 /// Without systemd there is no socket, so lockers that borrow a guarded service are exempt.
 pub fn plan_exemption(files: &mut Files) -> anyhow::Result<()> {
     let survey = Survey::of(files);
-    let borrowed = (survey.doors())
-        .filter(|door| door.has_task() && BORROWED.contains(&&*door.service))
-        .map(|door| format!("{}\n", door.service));
-    let lines: String = borrowed.collect();
+    let services = survey.with_task().map(|door| &*door.service);
+    let borrowed = services.filter(|service| BORROWED.contains(service));
+    let lines: String = borrowed.map(|service| format!("{service}\n")).collect();
     let is_needed = !service::has_systemd() && !lines.is_empty();
     Ok(files.plan(NO_SOCKET, is_needed.then(|| HEADER.to_owned() + &lines))?)
 }
@@ -38,18 +37,6 @@ pub fn exempt(files: &Files) -> Vec<&'static str> {
     let is_listed = |service: &&str| list.lines().any(|line| line == *service);
     let listed = BORROWED.into_iter().filter(is_listed);
     listed.filter(|_| !service::has_systemd()).collect()
-}
-
-/// Sentences that name everything that the password alone opens.
-pub fn openings(files: &Files) -> Vec<String> {
-    let (mut sentences, exempt) = (Survey::of(files).openings(files), exempt(files));
-    sentences.extend((!exempt.is_empty()).then(|| {
-        format!(
-            "Without systemd, the password alone also opens any screen locker that is not root and uses the service {}.",
-            exempt.join(" or ")
-        )
-    }));
-    sentences
 }
 
 /// Brings the notes for running lockers up to date. An undo makes one for every service that is
@@ -66,7 +53,7 @@ pub fn tend_notes(is_undo: bool) {
     }
     if let Err(error) = services.iter().try_for_each(|name| tend_note(&files, name)) {
         let warning = format!("a screen locker that is running may stay shut: {error:#}");
-        complain("mousedyn", &warning);
+        complain(warning);
     }
 }
 

@@ -1,17 +1,19 @@
 //! What this machine has: the module, a console to log in at, and other ways in.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use mousedyn_console::vt;
-use mousedyn_pamd::MODULE;
 use mousedyn_pamd::doors::{self, Way};
 use mousedyn_pamd::files::{Files, entries};
-use mousedyn_pamd::survey::{Found, Survey};
+use mousedyn_pamd::survey::{Found, State, Survey};
+use mousedyn_pamd::{FALLBACK, MODULE};
+use mousedyn_system::process::Process;
 
-use crate::service;
+use crate::{lockers, service};
 
 const LIBRARIES: [&str; 4] = ["/usr/lib", "/usr/lib64", "/lib", "/lib64"];
+/// Lockers that have no service of their own to put the task in.
+const UNGUARDABLE: [&str; 3] = ["slock", "xsecurelock", "xtrlock"];
 
 /// Where libpam will find the module: beside its own.
 pub fn module() -> Option<PathBuf> {
@@ -44,20 +46,22 @@ pub fn has_getty() -> bool {
         unit.ends_with("getty@.service") || unit.ends_with("kmsconvt@.service")
     }) && service::has_systemd()
         && Path::new("/sys/class/tty/tty0").exists();
-    starts_one || entries("/proc").any(|process| is_login_on_vt(&process) == Some(true))
+    // util-linux's `login` hands its terminal to the shell, so ancestors count too.
+    let is_login = |process: Process| process.name.ends_with("getty") || process.name == "login";
+    let is_on_vt = |process: &Process| process.console.is_some() && process.lineage().any(is_login);
+    starts_one || Process::all().any(|process| process.name == "kmscon" || is_on_vt(&process))
 }
 
-/// Whether `setup` guards it without `--force`.
+/// Whether `setup` guards such a door without `--force`.
 pub fn is_served(way: Option<Way>) -> bool {
     way.is_some_and(|way| way != Way::Remote)
 }
 
 /// What this machine lacks for such a door.
 pub fn obstacle(way: Way) -> Option<&'static str> {
-    let is_away = way.is_locker() || matches!(way, Way::Greeter | Way::Gdm);
-    if way.is_locker() && !service::has_systemd() {
+    if way == Way::Locker && !service::has_systemd() {
         Some("systemd is not running")
-    } else if is_away && !vt::are_shown() {
+    } else if way.is_graphical() && !vt::are_shown() {
         Some("this kernel shows no console to switch to")
     } else {
         None
@@ -86,25 +90,30 @@ pub fn loss(Found { service, .. }: &Found) -> (String, String) {
     )
 }
 
-/// Whether a graphical greeter or a screen locker is installed.
-pub fn has_desktop(files: &Files) -> bool {
-    let is_graphical =
-        |door: &Found| matches!(door.way, Some(Way::Greeter | Way::Locker | Way::Gdm));
-    Survey::of(files).doors().any(is_graphical)
-}
-
-pub fn has_guarded_door(files: &Files) -> bool {
-    Survey::of(files).doors().any(Found::has_task)
-}
-
-/// util-linux's `login` hands its terminal to the shell, so the parent counts too.
-fn is_login_on_vt(process: &Path) -> Option<bool> {
-    let status = fs::read_to_string(process.join("stat")).ok()?;
-    let (name, rest) = status.split_once('(')?.1.rsplit_once(')')?;
-    let [_, parent, _, _, terminal, ..] = rest.split_whitespace().collect::<Vec<_>>()[..] else {
-        return None;
-    };
-    let parent = fs::read_to_string(format!("/proc/{parent}/comm")).unwrap_or_default();
-    let is_login = name.ends_with("getty") || name == "login" || parent == "login\n";
-    Some(name == "kmscon" || is_login && (0x401..=0x43f).contains(&terminal.parse::<u32>().ok()?))
+/// Sentences that name everything that the password alone opens.
+pub fn openings(files: &Files) -> Vec<String> {
+    let (mut major, mut minor) = (Vec::new(), Vec::new());
+    for door in Survey::of(files).doors() {
+        let label = match door.state {
+            State::Guarded => continue,
+            _ if door.service == FALLBACK => format!("any program that has no file ({FALLBACK})"),
+            State::Open => door.name.clone(),
+            state => format!("{} ({state})", door.name),
+        };
+        match door.is_minor() {
+            true => minor.push(label),
+            false => major.push(label),
+        }
+    }
+    let unguardable = UNGUARDABLE.map(str::to_owned).into_iter();
+    major.extend(unguardable.filter(|name| files.has_program(name)));
+    minor.sort_by_key(|label| label.contains(' '));
+    let borrowers = "Without systemd, the password alone also opens any screen locker that is not root and uses the service";
+    let sentences = [
+        ("The password alone still opens:", major.join(", ")),
+        ("It is also enough for:", minor.join(", ")),
+        (borrowers, lockers::exempt(files).join(" or ")),
+    ];
+    let filled = sentences.iter().filter(|(_, names)| !names.is_empty());
+    Vec::from_iter(filled.map(|(start, names)| format!("{start} {names}.")))
 }

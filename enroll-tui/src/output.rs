@@ -7,6 +7,9 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 pub use mousedyn_command::output::print;
 use mousedyn_console::wrap;
 use mousedyn_model::text::plain;
+use serde::Serialize;
+
+const PROGRAM: &str = "mousedyn";
 
 /// Prints a line, in which nothing can act on the terminal. At a terminal it breaks between words.
 pub fn say(line: impl AsRef<str>) -> anyhow::Result<()> {
@@ -14,15 +17,23 @@ pub fn say(line: impl AsRef<str>) -> anyhow::Result<()> {
     lines.iter().try_for_each(mousedyn_command::output::say)
 }
 
-/// The same for an error or a warning.
-pub fn complain(program: &str, text: &str) {
-    let taken = program.len() + ": ".len();
+/// Prints an error or a warning in the same way.
+pub fn complain(text: impl AsRef<str>) {
+    let taken = PROGRAM.len() + ": ".len();
     let wrapped = |line| wrap::for_terminal(&plain(line), std::io::stderr(), taken);
-    let lines: Vec<_> = text.lines().flat_map(wrapped).collect();
-    mousedyn_command::output::complain(program, &lines.join("\n"));
+    let lines: Vec<_> = text.as_ref().lines().flat_map(wrapped).collect();
+    mousedyn_command::output::complain(PROGRAM, &lines.join("\n"));
 }
 
-/// Unlike other output, this fails where the reader has gone.
+/// Prints a report as JSON, or else its lines for people.
+pub fn report(is_json: bool, report: &impl Serialize, lines: &[String]) -> anyhow::Result<()> {
+    match is_json {
+        true => print(&(serde_json::to_string_pretty(report)? + "\n")),
+        false => lines.iter().try_for_each(say),
+    }
+}
+
+/// Unlike other output, printing the codes fails where the reader has gone.
 pub fn recovery_codes(user: &str, codes: &[String]) -> anyhow::Result<()> {
     let first = format!(
         "Recovery codes for {}. Each works once: press Esc at the task.",
@@ -48,7 +59,14 @@ pub fn agrees(question: &str) -> anyhow::Result<bool> {
     Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }
 
-/// It is drawn only on a terminal, and goes when it is dropped.
+/// Asks before a change, and after a no says that none was made.
+pub fn declines(question: &str) -> anyhow::Result<bool> {
+    let declines = !agrees(question)?;
+    declines.then(|| say("Nothing was changed.")).transpose()?;
+    Ok(declines)
+}
+
+/// The bar is drawn only on a terminal, and goes when it is dropped.
 pub fn progress(steps: usize) -> anyhow::Result<ProgressBar> {
     let style = ProgressStyle::with_template("{wide_bar} {percent:>3} %, {eta} left")?;
     let bar = ProgressBar::new(steps as u64).with_style(style);
@@ -80,4 +98,10 @@ pub fn day(seconds_since_1970: u64) -> String {
 pub enum Answer {
     Yes,
     No,
+}
+
+impl Answer {
+    pub fn yes_if(holds: bool) -> Self {
+        if holds { Self::Yes } else { Self::No }
+    }
 }

@@ -1,25 +1,27 @@
 //! What a trial period has yet to show: people who are still being learned, and doors at which the
 //! task has never worked.
 
-use std::collections::BTreeMap;
-
 use mousedyn_flow::overview::Overview;
 use mousedyn_flow::records::learning::{DAYS, Learning, MOVEMENTS};
 use mousedyn_flow::records::passages::Passage;
 use mousedyn_model::text::count;
 use mousedyn_pamd::files::Files;
 use mousedyn_pamd::survey::{State, Survey};
-use mousedyn_store::Store;
+use mousedyn_pamd::twin;
+use mousedyn_store::{Store, User};
 use serde::Serialize;
 
 use crate::users;
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 pub struct Readiness {
-    /// Each has a template that would turn them away most of the time.
+    /// The people whose templates would turn them away most of the time.
     pub learning: Vec<Learner>,
-    /// Those on trial, with all users' counts together.
+    /// The doors on trial, with all users' counts together.
     pub doors: Vec<Passage>,
+    /// The services at which someone has done the task on trial, now or earlier.
+    #[serde(skip)]
+    proven: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -31,43 +33,45 @@ pub struct Learner {
 
 impl Readiness {
     /// Users whose files cannot be read are left out, since `doctor` and `status` name them.
-    pub fn of(store: &Store, names: &[String], files: &Files) -> Self {
-        let survey = Survey::of(files);
+    pub fn of(store: &Store, names: &[String]) -> Self {
+        let survey = Survey::of(&Files::installed());
         let on_trial = survey.doors().filter(|door| door.state == State::OnTrial);
-        let untried = |service: &String| {
-            (
-                service.clone(),
-                Passage {
-                    service: service.clone(),
-                    ..Passage::default()
-                },
-            )
-        };
-        let mut doors: BTreeMap<_, _> = on_trial.map(|door| untried(&door.service)).collect();
-        let mut learning = Vec::new();
+        let untried = on_trial.map(|door| Passage {
+            service: door.service.clone(),
+            ..Passage::default()
+        });
+        let (mut learning, mut doors, mut proven) = (vec![], Vec::from_iter(untried), vec![]);
+        doors.sort_by_key(|door| door.service.clone());
         for name in names {
-            let Overview {
-                enrollments,
-                history,
-                ..
-            } = overview(store, name);
-            learning.extend(enrollments.iter().filter_map(|summary| {
+            let read = |user: User| Ok(Overview::of(&user.files()?));
+            let overview = (users::stored(store, name).and_then(read)).unwrap_or_default();
+            learning.extend(overview.enrollments.iter().filter_map(|summary| {
                 Some(Learner {
                     user: name.clone(),
                     device: summary.slot().to_string(),
                     progress: progress(summary.learning.as_ref()?),
                 })
             }));
-            for own in history.passages.all() {
-                if let Some(door) = doors.get_mut(&own.service) {
+            for own in overview.history.passages.all() {
+                proven.extend((own.worked > 0).then(|| own.service.clone()));
+                if let Some(door) = doors.iter_mut().find(|door| door.service == own.service) {
                     door.worked = door.worked.saturating_add(own.worked);
                     door.blocked = door.blocked.saturating_add(own.blocked);
                     door.why = own.why.clone().or(door.why.take());
                 }
             }
         }
-        let doors = doors.into_values().collect();
-        Self { learning, doors }
+        Self {
+            learning,
+            doors,
+            proven,
+        }
+    }
+
+    /// Whether the task has worked at the service, or at its twin.
+    pub fn has_worked(&self, service: &str) -> bool {
+        let is_same = |proven: &str| proven == service || Some(proven) == twin(service);
+        self.proven.iter().any(|proven| is_same(proven))
     }
 
     pub fn has_failing_door(&self) -> bool {
@@ -110,30 +114,10 @@ impl Readiness {
     }
 }
 
-/// Whether one of these users has done the task on trial at the service, or at its twin.
-pub fn has_worked(store: &Store, names: &[String], service: &str) -> bool {
-    let program = [Some(service), mousedyn_pamd::twin(service)];
-    let is_proof = |door: &Passage| door.worked > 0 && program.contains(&Some(&door.service));
-    let has_proof = |name: &String| {
-        overview(store, name)
-            .history
-            .passages
-            .all()
-            .iter()
-            .any(is_proof)
-    };
-    names.iter().any(has_proof)
-}
-
 pub fn progress(learning: &Learning) -> String {
     let (days, movements) = (
         learning.days().min(DAYS),
         learning.movements().min(MOVEMENTS),
     );
     format!("still being learned: {days} of {DAYS} days, and {movements} of {MOVEMENTS} movements")
-}
-
-fn overview(store: &Store, name: &str) -> Overview {
-    let overview = users::stored(store, name).and_then(|user| Ok(Overview::of(&user.files()?)));
-    overview.unwrap_or_default()
 }

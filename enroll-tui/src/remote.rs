@@ -9,7 +9,7 @@ pub const BYPASS: &str = "sshd takes passwords, so with exempt-remote anyone who
 pub const CURE: &str =
     "Set PasswordAuthentication and KbdInteractiveAuthentication to no in sshd_config.";
 
-/// For `setup`. There are none where no ssh server runs.
+/// The notes for `setup`, of which there are none where no ssh server runs.
 pub fn notes(settings: &Settings) -> Vec<String> {
     if !ssh::is_served() {
         return Vec::new();
@@ -28,7 +28,7 @@ pub fn is_bypassed(settings: &Settings) -> bool {
     settings.exempt_remote && ssh::is_served() && takes_passwords()
 }
 
-/// OpenSSH and its peers take them unless told not to, so only sshd's own word is a no.
+/// OpenSSH and its peers take passwords unless told not to, so only sshd's own word is a no.
 fn takes_passwords() -> bool {
     let mut sshd = Command::new("sshd");
     let shown = sshd

@@ -11,15 +11,6 @@ use crate::machine;
 
 const ENFORCE: &str = "/sys/fs/selinux/enforce";
 
-/// A file that login programs may be barred from.
-pub struct Mislabelled {
-    /// The file, or the folder of ours that it is in.
-    pub place: PathBuf,
-    pub path: PathBuf,
-    pub label: String,
-    pub wanted: &'static str,
-}
-
 pub fn is_on() -> bool {
     Path::new(ENFORCE).exists()
 }
@@ -28,8 +19,8 @@ pub fn is_enforcing() -> bool {
     is_on() && !fs::read_to_string(ENFORCE).is_ok_and(|mode| mode.trim() == "0")
 }
 
-/// The first such file in each of our places.
-pub fn mislabelled() -> Vec<Mislabelled> {
+/// The first file in each of our places that login programs may be barred from, and the cure.
+pub fn mislabelled() -> Vec<(String, String)> {
     let runtime = Path::new(HELD).parent().map(PathBuf::from);
     let places = [
         (Some(mousedyn_store::PATH.into()), "var_auth_t"),
@@ -38,29 +29,18 @@ pub fn mislabelled() -> Vec<Mislabelled> {
         (Some(PROGRAM.into()), "bin_t"),
         (machine::module(), "lib_t"),
     ];
-    let check = |(place, wanted): (Option<PathBuf>, _)| {
-        let place = place?;
-        let (path, label) = first_in(place.clone(), wanted)?;
-        Some(Mislabelled {
-            place,
-            path,
-            label,
-            wanted,
-        })
-    };
-    places.into_iter().filter_map(check).collect()
-}
-
-/// The commands that set the labels right, in backquotes.
-pub fn cure(path: &Path) -> String {
     let command = std::env::current_exe().unwrap_or_default();
     let prefix = command.ancestors().nth(2).unwrap_or("/usr".as_ref());
     let policy = prefix.join("share/selinux/packages/mousedyn.cil");
-    format!(
-        "`sudo semodule -X 200 -i {}` and `sudo restorecon -R {}`",
-        policy.display(),
-        path.display()
-    )
+    let check = |(place, wanted): (Option<PathBuf>, _)| {
+        let (path, label) = first_in(place.clone()?, wanted)?;
+        let (path, policy, place) = (path.display(), policy.display(), place.as_ref()?.display());
+        Some((
+            format!("{path} has the SELinux label \"{label}\", and needs the type {wanted}"),
+            format!("Run `sudo semodule -X 200 -i {policy}` and `sudo restorecon -R {place}`."),
+        ))
+    };
+    places.into_iter().filter_map(check).collect()
 }
 
 /// The first file whose type is not the wanted one, and its label.

@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 
 use anyhow::{Context, ensure};
-use mousedyn_flow::store::{self, Found, Store as _};
+use mousedyn_flow::store::{self, Store as _};
 use mousedyn_store::{PATH, Store, User};
 use mousedyn_system::account::{self, Account};
 
@@ -69,21 +69,19 @@ pub fn stored(store: &Store, name: &str) -> anyhow::Result<User> {
     user.with_context(|| misfit(store, name).unwrap_or(format!("{name} is not enrolled")))
 }
 
-/// The same, for what must not reach an account that only shares the name.
+/// As [`stored`], for what must not reach an account that only shares the name.
 pub fn enrolled(store: &Store, name: &str) -> anyhow::Result<User> {
     let user = stored(store, name)?;
     misfit(store, name).map_or(Ok(user), |misfit| Err(anyhow::anyhow!(misfit)))
 }
 
-/// What is wrong, if only one of name and uid fits an enrollment. It binds one that has no uid.
+/// What is wrong, if only one of name and uid fits an enrollment. Looking binds one that has no uid.
 pub fn misfit(store: &Store, name: &str) -> Option<String> {
-    match store.find(key(&Account::find(name).ok()?)).ok()? {
-        Found::Renamed(_, misfit) | Found::Namesake(_, misfit) => Some(misfit.to_string()),
-        Found::Nobody | Found::Enrolled(_) => None,
-    }
+    let found = store.find(key(&Account::find(name).ok()?)).ok()?;
+    Some(found.fitting().err()?.to_string())
 }
 
-/// The same for a name in the store, which no account may have any more.
+/// As [`misfit`], for a name in the store, which no account may have any more.
 pub fn stray(store: &Store, name: &str, user: &User) -> Option<String> {
     let uid = user.uid().ok().flatten();
     match uid.map(Account::of) {

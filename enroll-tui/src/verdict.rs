@@ -3,6 +3,10 @@
 use mousedyn_console::wording;
 use mousedyn_flow::screen::{Judged, Reasons};
 
+pub fn word(is_accepted: bool) -> &'static str {
+    if is_accepted { "accepted" } else { "rejected" }
+}
+
 pub fn words(judged: &Judged) -> String {
     let verdict = wording::verdict(judged);
     match judged.reasons {

@@ -20,7 +20,7 @@ use crate::records::history::Happening;
 use crate::records::removals::Removals;
 use crate::records::slot::Slot;
 use crate::removing::{self, Roster};
-use crate::store::{Account, Fault, Found, Records};
+use crate::store::{Account, Fault, Records};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -90,13 +90,7 @@ impl<'a> Import<'a> {
     ) -> Result<(), E> {
         let (store, name) = (self.store, account.name);
         self.met.insert(name.to_owned());
-        let user = match store.find(account)? {
-            Found::Nobody => None,
-            Found::Enrolled(user) => Some(user),
-            Found::Renamed(_, misfit) | Found::Namesake(_, misfit) => {
-                return Err(Error::from(misfit).into());
-            }
-        };
+        let user = store.find(account)?.fitting().map_err(Error::from)?;
         let (own, slots) = match &user {
             Some(user) => survey(&*user.lock()?)?,
             None => Default::default(),
@@ -110,6 +104,10 @@ impl<'a> Import<'a> {
             });
         }
         let losses = self.reconcile(name, &own, &slots, &mut theirs)?;
+        // For a new user, or after the whole user has gone, there is nobody to be foreign to.
+        if user.is_some() && (!losses.is_total || losses.cause.is_none()) {
+            self.hold_back_foreign(name, &own, &mut theirs);
+        }
         if theirs.enrollments.is_empty() {
             return Ok(self.remove(name, losses)?);
         }
@@ -130,13 +128,6 @@ impl<'a> Import<'a> {
             }
             return Ok(());
         };
-        // After the whole user has gone, there is nobody left to be foreign to.
-        if !losses.is_total || losses.cause.is_none() {
-            self.hold_back_foreign(name, &own, &mut theirs);
-        }
-        if theirs.enrollments.is_empty() {
-            return Ok(self.remove(name, losses)?);
-        }
         let has_stored = self.update(name, &*user.lock()?, theirs, losses)?;
         let has_codes = user.lock()?.codes().is_ok_and(|codes| codes.left() > 0);
         if has_stored && !has_codes && !self.options.no_codes {
@@ -271,10 +262,7 @@ impl<'a> Import<'a> {
 
 /// What can be read of a user's records, and all their slots, the damaged ones included.
 fn survey(records: &dyn Records) -> Result<(Holding, Vec<Slot>), Fault> {
-    let (slots, mut enrollments) = (records.slots()?, Vec::new());
-    for &slot in &slots {
-        enrollments.extend(keeping::or_default(records.enrollment(slot).map(Some))?);
-    }
+    let (slots, enrollments) = (records.slots()?, keeping::enrollments(records)?);
     let codes = keeping::or_default(records.codes())?;
     Ok((Holding { enrollments, codes }, slots))
 }

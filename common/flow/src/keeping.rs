@@ -25,11 +25,11 @@ pub struct Lesson {
     pub slot: Slot,
     /// Tells that enrollment from one that has taken its place since.
     pub enrolled: u64,
-    /// The pointer's.
+    /// The pointer's name.
     pub name: String,
     pub speed: Speed,
     pub movements: Vec<Movement>,
-    /// That of the secret path, if there is one.
+    /// The key of the secret path, if there is one.
     pub key: Option<PathKey>,
 }
 
@@ -49,7 +49,7 @@ pub fn retrain(records: &dyn Records, slot: Slot) -> Result<Cache, Fault> {
     Ok(cache)
 }
 
-/// Those that a login may use. One that lacks an addition which another has would be a way
+/// The templates that a login may use. One that lacks an addition which another has would be a way
 /// around it, and for that reason one that cannot be loaded stops them all.
 pub fn usable(records: &dyn Records) -> Result<Vec<Cache>, Fault> {
     let slots = records.slots()?.into_iter();
@@ -61,6 +61,12 @@ pub fn usable(records: &dyn Records) -> Result<Vec<Cache>, Fault> {
         return Err(damaged("there is no template that can be used".to_owned()));
     }
     Ok(caches)
+}
+
+/// The enrollments that are not damaged.
+pub(crate) fn enrollments(records: &dyn Records) -> Result<Vec<Enrollment>, Fault> {
+    let read = |slot| or_default(records.enrollment(slot).map(Some)).transpose();
+    records.slots()?.into_iter().filter_map(read).collect()
 }
 
 /// Adds a device, or replaces its enrollment.
@@ -255,7 +261,7 @@ fn untrainable(why: TrainError) -> Fault {
     damaged(format!("the stored movements make no template: {why}"))
 }
 
-fn damaged(text: String) -> Fault {
+pub(crate) fn damaged(text: String) -> Fault {
     let cause = Cause::Damaged;
     Fault { cause, text }
 }

@@ -30,13 +30,7 @@ pub fn merge(
     is_forced: bool,
     now: u64,
 ) -> Result<Merged, Error> {
-    let (mut olds, mut damaged) = (Vec::new(), Vec::new());
-    for slot in records.slots()? {
-        match keeping::or_default(records.enrollment(slot).map(Some))? {
-            Some(old) => olds.push(old),
-            None => damaged.push(slot),
-        }
-    }
+    let (mut olds, slots) = (keeping::enrollments(records)?, records.slots()?);
     olds.retain(|old| old.device == new.device);
     let whole: Vec<_> = olds.iter().map(Enrollment::slot).collect();
     let slot = match counterpart(olds, &new) {
@@ -44,7 +38,7 @@ pub fn merge(
         Some(old) if old.enrolled == new.enrolled => return join(records, old, &new, now),
         Some(old) if outranks(&new, &old, now) => old.slot(),
         Some(_) => return Ok(Merged::Unchanged),
-        None => Slot::free(new.device, &whole, &damaged).ok_or(Error::Full(new.device))?,
+        None => Slot::free(new.device, &whole, &slots).ok_or(Error::Full(new.device))?,
     };
     new.index = slot.index;
     keeping::replace(records, &new, &new.train()?, now)?;

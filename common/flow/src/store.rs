@@ -57,13 +57,13 @@ pub trait Records {
 
     /// `None` if there is none that this release can use, for whichever reason.
     fn cache(&self, slot: Slot) -> Option<Cache>;
-    /// That of the cache, without the work of loading the rest.
+    /// The cache's summary, without the work of loading the rest.
     fn summary(&self, slot: Slot) -> Option<Summary>;
     /// After a fault there is no cache, rather than one of an earlier enrollment.
     fn set_cache(&self, cache: &Cache) -> Result<(), Fault>;
 }
 
-/// An enrollment belongs to both, since either can pass to someone else.
+/// An enrollment belongs to both name and uid, since either can pass to someone else.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Account<'a> {
     pub name: &'a str,
@@ -79,7 +79,7 @@ pub enum Found<'a> {
     Namesake(Box<dyn User + 'a>, Misfit),
 }
 
-/// Each says what root must do, with the name of the account as it is now.
+/// Each message says what root must do, with the name of the account as it is now.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Misfit {
     #[error(
@@ -109,4 +109,15 @@ pub enum Cause {
     /// This process may not open it.
     Denied,
     Disk,
+}
+
+impl<'a> Found<'a> {
+    /// For what must not reach an enrollment that only half fits. `None` for nobody.
+    pub fn fitting(self) -> Result<Option<Box<dyn User + 'a>>, Misfit> {
+        match self {
+            Self::Nobody => Ok(None),
+            Self::Enrolled(user) => Ok(Some(user)),
+            Self::Renamed(_, misfit) | Self::Namesake(_, misfit) => Err(misfit),
+        }
+    }
 }

@@ -7,7 +7,7 @@ use crate::parse::{self, Directive, Entry};
 use crate::role::Role;
 use crate::{MODULE, Module};
 
-/// Outside pam.d, so that it is no service.
+/// The gate lies outside pam.d, so that it is no service.
 pub const GATE: &str = "/etc/security/mousedyn.gate";
 
 /// PAM tells no module that the stack has failed. Only `sufficient` acts on it.
@@ -41,11 +41,11 @@ pub const MADE: &str = "# Made by `mousedyn setup`. Its --undo deletes this file
 const BEGIN: &str = "# BEGIN mousedyn. To take it out: mousedyn setup --undo";
 const END: &str = "# END mousedyn";
 const EXPLANATION: &str = "# Screen lockers and greeters that include this file skip the task.";
-/// Before a line of the administrator's that cannot stay in force without ours.
+/// The mark before a line of the administrator's that cannot stay in force without ours.
 const KEPT: &str = "# was among mousedyn's lines: ";
-/// Before a line that was taken out.
+/// The mark before a line that was taken out.
 const REPLACED: &str = "# mousedyn replaced: ";
-/// After a line that was put in outside a block.
+/// The mark after a line that was put in outside a block.
 const ADDED: &str = " # added by mousedyn";
 
 /// A service's file, taken apart.
@@ -111,7 +111,7 @@ impl Block {
         Self(text).renewed()
     }
 
-    /// With the gate and the veto, and without the session line, which has a block of its own.
+    /// The block with the gate and the veto, and without the session line, which has a block of its own.
     pub fn renewed(&self) -> Self {
         let (entries, mut lines) = (parse::entries(&self.0), parse::lines(&self.0));
         for entry in entries.iter().filter(|entry| entry.is_task("session")) {
@@ -121,7 +121,7 @@ impl Block {
             let line = &mut lines[entry.lines.start];
             *line = line.replacen("auth required ", &format!("auth {VETO} "), 1);
         }
-        // At the top, it changes the length of no jump.
+        // At the top, the gate changes the length of no jump.
         if !entries.iter().any(is_gate) {
             lines.insert(0, format!("auth substack {GATE}\n"));
         }

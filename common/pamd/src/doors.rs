@@ -99,8 +99,9 @@ pub(crate) fn program(service: &str) -> &str {
 }
 
 impl Way {
-    pub fn is_locker(self) -> bool {
-        self == Self::Locker
+    /// Whether the program has a desktop's screen, and so needs a spare console for the task.
+    pub fn is_graphical(self) -> bool {
+        matches!(self, Self::Greeter | Self::Locker | Self::Gdm)
     }
 }
 

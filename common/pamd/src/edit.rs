@@ -20,7 +20,7 @@ pub enum Mode {
 }
 
 impl Mode {
-    /// Takes what the service has so far, if it has a block.
+    /// `was_on_trial` is `None` for a service that has no block yet.
     fn is_on_trial(self, was_on_trial: Option<bool>) -> bool {
         match self {
             Self::Enforce => false,
@@ -31,12 +31,16 @@ impl Mode {
     }
 }
 
-/// Puts the task into a service and its twin, or mends what an earlier `setup` put there.
+/// Puts the task into a service and its twin, or mends what an earlier `setup` put there. After an
+/// error, nothing is planned.
 pub fn guard_with_twin(files: &mut Files, service: &str, mode: Mode) -> Result<()> {
+    let mut draft = files.clone();
     for service in with_twin(files, service) {
-        guard(files, &service, mode)?;
+        guard(&mut draft, &service, mode)?;
     }
-    tend(files)
+    tend(&mut draft)?;
+    *files = draft;
+    Ok(())
 }
 
 /// Gives back the files of a service and its twin, or of all services, as they were. Lines for the
@@ -51,7 +55,7 @@ pub fn undo(files: &mut Files, service: Option<&str>) -> Result<()> {
     // Whatever still has the task afterwards is remembered again.
     let mut remembered = memory::read(files);
     remembered.retain(|name, _| service.is_some() && !services.contains(name));
-    for door in Survey::of(files).doors().filter(|door| door.has_task()) {
+    for door in Survey::of(files).with_task() {
         remembered.remove(&door.service);
     }
     memory::plan(files, &remembered)?;
@@ -72,12 +76,12 @@ pub fn is_on_trial(files: &Files, service: &str, stack: &Stack) -> bool {
     block_of(files, service).map_or(stack.is_on_trial(), |block| block.is_on_trial())
 }
 
-/// Whether its block is in the form that depends on what the included files hold.
+/// Whether the service's block is in the form that depends on what the included files hold.
 pub fn needs_upgrade(files: &Files, service: &str) -> bool {
     block_of(files, service).is_some_and(|block| block != block.renewed())
 }
 
-/// Whether `setup` made its file from a vendor's, and the vendor has changed theirs since.
+/// Whether `setup` made the service's file from a vendor's, and the vendor has changed theirs since.
 pub fn hides_vendors_change(files: &Files, service: &str) -> bool {
     let read = |name: &str| files.read_own(name).ok().flatten();
     let vendors = files.read_vendors(service).ok().flatten();
@@ -115,7 +119,7 @@ pub fn upgrade(files: &mut Files) -> Result<Vec<Error>> {
     Ok(troubles)
 }
 
-/// Where one's file is made from the other's, it comes last.
+/// A service whose file is made from its twin's comes last.
 fn with_twin(files: &Files, service: &str) -> Vec<String> {
     let names = [service].into_iter().chain(twin(service));
     let mut names: Vec<_> = names.map(str::to_owned).collect();
@@ -124,8 +128,7 @@ fn with_twin(files: &Files, service: &str) -> Vec<String> {
 }
 
 /// A service that has no block takes the arguments and the mode of its twin's, or else of the
-/// block that it has lost. After an error,
-/// nothing is planned.
+/// block that it has lost. After an error, nothing is planned.
 fn guard(files: &mut Files, service: &str, mode: Mode) -> Result<()> {
     let mut draft = files.clone();
     add(&mut draft, service, mode).map_err(|error| error.within(service))?;

@@ -3,7 +3,7 @@
 use crate::files::Files;
 use crate::{MODULE, Stack};
 
-/// In doubt it says yes: a line that no stack reaches counts, and so does one in a file that
+/// In doubt the answer is yes: a line that no stack reaches counts, and so does one in a file that
 /// cannot be followed.
 pub fn is_enforcing(files: &Files) -> bool {
     files

@@ -85,17 +85,12 @@ impl Files {
     }
 
     pub fn has_program(&self, name: &str) -> bool {
-        let libraries = LIBRARIES.map(|folder| self.path(folder));
         let by_architecture = entries(self.path("/usr/lib"));
-        let by_architecture =
-            by_architecture.filter(|path| path.to_string_lossy().contains("-linux-"));
-        let libraries = libraries.into_iter().chain(by_architecture);
-        let libraries = libraries.flat_map(|folder| [folder.join("libexec"), folder]);
-        let mut folders = PROGRAMS
-            .map(|folder| self.path(folder))
-            .into_iter()
-            .chain(libraries);
-        folders.any(|folder| folder.join(name).is_file())
+        let mut folders = Vec::from(LIBRARIES.map(|folder| self.path(folder)));
+        folders.extend(by_architecture.filter(|path| path.to_string_lossy().contains("-linux-")));
+        folders.extend(folders.clone().iter().map(|folder| folder.join("libexec")));
+        folders.extend(PROGRAMS.map(|folder| self.path(folder)));
+        folders.iter().any(|folder| folder.join(name).is_file())
     }
 
     /// Every place in which libpam looks for the file.

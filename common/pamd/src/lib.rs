@@ -27,5 +27,5 @@ pub mod survey;
 pub use self::enforcing::is_enforcing;
 pub use self::error::{Error, Result};
 pub use self::module::Module;
-pub use self::names::{FOLDER, MODULE, twin};
+pub use self::names::{FALLBACK, FOLDER, MODULE, twin};
 pub use self::stack::Stack;

@@ -74,10 +74,9 @@ fn fold(text: &str, at: usize, moved: &str) -> String {
                     // The other types of line that `@include` brought are still wanted.
                     for line in place::other_types(name) {
                         let added = block::added(&line);
-                        let found = lines.iter_mut().find(|found| **found == added);
-                        found
-                            .into_iter()
-                            .for_each(|found| *found = format!("{line}\n"));
+                        if let Some(found) = lines.iter_mut().find(|found| **found == added) {
+                            *found = format!("{line}\n");
+                        }
                     }
                 }
             }

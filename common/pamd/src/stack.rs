@@ -1,8 +1,8 @@
 //! A service's lines with the included ones in their places, as in libpam's pam_handlers.c.
 
-use crate::Module;
 use std::path::PathBuf;
 
+use crate::Module;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::files::Files;
@@ -16,6 +16,8 @@ const DEEPEST: usize = 16;
 #[derive(Debug)]
 pub struct Stack {
     pub(crate) service: String,
+    /// The type of its lines.
+    kind: &'static str,
     pub(crate) steps: Vec<Step>,
     /// Whether the steps are those of [`FALLBACK`].
     pub(crate) is_fallback: bool,
@@ -33,6 +35,14 @@ pub(crate) struct Step {
     pub(crate) level: usize,
     /// `None` at the head of a substack.
     pub(crate) module: Option<Module>,
+}
+
+/// Where in the nest of included files a line is.
+#[derive(Clone, Copy, Default)]
+struct Nesting {
+    entry: usize,
+    level: usize,
+    depth: usize,
 }
 
 impl Stack {
@@ -58,40 +68,39 @@ impl Stack {
     /// among them, since deleting lines can bring that in.
     pub fn sources(&self, files: &Files) -> Vec<PathBuf> {
         let fallback = Self::auth(files, FALLBACK).map(|stack| stack.included);
-        let included = self
-            .included
-            .iter()
-            .cloned()
-            .chain(fallback.unwrap_or_default());
-        let names = [self.service.clone(), FALLBACK.to_owned()]
-            .into_iter()
-            .chain(included);
-        let mut paths: Vec<_> = names.flat_map(|name| files.places(&name)).collect();
+        let own = vec![self.service.clone(), FALLBACK.to_owned()];
+        let names = [own, self.included.clone(), fallback.unwrap_or_default()].concat();
+        let mut paths: Vec<_> = names.iter().flat_map(|name| files.places(name)).collect();
         paths.sort();
         paths.dedup();
         paths
     }
 
-    fn load(files: &Files, service: &str, kind: &str) -> Result<Self> {
+    fn load(files: &Files, service: &str, kind: &'static str) -> Result<Self> {
         let text = files.read(service)?.unwrap_or_default();
         Self::new(files, service, kind, &text)
     }
 
     /// The stack that the service would have if its file held this text.
-    pub(crate) fn new(files: &Files, service: &str, kind: &str, text: &str) -> Result<Self> {
+    pub(crate) fn new(
+        files: &Files,
+        service: &str,
+        kind: &'static str,
+        text: &str,
+    ) -> Result<Self> {
         let mut stack = Self {
             service: service.to_owned(),
+            kind,
             steps: Vec::new(),
             is_fallback: false,
             included: Vec::new(),
             missing: Vec::new(),
         };
-        let source = Source { files, kind };
-        source.add_file(&mut stack, text, Nesting::default())?;
+        stack.add_file(files, text, Nesting::default())?;
         if stack.steps.is_empty() {
             stack.is_fallback = true;
             let text = files.read(FALLBACK)?.unwrap_or_default();
-            source.add_file(&mut stack, &text, Nesting::default())?;
+            stack.add_file(files, &text, Nesting::default())?;
         }
         Ok(stack)
     }
@@ -101,23 +110,8 @@ impl Stack {
         let steps = self.steps.iter().filter(move |step| step.entry == entry);
         steps.filter_map(|step| step.module.as_ref())
     }
-}
 
-#[derive(Clone, Copy)]
-struct Source<'a> {
-    files: &'a Files,
-    kind: &'a str,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Nesting {
-    entry: usize,
-    level: usize,
-    depth: usize,
-}
-
-impl Source<'_> {
-    fn add_file(self, stack: &mut Stack, text: &str, mut at: Nesting) -> Result<()> {
+    fn add_file(&mut self, files: &Files, text: &str, mut at: Nesting) -> Result<()> {
         if at.depth >= DEEPEST {
             return Err(Error::Endless);
         }
@@ -129,13 +123,13 @@ impl Source<'_> {
                 return Err(Error::CutShort(entry.text.trim().to_owned()));
             }
             if entry.is_for(self.kind) {
-                self.add_entry(stack, entry, at)?;
+                self.add_entry(files, entry, at)?;
             }
         }
         Ok(())
     }
 
-    fn add_entry(self, stack: &mut Stack, entry: &Entry, at: Nesting) -> Result<()> {
+    fn add_entry(&mut self, files: &Files, entry: &Entry, at: Nesting) -> Result<()> {
         let step = |module| Step {
             entry: at.entry,
             level: at.level,
@@ -143,25 +137,25 @@ impl Source<'_> {
         };
         let (name, level) = match &entry.directive {
             Directive::Module(module) => {
-                stack.steps.push(step(Some(module.clone())));
+                self.steps.push(step(Some(module.clone())));
                 return Ok(());
             }
             Directive::Include(name) => (name, at.level),
             Directive::Substack(name) => {
-                stack.steps.push(step(None));
+                self.steps.push(step(None));
                 (name, at.level + 1)
             }
         };
-        stack.included.push(name.clone());
-        let text = self.files.read(name)?;
+        self.included.push(name.clone());
+        let text = files.read(name)?;
         if text.is_none() && entry.kind.is_some() {
-            stack.missing.push(name.clone());
+            self.missing.push(name.clone());
             let failing = Module::malformed(Control::default());
-            stack.steps.push(step(Some(failing)));
+            self.steps.push(step(Some(failing)));
             return Ok(());
         }
         let text = text.ok_or_else(|| Error::Missing(name.clone()))?;
         let depth = at.depth + 1;
-        self.add_file(stack, &text, Nesting { level, depth, ..at })
+        self.add_file(files, &text, Nesting { level, depth, ..at })
     }
 }

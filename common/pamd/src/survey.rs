@@ -7,7 +7,7 @@ use crate::files::Files;
 use crate::names::FALLBACK;
 use crate::{Stack, memory};
 
-/// Their programs never ask PAM for a password, whatever their files say.
+/// The programs of these services never ask PAM for a password, whatever their files say.
 const SILENT: [&str; 12] = [
     "atd",
     "chgpasswd",
@@ -22,10 +22,8 @@ const SILENT: [&str; 12] = [
     "systemd-run0",
     "systemd-user",
 ];
-/// They take a password, but give no session and no privilege for it.
+/// These programs take a password, but give no session and no privilege for it.
 const MINOR: [&str; 2] = ["chfn", "chsh"];
-/// Lockers that have no service of their own to put the task in.
-const UNGUARDABLE: [&str; 3] = ["slock", "xsecurelock", "xtrlock"];
 /// How the names of the files begin that distributions ship only to be included.
 const SHARED: [&str; 9] = [
     "base-",
@@ -44,12 +42,12 @@ pub struct Survey(Vec<Found>);
 
 pub struct Found {
     pub service: String,
-    /// For people.
+    /// The name that people know the program by.
     pub name: String,
     /// `None` for a program that is not known.
     pub way: Option<Way>,
     pub state: State,
-    /// Those of the task that its stack reaches, if it reaches one.
+    /// The arguments of the task that the stack reaches, if it reaches one.
     pub(crate) arguments: Option<Vec<String>>,
 }
 
@@ -84,7 +82,7 @@ impl Survey {
         Self(found.collect())
     }
 
-    /// Without those at which no password is of any use, such as a greeter's own session.
+    /// Leaves out the doors at which no password is of any use, such as a greeter's own session.
     pub fn doors(&self) -> impl Iterator<Item = &Found> {
         self.0.iter()
     }
@@ -94,31 +92,9 @@ impl Survey {
         found.map(|door| door.state)
     }
 
-    /// Sentences that name everything that the password alone opens.
-    pub fn openings(&self, files: &Files) -> Vec<String> {
-        let open = self.doors().filter(|door| door.state != State::Guarded);
-        let (minor, major): (Vec<_>, Vec<_>) = open.partition(|door| door.is_minor());
-        let label = |door: &Found| match door.state {
-            _ if door.service == FALLBACK => format!("any program that has no file ({FALLBACK})"),
-            State::Open => door.name.clone(),
-            state => format!("{} ({state})", door.name),
-        };
-        let unguardable = UNGUARDABLE
-            .into_iter()
-            .filter(|name| files.has_program(name));
-        let major = major.into_iter().map(label);
-        let mut minor: Vec<_> = minor.into_iter().map(label).collect();
-        minor.sort_by_key(|label| label.contains(' '));
-        let sentences = [
-            (
-                "The password alone still opens",
-                major.chain(unguardable.map(str::to_owned)).collect(),
-            ),
-            ("It is also enough for", minor),
-        ];
-        let sentences = sentences.into_iter().filter(|(_, names)| !names.is_empty());
-        let joined = |(start, names): (_, Vec<_>)| format!("{start}: {}.", names.join(", "));
-        sentences.map(joined).collect()
+    /// The doors at which the task is shown, on trial or not.
+    pub fn with_task(&self) -> impl Iterator<Item = &Found> {
+        self.doors().filter(|door| door.has_task())
     }
 }
 

@@ -1,6 +1,7 @@
 //! What can go wrong with a file. No error quotes what the store holds.
 
 use std::io;
+use std::io::ErrorKind::{NotFound, PermissionDenied};
 use std::path::{Path, PathBuf};
 
 use mousedyn_flow::store::{Cause, Fault};
@@ -34,10 +35,6 @@ pub enum Rule {
 }
 
 impl Error {
-    fn is_denied(&self) -> bool {
-        matches!(self, Self::System { cause, .. } if cause.kind() == io::ErrorKind::PermissionDenied)
-    }
-
     pub(crate) fn invalid(path: &Path, why: impl ToString) -> Self {
         Self::Invalid {
             path: path.to_owned(),
@@ -51,7 +48,7 @@ impl From<Error> for Fault {
         let cause = match &error {
             Error::Missing(_) | Error::Invalid { .. } => Cause::Damaged,
             Error::Untrusted { .. } => Cause::Untrusted,
-            Error::System { .. } if error.is_denied() => Cause::Denied,
+            Error::System { cause, .. } if cause.kind() == PermissionDenied => Cause::Denied,
             Error::System { .. } => Cause::Disk,
         };
         let text = error.to_string();
@@ -67,7 +64,7 @@ pub(crate) fn cannot<'a, E: Into<io::Error>>(
     move |cause| {
         let (path, cause) = (path.to_owned(), cause.into());
         match cause.kind() {
-            io::ErrorKind::NotFound => Error::Missing(path),
+            NotFound => Error::Missing(path),
             _ => Error::System {
                 action,
                 path,

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, cannot};
 use crate::folder::MOST_BYTES;
-use crate::format;
+use crate::format::STORE;
 
 const OPENING: &[u8] = b"[[template]]";
 
@@ -39,7 +39,7 @@ struct Section<T> {
 
 impl<W: Write> Writer<W> {
     pub fn new(mut to: W, removals: &Removals) -> io::Result<Self> {
-        to.write_all(format::encode(removals).as_bytes())?;
+        to.write_all(STORE.encode(removals).as_bytes())?;
         Ok(Self(to))
     }
 
@@ -102,11 +102,11 @@ pub fn read<E: From<Error>>(
             let text = text.map_err(|_| Error::invalid(path, "it is not UTF-8 text"))?;
             let cure = "make it again with `mousedyn export`";
             let Section { removals, template } =
-                format::STORE.decode_part(text, lines_before, path, cure)?;
+                STORE.decode_part(text, lines_before, path, cure)?;
             first.get_or_insert(removals);
             template.into_iter().try_for_each(&mut each)?;
             // The version was checked in the first section, and each later one is given it again.
-            section.splice(..start, format::encode(&Removals::default()).bytes());
+            section.splice(..start, STORE.encode(&Removals::default()).bytes());
             lines_before = lines.max(1) - 1;
         }
         if is_last {

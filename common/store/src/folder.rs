@@ -9,9 +9,11 @@ use std::time::Duration;
 
 use rustix::fs::{AtFlags, Dir, Mode, OFlags, RenameFlags};
 use rustix::process::{Resource, getrlimit};
+use serde::de::DeserializeOwned;
 use zeroize::Zeroizing;
 
 use crate::error::{Error, cannot, if_present};
+use crate::format::STORE;
 use crate::trust::{self, Class};
 
 /// No file in the store comes near this.
@@ -37,7 +39,7 @@ impl Folder {
         Ok(Self { file, path })
     }
 
-    /// Opens it, making it first if there is none.
+    /// Opens the folder, making it first if there is none.
     pub fn create(path: &Path) -> Result<Self, Error> {
         match DirBuilder::new().mode(0o700).create(path) {
             Err(error) if error.kind() != ErrorKind::AlreadyExists => {
@@ -66,7 +68,12 @@ impl Folder {
         trust::read(&file, &self.path(name), MOST_BYTES)
     }
 
-    /// Sorted, and with the hidden ones.
+    /// Reads a file in the store's format. `cure` tells how to replace a damaged one.
+    pub(crate) fn decode<T: DeserializeOwned>(&self, name: &str, cure: &str) -> Result<T, Error> {
+        STORE.decode(&self.read(name)?, &self.path(name), cure)
+    }
+
+    /// The names are sorted, and come with the hidden ones.
     pub fn names(&self) -> Result<Vec<String>, Error> {
         let mut names = Vec::new();
         for entry in Dir::read_from(&self.file).map_err(cannot("list", &self.path))? {

@@ -9,7 +9,8 @@ use zeroize::Zeroizing;
 
 use crate::error::Error;
 
-pub(crate) const STORE: Format = Format {
+/// The format of the store's own files.
+pub const STORE: Format = Format {
     version: 1,
     program: "mousedyn",
 };
@@ -70,16 +71,6 @@ impl Format {
         };
         Err(Error::invalid(path, why))
     }
-}
-
-/// In the store's own format.
-pub fn encode(content: &impl Serialize) -> Zeroizing<String> {
-    STORE.encode(content)
-}
-
-/// From the store's own format.
-pub fn decode<T: DeserializeOwned>(text: &str, path: &Path, cure: &str) -> Result<T, Error> {
-    STORE.decode(text, path, cure)
 }
 
 pub fn line(text: &str, error: &toml::de::Error) -> usize {

@@ -8,9 +8,9 @@ use mousedyn_flow::records::grants::Grants;
 
 use crate::error::{Error, cannot, if_present};
 use crate::folder::Folder;
-use crate::format;
+use crate::format::STORE;
 
-/// Changes one user's while no other process can. A damaged file holds none.
+/// Changes one user's grants while no other process can. A damaged file holds none.
 pub fn change(path: &Path, uid: u32, change: impl FnOnce(&mut Grants)) -> Result<(), Error> {
     let parent = path.parent().unwrap_or(path);
     let mut folders = DirBuilder::new();
@@ -19,7 +19,7 @@ pub fn change(path: &Path, uid: u32, change: impl FnOnce(&mut Grants)) -> Result
     let folder = Folder::create(path)?;
     let (lock, name) = (folder.lock()?, uid.to_string());
     let text = if_present(lock.read(&name))?;
-    let before = text.and_then(|text| format::decode(&text, &lock.path(&name), "").ok());
+    let before = text.and_then(|text| STORE.decode(&text, &lock.path(&name), "").ok());
     let before: Grants = before.unwrap_or_default();
     let mut grants = before.clone();
     change(&mut grants);
@@ -27,6 +27,6 @@ pub fn change(path: &Path, uid: u32, change: impl FnOnce(&mut Grants)) -> Result
         true => Ok(()),
         // Removing needs no free space, so a refusal always ends them.
         false if grants == Grants::default() => lock.remove(&name),
-        false => lock.replace(&name, &format::encode(&grants)),
+        false => lock.replace(&name, &STORE.encode(&grants)),
     }
 }

@@ -5,7 +5,8 @@ use mousedyn_flow::removing::Roster;
 use mousedyn_flow::store::{Fault, User};
 
 use crate::error::{Error, if_present};
-use crate::format;
+use crate::folder::Folder;
+use crate::format::STORE;
 use crate::store::Store;
 
 const FILE: &str = ".removed.toml";
@@ -15,12 +16,12 @@ impl Store {
     pub fn change_removals(&self, change: impl FnOnce(&mut Removals)) -> Result<(), Error> {
         let root = self.open()?;
         let lock = root.lock()?;
-        let before = read(self)?;
+        let before = read(&root)?;
         let mut after = before.clone();
         change(&mut after);
         match after == before {
             true => Ok(()),
-            false => lock.replace(FILE, &format::encode(&after)),
+            false => lock.replace(FILE, &STORE.encode(&after)),
         }
     }
 }
@@ -35,7 +36,7 @@ impl Roster for Store {
     }
 
     fn removals(&self) -> Result<Removals, Fault> {
-        Ok(read(self)?)
+        Ok(read(&self.open()?)?)
     }
 
     fn add_removals(&self, removals: &[Removal]) -> Result<(), Fault> {
@@ -43,9 +44,6 @@ impl Roster for Store {
     }
 }
 
-fn read(store: &Store) -> Result<Removals, Error> {
-    let root = store.open()?;
-    let decode = |text: &str| format::decode(text, &root.path(FILE), "delete it");
-    let text = if_present(root.read(FILE))?;
-    text.map_or(Ok(Removals::default()), |text| decode(&text))
+fn read(root: &Folder) -> Result<Removals, Error> {
+    Ok(if_present(root.decode(FILE, "delete it"))?.unwrap_or_default())
 }

@@ -11,12 +11,11 @@ use mousedyn_flow::records::tries::Tries;
 use mousedyn_flow::store::{self, Fault, Records};
 use mousedyn_model::template::Template;
 use mousedyn_model::text::single_quoted;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, cannot, if_present};
 use crate::folder::{self, Folder, Locked};
-use crate::format;
+use crate::format::STORE;
 use crate::trust::Class;
 
 const ACCOUNT: &str = "account.toml";
@@ -46,7 +45,7 @@ struct Binding {
 
 #[derive(Serialize, Deserialize)]
 struct Head {
-    /// Of the movements that the summary describes.
+    /// The length of the file of movements that the summary describes.
     bytes: u64,
     summary: Summary,
 }
@@ -72,7 +71,7 @@ impl User {
         self.0.lock().map(Files)
     }
 
-    /// That of the account which enrolled. `None` in format 1.
+    /// The uid of the account which enrolled. `None` in format 1.
     pub fn uid(&self) -> Result<Option<u32>, Error> {
         uid(&self.0)
     }
@@ -102,7 +101,7 @@ impl<'a> Files<'a> {
     }
 
     pub(crate) fn set_uid(&self, uid: u32) -> Result<(), Error> {
-        self.0.replace(ACCOUNT, &format::encode(&Binding { uid }))
+        self.0.replace(ACCOUNT, &STORE.encode(&Binding { uid }))
     }
 
     fn bytes(&self, slot: Slot) -> Option<u64> {
@@ -119,28 +118,24 @@ impl Records for Files<'_> {
     }
 
     fn tries(&self) -> Result<Tries, Fault> {
-        Ok(read(&self.0, TRIES, RESET)?)
+        Ok(self.0.decode(TRIES, RESET)?)
     }
 
     fn set_tries(&self, tries: &Tries) -> Result<(), Fault> {
-        let text = format!("{:1$}\n", format::encode(tries).as_str(), SECTOR - 1);
+        let text = format!("{:1$}\n", STORE.encode(tries).as_str(), SECTOR - 1);
         Ok(self.0.overwrite(TRIES, &text)?)
     }
 
     fn codes(&self) -> Result<Codes, Fault> {
-        Ok(read(
-            &self.0,
-            CODES,
-            "make new codes with `mousedyn codes`",
-        )?)
+        Ok(self
+            .0
+            .decode(CODES, "make new codes with `mousedyn codes`")?)
     }
 
     /// Spending a code changes one byte, which is safe to do in place. New codes are not.
     fn set_codes(&self, codes: &Codes) -> Result<(), Fault> {
-        let (old, new) = (
-            self.0.read(CODES).unwrap_or_default(),
-            format::encode(codes),
-        );
+        let old = self.0.read(CODES).unwrap_or_default();
+        let new = STORE.encode(codes);
         match old.bytes().zip(new.bytes()).filter(|(a, b)| a != b).count() {
             1 => Ok(self.0.overwrite(CODES, &new)?),
             _ => Ok(self.0.replace(CODES, &new)?),
@@ -148,20 +143,20 @@ impl Records for Files<'_> {
     }
 
     fn seen(&self) -> Result<Seen, Fault> {
-        Ok(if_present(read(&self.0, SEEN, RESET))?.unwrap_or_default())
+        Ok(if_present(self.0.decode(SEEN, RESET))?.unwrap_or_default())
     }
 
     fn set_seen(&self, seen: &Seen) -> Result<(), Fault> {
-        Ok(self.0.swap(SEEN, &single_quoted(&format::encode(seen)))?)
+        Ok(self.0.swap(SEEN, &single_quoted(&STORE.encode(seen)))?)
     }
 
     fn history(&self) -> Result<History, Fault> {
-        let history = read(&self.0, HISTORY, "the next login replaces it");
+        let history = self.0.decode(HISTORY, "the next login replaces it");
         Ok(if_present(history)?.unwrap_or_default())
     }
 
     fn set_history(&self, history: &History) -> Result<(), Fault> {
-        Ok(self.0.replace(HISTORY, &format::encode(history))?)
+        Ok(self.0.replace(HISTORY, &STORE.encode(history))?)
     }
 
     fn slots(&self) -> Result<Vec<Slot>, Fault> {
@@ -174,7 +169,7 @@ impl Records for Files<'_> {
 
     fn enrollment(&self, slot: Slot) -> Result<Enrollment, Fault> {
         let cure = "enroll again with `mousedyn enroll`";
-        let stored = read(&self.0, &movements_name(slot), cure)?;
+        let stored = self.0.decode(&movements_name(slot), cure)?;
         let (device, index) = (slot.kind, slot.index);
         Ok(Enrollment {
             device,
@@ -183,12 +178,10 @@ impl Records for Files<'_> {
         })
     }
 
-    /// A sealed one also holds what was seen, which must be written even on a full disk.
+    /// A sealed enrollment also holds what was seen, which must be written even on a full disk.
     fn set_enrollment(&self, enrollment: &Enrollment) -> Result<(), Fault> {
-        let (name, text) = (
-            movements_name(enrollment.slot()),
-            format::encode(enrollment),
-        );
+        let name = movements_name(enrollment.slot());
+        let text = STORE.encode(enrollment);
         match enrollment.journal {
             Sealable::Open(_) => Ok(self.0.replace(&name, &text)?),
             Sealable::Sealed(_) => Ok(self.0.swap(&name, &text)?),
@@ -204,7 +197,7 @@ impl Records for Files<'_> {
     fn cache(&self, slot: Slot) -> Option<Cache> {
         let text = self.0.read(&template_name(slot)).ok()?;
         let (Head { bytes, summary }, template) = split(&text)?;
-        // A crash can leave it behind its movements. If those are damaged, it is all there is.
+        // A crash can leave a template behind its movements. If those are damaged, it is all there is.
         if self.bytes(slot) != Some(bytes) && self.enrollment(slot).is_ok() {
             return None;
         }
@@ -223,7 +216,7 @@ impl Records for Files<'_> {
 
     fn set_cache(&self, Cache { summary, template }: &Cache) -> Result<(), Fault> {
         let name = template_name(summary.slot());
-        let mut text = format::encode(&Head {
+        let mut text = STORE.encode(&Head {
             bytes: self.bytes(summary.slot()).unwrap_or(0),
             summary: summary.clone(),
         });
@@ -239,17 +232,13 @@ impl Records for Files<'_> {
 }
 
 pub fn uid(folder: &Folder) -> Result<Option<u32>, Error> {
-    let binding = read(folder, ACCOUNT, "mend it with `mousedyn rebind`");
+    let binding = folder.decode(ACCOUNT, "mend it with `mousedyn rebind`");
     Ok(if_present(binding)?.map(|Binding { uid }| uid))
 }
 
 fn split(text: &str) -> Option<(Head, &str)> {
     let (head, template) = text.rsplit_once(TABLE)?;
-    Some((format::decode(head, "".as_ref(), "").ok()?, template))
-}
-
-fn read<T: DeserializeOwned>(folder: &Folder, name: &str, cure: &str) -> Result<T, Error> {
-    format::decode(&folder.read(name)?, &folder.path(name), cure)
+    Some((STORE.decode(head, "".as_ref(), "").ok()?, template))
 }
 
 fn template_name(slot: Slot) -> String {

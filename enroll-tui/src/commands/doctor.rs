@@ -14,7 +14,7 @@ use mousedyn_pamd::MODULE;
 use mousedyn_protocol::PROGRAM;
 
 use self::findings::Findings;
-use crate::output::{Answer, print, say};
+use crate::output::{self, Answer};
 use crate::{machine, selinux, users};
 
 #[derive(clap::Args)]
@@ -35,15 +35,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     findings.console();
     let devices = findings.pointers();
     findings.store(&devices);
-    match arguments.json {
-        true => print(&(serde_json::to_string_pretty(&findings)? + "\n"))?,
-        false => findings.lines().iter().try_for_each(say)?,
-    }
-    Ok(if findings.has_problem() {
-        Answer::No
-    } else {
-        Answer::Yes
-    })
+    output::report(arguments.json, &findings, &findings.lines())?;
+    Ok(Answer::yes_if(!findings.has_problem()))
 }
 
 impl Findings {
@@ -78,12 +71,8 @@ impl Findings {
         if faults.is_empty() {
             self.fine("the SELinux labels are right");
         }
-        for fault in faults {
-            let (path, label, wanted) = (fault.path.display(), fault.label, fault.wanted);
-            self.problem(
-                format!("{path} has the SELinux label \"{label}\", and needs the type {wanted}"),
-                format!("Run {}.", selinux::cure(&fault.place)),
-            );
+        for (fact, cure) in faults {
+            self.problem(fact, cure);
         }
     }
 
@@ -102,13 +91,14 @@ impl Findings {
         }
     }
 
-    /// Gives those that can be read.
+    /// Gives the pointers that can be read.
     fn pointers(&mut self) -> Vec<Device> {
-        let devices = Pointers::open(Receivers::Shared).map(|pointers| pointers.devices());
-        let devices = devices
-            .inspect_err(|error| {
-                self.note(format!("cannot open the devices in /dev/input: {error}"))
-            })
+        let opened = Pointers::open(Receivers::Shared);
+        if let Err(error) = &opened {
+            self.note(format!("cannot open the devices in /dev/input: {error}"));
+        }
+        let devices = opened
+            .map(|pointers| pointers.devices())
             .unwrap_or_default();
         let (held, free): (Vec<_>, Vec<_>) = devices.into_iter().partition(|device| device.is_held);
         for Device { kind, name, .. } in &free {

@@ -8,14 +8,16 @@ use mousedyn_flow::host::Message;
 use mousedyn_flow::records::additions::Additions;
 use mousedyn_flow::records::enrollment::Summary;
 use mousedyn_flow::store::Records;
+use mousedyn_pamd::doors::Way;
 use mousedyn_pamd::files::Files;
 use mousedyn_pamd::is_enforcing;
+use mousedyn_pamd::survey::Survey;
 use mousedyn_store::settings;
 use mousedyn_system::clock;
 use rand::rngs::StdRng;
 
 use crate::output::{self, Answer, say};
-use crate::{console, machine, users};
+use crate::{console, users};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -55,22 +57,20 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     let question = format!(
         "{name} is enrolled. Enrolling with the same pointer again replaces what is known of them on it. Go on?"
     );
-    plan.is_confirmed = before.is_empty() || arguments.yes || output::agrees(&question)?;
-    if !plan.is_confirmed {
-        say("Nothing was changed.")?;
+    if !before.is_empty() && !arguments.yes && output::declines(&question)? {
         return Ok(Answer::No);
     }
+    plan.is_confirmed = true;
     let noted_at = (!plan.is_first()).then(clock::date);
     let enrolled = console::on_stage(format!("enroll {name}"), |stage| {
         enroll(stage, plan, &settings, clock::date())
     });
     let Enrolled { saved, unfinished } = enrolled.context("nothing was saved")?;
     for one in &saved {
-        let (device, additions, grade) = (one.device, one.additions, output::quality(&one.grade));
-        let grade = if one.learning.is_some() {
-            "a trial period learns the rest"
-        } else {
-            grade
+        let (device, additions) = (one.device, one.additions);
+        let grade = match one.learning {
+            Some(_) => "a trial period learns the rest",
+            None => output::quality(&one.grade),
         };
         say(format!(
             "Enrolled {name} with the {device}{additions} ({grade})."
@@ -99,15 +99,13 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
             output::recovery_codes(name, &codes)
         })?;
     }
-    if machine::has_guarded_door(&files) {
+    let survey = Survey::of(&files);
+    if survey.with_task().next().is_some() {
         say("The task follows the password from the next login on.")?;
     } else {
         say("Nothing asks for the task yet. Next, begin a trial period:")?;
-        let all = if machine::has_desktop(&files) {
-            " --all"
-        } else {
-            ""
-        };
+        let has_desktop = (survey.doors()).any(|door| door.way.is_some_and(Way::is_graphical));
+        let all = if has_desktop { " --all" } else { "" };
         say(format!("  sudo mousedyn setup{all} --audit"))?;
     }
     Ok(Answer::Yes)

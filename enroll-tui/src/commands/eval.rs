@@ -1,7 +1,5 @@
 //! `mousedyn eval`
 
-use std::fmt::Write as _;
-use std::io::{ErrorKind, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -15,7 +13,6 @@ use mousedyn_model::pointer::Population;
 use mousedyn_model::recording::Recording;
 use mousedyn_model::template::Strictness;
 
-use super::train::read_population;
 use crate::{files, output};
 
 #[derive(clap::Args)]
@@ -86,16 +83,11 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let bar = output::progress(study.len() * plan.settings.len())?;
     let report = evaluate(study, &plan, move || bar.inc(1))
         .with_context(|| arguments.study.display().to_string())?;
-    let text = if arguments.json {
-        serde_json::to_string(&report)? + "\n"
-    } else {
-        describe(&report, &arguments)?
+    let text = match arguments.json {
+        true => serde_json::to_string(&report)?,
+        false => describe(&report, &arguments).join("\n"),
     };
-    match std::io::stdout().write_all(text.as_bytes()) {
-        // The reader, such as `head`, has seen enough.
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
-        written => written.context("cannot write the results")?,
-    }
+    output::print(&(text + "\n"))?;
     if let Some(path) = &arguments.plot {
         let name = arguments.study.file_name().unwrap_or("study".as_ref());
         files::write(path, plot::det(&name.to_string_lossy(), &report.results))?;
@@ -116,16 +108,14 @@ impl Arguments {
                 }));
             }
         }
-        let others = self
-            .fit_also
-            .iter()
-            .map(|study| files::read_study(study, Recording::movements));
         let population = match (self.folds, &self.population) {
             (Some(count), _) => PopulationSource::Folds {
                 count: count.get(),
-                others: others.collect::<anyhow::Result<_>>()?,
+                others: files::read_studies(&self.fit_also, Recording::movements)?,
             },
-            (None, Some(path)) => PopulationSource::Given(read_population(path)?.into()),
+            (None, Some(path)) => {
+                PopulationSource::Given(files::parse(path, Population::from_toml)?.into())
+            }
             (None, None) => PopulationSource::Given(Population::shipped().clone().into()),
         };
         Ok(Plan {
@@ -170,79 +160,57 @@ fn factor(text: &str) -> anyhow::Result<f64> {
     Ok(factor)
 }
 
-fn describe(report: &Report, arguments: &Arguments) -> Result<String, std::fmt::Error> {
-    let mut text = String::from("Percent, with 95 % intervals over people.\n");
-    if arguments.folds.is_none() {
-        text += "If the statistics were fitted on these people, this flatters: use --folds.\n";
-    }
-    for figures in &report.results {
-        describe_figures(&mut text, figures)?;
-    }
+fn describe(report: &Report, arguments: &Arguments) -> Vec<String> {
+    let mut lines = vec!["Percent, with 95 % intervals over people.".to_owned()];
+    let warning = "If the statistics were fitted on these people, this flatters: use --folds.";
+    lines.extend(arguments.folds.is_none().then(|| warning.to_owned()));
+    lines.extend(report.results.iter().flat_map(describe_figures));
     for refusal in &report.unenrolled {
-        let (person, method) = (refusal.person.escape_debug(), refusal.method);
-        writeln!(
-            text,
-            "\n{person} has no {method} template: {}",
-            refusal.reason
-        )?;
+        let (person, method, why) = (
+            refusal.person.escape_debug(),
+            refusal.method,
+            &refusal.reason,
+        );
+        lines.push(format!("\n{person} has no {method} template: {why}"));
     }
-    Ok(text)
+    lines
 }
 
-fn describe_figures(text: &mut String, figures: &Figures) -> std::fmt::Result {
-    let Figures { setting, .. } = figures;
-    let length = (setting.movements).map_or("as recorded".into(), |n| format!("{n} movements"));
-    writeln!(
-        text,
-        "\n{}, {length}, {}: {} owners, {} own and {} other attempts",
-        setting.method, setting.strictness, figures.owners, figures.genuine, figures.impostor
-    )?;
-    for (name, estimate, note, value) in [
-        (
+fn describe_figures(of: &Figures) -> Vec<String> {
+    let rate = |name: &str, Estimate { value, low, high }| {
+        format!("  {name:<16} {value:5.1} ({low:.1}-{high:.1})")
+    };
+    let row = |name: &str, estimate, beside: f64, note| {
+        format!("{:<39} {beside:5.1} {note}", rate(name, estimate))
+    };
+    let length = (of.setting.movements).map_or("as recorded".into(), |n| format!("{n} movements"));
+    let mut lines = vec![
+        format!(
+            "\n{}, {length}, {}: {} owners, {} own and {} other attempts",
+            of.setting.method, of.setting.strictness, of.owners, of.genuine, of.impostor
+        ),
+        row(
             "EER",
-            figures.eer,
+            of.eer,
+            of.eer_per_person,
             "with each person's best threshold",
-            figures.eer_per_person,
         ),
-        (
-            "FAR",
-            figures.far,
-            "on the weakest account",
-            figures.far_worst_person,
-        ),
-        (
-            "FRR",
-            figures.frr,
-            "by the check for replays",
-            figures.frr_by_checks,
-        ),
-    ] {
-        writeln!(text, "{:<39} {value:5.1} {note}", rate(name, estimate))?;
+        row("FAR", of.far, of.far_worst_person, "on the weakest account"),
+        row("FRR", of.frr, of.frr_by_checks, "by the check for replays"),
+        rate("HTER", of.hter),
+    ];
+    lines.extend(of.tries.iter().map(|Tries { count, far, frr }| {
+        format!("  In {count} tries, FAR is {far:.1} and FRR {frr:.1}.")
+    }));
+    for forgery in &of.forgeries {
+        let (kind, alone) = (forgery.kind.to_string(), forgery.scorer_alone);
+        lines.push(row(&kind, forgery.accepted, alone, "by the scorer alone"));
     }
-    writeln!(text, "{}", rate("HTER", figures.hter))?;
-    for Tries { count, far, frr } in &figures.tries {
-        writeln!(
-            text,
-            "  In {count} tries, FAR is {far:.1} and FRR {frr:.1}."
-        )?;
-    }
-    for forgery in &figures.forgeries {
-        let accepted = rate(&forgery.kind.to_string(), forgery.accepted);
-        writeln!(
-            text,
-            "{accepted:<39} {:5.1} by the scorer alone",
-            forgery.scorer_alone
-        )?;
-    }
-    figures.effort.map_or(Ok(()), |effort| {
-        writeln!(
-            text,
+    lines.extend(of.effort.map(|effort| {
+        format!(
             "  Owners get in after {:.1} movements; half in {:.1} s, and 95 % in {:.1} s.",
             effort.mean_movements, effort.median_seconds, effort.p95_seconds
         )
-    })
-}
-
-fn rate(name: &str, Estimate { value, low, high }: Estimate) -> String {
-    format!("  {name:<16} {value:5.1} ({low:.1}-{high:.1})")
+    }));
+    lines
 }

@@ -57,7 +57,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
                 // Someone who is named by mistake must not cost an earlier export.
                 Err(fault) if !arguments.users.is_empty() => return Err(fault),
                 Err(fault) => {
-                    complain("mousedyn", &format!("{name} is left out: {fault}"));
+                    complain(format!("{name} is left out: {fault}"));
                     left_out += 1;
                 }
             }
@@ -75,11 +75,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
             write(&mut std::io::stdout().lock())?;
         }
     }
-    Ok(if left_out == 0 {
-        Answer::Yes
-    } else {
-        Answer::No
-    })
+    Ok(Answer::yes_if(left_out == 0))
 }
 
 fn enrollments(store: &Store, name: &str, has_codes: bool) -> anyhow::Result<Vec<Exported>> {

@@ -1,8 +1,8 @@
 //! `mousedyn fit`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use mousedyn_lab::fit::{FEWEST_FOR_SCALE, Sittings, fit};
+use mousedyn_lab::fit::{FEWEST_FOR_SCALE, fit};
 use mousedyn_lab::study::Subject;
 use mousedyn_model::recording::Recording;
 
@@ -19,18 +19,14 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let studies = arguments.studies.iter().map(|study| read_study(study));
-    let studies = studies.collect::<anyhow::Result<Vec<_>>>()?;
+    let mut studies: Vec<Vec<_>> = Vec::new();
+    for path in &arguments.studies {
+        let people = files::read_study(path, Recording::movements)?;
+        studies.push(people.iter().map(Subject::sittings).collect());
+    }
     let population = fit(&studies)?;
     if studies.iter().all(|study| study.len() < FEWEST_FOR_SCALE) {
         eprintln!("No study has {FEWEST_FOR_SCALE} people, so the scale is the shipped one.");
     }
     files::write(&arguments.output, population.to_toml())
-}
-
-fn read_study(study: &Path) -> anyhow::Result<Vec<Sittings>> {
-    Ok(files::read_study(study, Recording::movements)?
-        .iter()
-        .map(Subject::sittings)
-        .collect())
 }

@@ -18,7 +18,6 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let read = |study: &PathBuf| files::read_study(study, Attempt::all);
-    let studies: anyhow::Result<Vec<_>> = arguments.studies.iter().map(read).collect();
-    files::write(&arguments.output, fit(&studies?)?.to_toml())
+    let studies = files::read_studies(&arguments.studies, Attempt::all)?;
+    files::write(&arguments.output, fit(&studies)?.to_toml())
 }

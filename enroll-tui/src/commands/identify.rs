@@ -4,17 +4,16 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use mousedyn_flow::records::enrollment::Sealable;
 use mousedyn_flow::store::Records;
-use mousedyn_lab::knn;
 use mousedyn_lab::method::Method;
 use mousedyn_lab::recognizer::Recognizer;
+use mousedyn_lab::{bundle, knn};
 use mousedyn_model::signals::Attempt;
 use mousedyn_model::template::Strictness;
 use serde::Serialize;
 
 use crate::output::{print, say};
-use crate::{files, users};
+use crate::{files, users, verdict};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -48,7 +47,12 @@ struct Candidate<'a> {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let attempts = Attempt::all(&files::read_recording(&arguments.recording)?);
-    let read = |path: &PathBuf| Ok((path.display().to_string(), files::read_template(path)?));
+    let read = |path: &PathBuf| {
+        Ok((
+            path.display().to_string(),
+            files::parse(path, bundle::read)?,
+        ))
+    };
     let candidates = match &arguments.templates[..] {
         [] => enrolled(arguments.method)?,
         paths => paths.iter().map(read).collect::<anyhow::Result<_>>()?,
@@ -86,7 +90,7 @@ fn enrolled(method: Method) -> anyhow::Result<Vec<(String, Recognizer)>> {
         let slots = user.files()?.slots()?;
         for slot in slots {
             let enrollment = user.files()?.enrollment(slot)?;
-            if let Sealable::Open(journal) = &enrollment.journal {
+            if let Some(journal) = enrollment.journal.open() {
                 let recognizer =
                     Recognizer::train(method, journal, None, None).with_context(|| name.clone())?;
                 candidates.push((name.clone(), recognizer));
@@ -122,20 +126,14 @@ fn rank<'a>(candidates: &'a [(String, Recognizer)], attempt: &Attempt) -> Vec<Ca
 }
 
 fn describe(place: &Candidate) -> String {
+    let name = place.name;
     let Some(score) = place.score else {
-        return format!("  {:<16} too little to score", place.name);
+        return format!("  {name:<16} too little to score");
     };
-    let outcome = if place.accepted {
-        "accepted"
-    } else {
-        "rejected"
-    };
-    let votes = place
-        .votes
-        .map(|votes| format!(", {votes} of {} votes", knn::NEIGHBOURS));
-    format!(
-        "  {:<16} {score:>6.1} {outcome}{}",
-        place.name,
-        votes.unwrap_or_default()
-    )
+    let mut line = format!(
+        "  {name:<16} {score:>6.1} {}",
+        verdict::word(place.accepted)
+    );
+    line.extend((place.votes).map(|votes| format!(", {votes} of {} votes", knn::NEIGHBOURS)));
+    line
 }

@@ -5,7 +5,7 @@ use std::io::{BufReader, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use mousedyn_flow::importing::{Change, Holding, Import, Options};
+use mousedyn_flow::importing::{Change, Import, Options};
 use mousedyn_flow::merging::Merged;
 use mousedyn_flow::records::removals::Removals;
 use mousedyn_pamd::files::Files;
@@ -47,9 +47,21 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
         is_enforcing: is_enforcing(&Files::installed()),
     };
     let mut import = Import::new(&store, &carried, options, clock::date())?;
-    let mut tally = Tally::default();
+    let (mut tally, rng) = (Tally::default(), &mut rand::make_rng::<StdRng>());
     export::read_by_user(BufReader::new(file), &arguments.file, |user, theirs| {
-        take(&mut import, user, theirs, &mut tally)
+        let account = match Account::find(user) {
+            // People leave, and that must not fail a roll-out.
+            Err(why @ account::Error::Unknown) => {
+                let skip = |kind| say(format!("Skipped {user}'s {kind} template: {why}."));
+                return (theirs.enrollments.iter()).try_for_each(|one| skip(one.device));
+            }
+            found => found?,
+        };
+        let show = |codes: &[String]| output::recovery_codes(account.name(), codes);
+        let taken = import.take(users::key(&account), theirs, rng, show);
+        tally.report(&mut import)?;
+        taken.unwrap_or_else(|fault| tally.leave_out(user, &fault));
+        Ok(())
     })?;
     let finished = import.finish();
     tally.report(&mut import)?;
@@ -58,16 +70,13 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
         tally.is_any_placed || !carried.removed.is_empty(),
         "nothing in the file could be given to a user of this machine"
     );
-    if tally.has_left_out {
-        return Ok(Answer::No);
-    }
-    if !tally.has_changed {
+    if !tally.has_changed && !tally.has_left_out {
         say("Nothing to change.")?;
     }
-    Ok(Answer::Yes)
+    Ok(Answer::yes_if(!tally.has_left_out))
 }
 
-/// Reads the file through once, so that a damaged one changes nothing. Gives it back at its start.
+/// Reads the file through once, so that a damaged one changes nothing. Gives the file back at its start.
 fn checked(path: &Path) -> anyhow::Result<(File, Removals)> {
     let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
     // A pipe can be read only once, so it is copied to a file that has no name.
@@ -83,35 +92,6 @@ fn checked(path: &Path) -> anyhow::Result<(File, Removals)> {
     let mut file = copy.unwrap_or(file);
     file.rewind()?;
     Ok((file, removals))
-}
-
-fn take(
-    import: &mut Import<'_>,
-    user: &str,
-    theirs: Holding,
-    tally: &mut Tally,
-) -> anyhow::Result<()> {
-    let account = match Account::find(user) {
-        // People leave, and that must not fail a roll-out.
-        Err(why @ account::Error::Unknown) => {
-            let mut kinds = theirs.enrollments.iter().map(|one| one.device);
-            return kinds
-                .try_for_each(|kind| say(format!("Skipped {user}'s {kind} template: {why}.")));
-        }
-        found => found?,
-    };
-    let show = |codes: &[String]| output::recovery_codes(account.name(), codes);
-    let taken = import.take(
-        users::key(&account),
-        theirs,
-        &mut rand::make_rng::<StdRng>(),
-        show,
-    );
-    tally.report(import)?;
-    if let Err(fault) = taken {
-        tally.leave_out(user, &fault);
-    }
-    Ok(())
 }
 
 impl Tally {
@@ -159,7 +139,7 @@ impl Tally {
     }
 
     fn leave_out(&mut self, what: &str, fault: &anyhow::Error) {
-        output::complain("mousedyn", &format!("{what} is left out: {fault:#}"));
+        output::complain(format!("{what} is left out: {fault:#}"));
         self.has_left_out = true;
     }
 }

@@ -19,11 +19,6 @@ fn devices(store: &Store, name: &str) -> anyhow::Result<String> {
     let Some(user) = store.user(name)? else {
         return Ok(String::new());
     };
-    let names: Vec<_> = user
-        .files()?
-        .slots()?
-        .iter()
-        .map(ToString::to_string)
-        .collect();
-    Ok(names.join(" "))
+    let slots = user.files()?.slots()?;
+    Ok(Vec::from_iter(slots.iter().map(ToString::to_string)).join(" "))
 }

@@ -4,7 +4,7 @@ use mousedyn_flow::records::slot::Slot;
 use mousedyn_flow::removing::{self, Removed};
 use mousedyn_system::clock;
 
-use crate::output::{Answer, agrees, complain, say};
+use crate::output::{Answer, complain, declines, say};
 use crate::users;
 
 #[derive(clap::Args)]
@@ -35,8 +35,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
             format!("{name}'s templates and recovery codes")
         }
     };
-    if !arguments.yes && !agrees(&format!("Remove {what}? They cannot be brought back."))? {
-        say("Nothing was changed.")?;
+    if !arguments.yes && declines(&format!("Remove {what}? They cannot be brought back."))? {
         return Ok(Answer::No);
     }
     let removed = match arguments.device {
@@ -44,8 +43,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
         None => removing::remove_user(&store, name, clock::date())?,
     };
     if let Removed::OnlyHere(fault) = removed {
-        let text = format!("no export will carry this removal: {fault}");
-        complain("mousedyn", &text);
+        complain(format!("no export will carry this removal: {fault}"));
     }
     say(format!("Removed {what}."))?;
     Ok(Answer::Yes)

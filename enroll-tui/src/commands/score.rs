@@ -1,14 +1,14 @@
 //! `mousedyn score`
 
-use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
-use anyhow::Context;
+use mousedyn_lab::bundle;
 use mousedyn_lab::judgement::Judgement;
 use mousedyn_model::signals::Attempt;
 use mousedyn_model::template::Strictness;
 
-use crate::files;
+use crate::output::print;
+use crate::{files, verdict};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,9 +25,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let recognizer = files::read_template(&arguments.template)?;
+    let recognizer = files::parse(&arguments.template, bundle::read)?;
     let attempts = Attempt::all(&files::read_recording(&arguments.recording)?);
-    let mut output = std::io::stdout().lock();
     for (number, attempt) in (1..).zip(&attempts) {
         let judgement = recognizer.judge(attempt, arguments.strictness);
         let line = if arguments.json {
@@ -35,21 +34,13 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
         } else {
             format!("attempt {number}: {}", describe(judgement))
         };
-        match writeln!(output, "{line}") {
-            // The reader, such as `head`, has seen enough.
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => break,
-            written => written.context("cannot write the results")?,
-        }
+        print(&(line + "\n"))?;
     }
     Ok(())
 }
 
 fn describe(judgement: Judgement) -> String {
-    let outcome = if judgement.accepted {
-        "accepted"
-    } else {
-        "rejected"
-    };
+    let outcome = verdict::word(judgement.accepted);
     match judgement.score {
         Some(score) if judgement.movements == 0 => format!("{outcome}, score {score:.1}"),
         Some(score) => format!(

@@ -6,30 +6,19 @@ mod preview;
 use std::io::IsTerminal;
 
 use anyhow::ensure;
-use mousedyn_pamd::edit::Mode;
 use mousedyn_pamd::files::Files;
 use mousedyn_pamd::survey::Survey;
-use mousedyn_pamd::{FOLDER, memory};
+use mousedyn_pamd::{FOLDER, edit, memory};
 
-use self::intent::{Intent, Request, guard, undo};
-use crate::output::{Answer, agrees, say};
+use self::intent::{Request, guard};
+use crate::output::{Answer, declines, say};
 use crate::service::{self, UNIT};
-use crate::{changes, greeter, lockers, users};
+use crate::{changes, greeter, lockers, machine, users};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The file in /etc/pam.d to change [default: login and all that are on trial; with --undo, all]
-    #[arg(long, value_name = "NAME")]
-    service: Option<String>,
-    /// Guard every local door that is installed: login, su, sudo, polkit, greeters and lockers
-    #[arg(long, conflicts_with_all = ["service", "force"])]
-    all: bool,
-    /// Run the task and log the outcome, but turn nobody away
-    #[arg(long, conflicts_with = "undo")]
-    audit: bool,
-    /// With --audit, put a service that enforces the task back on trial
-    #[arg(long, requires = "audit", conflicts_with = "undo")]
-    weaken: bool,
+    #[command(flatten)]
+    request: Request,
     /// Take the module out again
     #[arg(long)]
     undo: bool,
@@ -42,29 +31,31 @@ pub struct Arguments {
     /// Do not ask
     #[arg(long, short)]
     yes: bool,
-    /// Change a service for which the task is known to break things
-    #[arg(long)]
-    force: bool,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     users::require_root()?;
     let mut files = Files::installed();
     let before = Survey::of(&files);
-    let named = arguments.service.as_deref();
+    let named = arguments.request.service.as_deref();
     ensure!(
         named.is_none_or(|name| files.services().contains(name)
             || before.state(name).is_some()
             || memory::read(&files).contains_key(name)),
         "there is no such service in {FOLDER}"
     );
-    let Intent { mut notes, socket } = match arguments.undo {
-        true => undo(&mut files, named)?,
-        false => guard(&mut files, &request(arguments))?,
+    // `socket` is whether the socket should be on, if that matters.
+    let (mut notes, socket) = if arguments.undo {
+        edit::undo(&mut files, named)?;
+        let note = "The password alone will be enough again. Templates are kept.";
+        (vec![note.to_owned()], named.is_none().then_some(false))
+    } else {
+        let (notes, needs_socket) = guard(&mut files, &arguments.request)?;
+        (notes, needs_socket.then_some(true))
     };
     lockers::plan_exemption(&mut files)?;
     if !arguments.undo {
-        notes.extend(lockers::openings(&files));
+        notes.extend(machine::openings(&files));
     }
     let socket = socket.filter(|is_on| service::has_systemd() && *is_on != service::is_on());
     notes.extend(socket.map(|is_on| match is_on {
@@ -100,39 +91,23 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
         arguments.yes || std::io::stdin().is_terminal(),
         "there is no terminal to ask on; add --yes"
     );
-    if !arguments.yes && !agrees("Make this change?")? {
-        say("Nothing was changed.")?;
+    if !arguments.yes && declines("Make this change?")? {
         return Ok(Answer::No);
     }
     // A locker that needs the socket must never be without it.
-    socket
-        .filter(|is_on| *is_on)
-        .map(service::turn)
-        .transpose()?;
+    if socket == Some(true) {
+        service::turn(true)?;
+    }
     changes::make_all(&changes)?;
     lockers::tend_notes(arguments.undo);
     greeter::tend();
-    socket
-        .filter(|is_on| !is_on)
-        .map(service::turn)
-        .transpose()?;
+    if socket == Some(false) {
+        service::turn(false)?;
+    }
     if !arguments.undo {
         say(
             "Done. Stay logged in here until a login on another console (Ctrl-Alt-F3) has worked.",
         )?;
     }
     Ok(Answer::Yes)
-}
-
-fn request(arguments: &Arguments) -> Request<'_> {
-    Request {
-        service: arguments.service.as_deref(),
-        is_all: arguments.all,
-        mode: match (arguments.audit, arguments.weaken) {
-            (false, _) => Mode::Enforce,
-            (true, false) => Mode::Trial,
-            (true, true) => Mode::Weaken,
-        },
-        is_forced: arguments.force,
-    }
 }

@@ -12,14 +12,14 @@ use mousedyn_flow::records::passages::Passage;
 use mousedyn_model::device::Kind;
 use mousedyn_model::text::{count, duration};
 use mousedyn_protocol::{Order, SOCKET};
-use mousedyn_store::format;
+use mousedyn_store::format::STORE;
 use mousedyn_system::clock;
 use serde::Serialize;
 
-use crate::output::{self, day, say};
+use crate::output::{self, day};
 use crate::{readiness, service, users};
 
-/// The JSON has them all.
+/// The JSON has all days.
 const DAYS_SHOWN: usize = 14;
 
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ struct Status {
     failed_tries: Option<u32>,
     wait_seconds: Option<u64>,
     days: Vec<Day>,
-    /// In trial periods.
+    /// How each door has fared in trial periods.
     doors: Vec<Passage>,
     notices: Vec<Noticed>,
     problems: Vec<String>,
@@ -94,13 +94,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         true => stored(&arguments.users)?,
         false => vec![own(&arguments.users)?],
     };
-    if arguments.json {
-        return output::print(&(serde_json::to_string_pretty(&statuses)? + "\n"));
-    }
-    if statuses.is_empty() {
-        return say("Nobody is enrolled.");
-    }
-    statuses.iter().try_for_each(Status::say)
+    let lines = match statuses.is_empty() {
+        true => vec!["Nobody is enrolled.".to_owned()],
+        false => statuses.iter().flat_map(Status::lines).collect(),
+    };
+    output::report(arguments.json, &statuses, &lines)
 }
 
 fn stored(names: &[String]) -> anyhow::Result<Vec<Status>> {
@@ -108,7 +106,7 @@ fn stored(names: &[String]) -> anyhow::Result<Vec<Status>> {
     let one = |name: String| {
         let user = match store.user(&name).transpose() {
             Some(user) => user,
-            // This says why there is none.
+            // The error of `stored` says why there is no such user.
             None => Ok(users::stored(&store, &name)?),
         };
         let overview = user.and_then(|user| {
@@ -127,7 +125,7 @@ fn own(names: &[String]) -> anyhow::Result<Status> {
     let name = users::own_name(names)?;
     let (_, text) = service::ask(&Order::Status)?;
     let text = text.with_context(|| format!("{name} is not enrolled"))?;
-    let overview = format::decode(&text, SOCKET.as_ref(), "try again")?;
+    let overview = STORE.decode(&text, SOCKET.as_ref(), "try again")?;
     Ok(Status::new(name, overview))
 }
 
@@ -176,68 +174,58 @@ impl Status {
         }
     }
 
-    fn say(&self) -> anyhow::Result<()> {
-        let row = |name: &str, value: String| say(format!("  {name:<15} {value}"));
-        say(&self.user)?;
+    fn lines(&self) -> Vec<String> {
+        let mut lines = vec![self.user.clone()];
+        let mut row = |name: &str, value: String| lines.push(format!("  {name:<15} {value}"));
         for device in &self.devices {
-            let Device {
-                enrolled, quality, ..
-            } = device;
+            let (quality, enrolled) = (output::quality(&device.quality), &device.enrolled);
             let age = count(device.age_days, "day", "days");
-            let mut facts = format!(
-                "{}, enrolled {enrolled} ({age} ago)",
-                output::quality(quality)
-            );
+            let mut facts = format!("{quality}, enrolled {enrolled} ({age} ago)");
             if let Some(logins) = device.logins_learned {
                 facts += &format!(", {} learned", count(logins, "login", "logins"));
             }
             facts.extend(device.additions.iter().map(|name| format!(", {name}")));
-            row(&device.id, facts)?;
-            device
-                .progress
-                .iter()
-                .try_for_each(|progress| row("", progress.clone()))?;
+            row(&device.id, facts);
+            if let Some(progress) = &device.progress {
+                row("", progress.clone());
+            }
             if let lessons @ 1.. = device.password_lessons {
                 let lessons = count(lessons, "lesson", "lessons");
-                row("", format!("{lessons} learned on the password alone"))?;
+                row("", format!("{lessons} learned on the password alone"));
             }
             let names = device.name.iter().map(|name| format!("\"{name}\""));
             let others = (device.also_used.iter()).map(|name| format!("also used with \"{name}\""));
-            names.chain(others).try_for_each(|name| row("", name))?;
+            names.chain(others).for_each(|name| row("", name));
         }
         if let Some(left) = self.recovery_codes_left {
-            row("recovery codes", format!("{left} left"))?;
+            row("recovery codes", format!("{left} left"));
         }
-        match (self.failed_tries, self.wait_seconds) {
-            (Some(failed), Some(wait @ 1..)) => row(
+        if let Some((failed, wait)) = self.failed_tries.zip(self.wait_seconds) {
+            let next = (wait > 0).then(|| format!("; the next can start in {}", duration(wait)));
+            row(
                 "failed tries",
-                format!("{failed}; the next can start in {}", duration(wait)),
-            )?,
-            (Some(failed), _) => row("failed tries", failed.to_string())?,
-            (None, _) => {}
+                failed.to_string() + &next.unwrap_or_default(),
+            );
         }
-        for Day {
-            date,
-            passed,
-            failed,
-        } in &self.days[self.days.len().saturating_sub(DAYS_SHOWN)..]
-        {
-            let all = f64::from(*passed) + f64::from(*failed);
-            let rate = 100.0 * f64::from(*passed) / all;
-            row(date, format!("passed {passed} of {all} ({rate:.0} %)"))?;
+        for day in &self.days[self.days.len().saturating_sub(DAYS_SHOWN)..] {
+            let passed = f64::from(day.passed);
+            let all = passed + f64::from(day.failed);
+            let rate = 100.0 * passed / all;
+            row(&day.date, format!("passed {passed} of {all} ({rate:.0} %)"));
         }
         for door in &self.doors {
             let mut facts = format!("on trial: worked {}", count(door.worked, "time", "times"));
             if let Some(why) = &door.why {
                 facts += &format!(", and {} not, the latest because {why}", door.blocked);
             }
-            row(&door.service, facts)?;
+            row(&door.service, facts);
         }
         for Noticed { date, notice, .. } in &self.notices {
-            row("notice", format!("{date}: {}", happened(notice)))?;
+            row("notice", format!("{date}: {}", happened(notice)));
         }
-        self.problems
-            .iter()
-            .try_for_each(|problem| row("problem", problem.clone()))
+        for problem in &self.problems {
+            row("problem", problem.clone());
+        }
+        lines
     }
 }

@@ -11,7 +11,7 @@ use mousedyn_model::text::count;
 use mousedyn_store::User;
 use mousedyn_system::clock;
 
-use crate::output::{Answer, agrees, say};
+use crate::output::{Answer, declines, say};
 use crate::{console, users};
 
 #[derive(clap::Args)]
@@ -33,8 +33,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     let user = users::enrolled(&store, name)?;
     if let Some(day) = arguments.forget_since {
         let question = format!("Take back what was learned of {name} since {day}?");
-        if !arguments.yes && !agrees(&question)? {
-            say("Nothing was changed.")?;
+        if !arguments.yes && declines(&question)? {
             return Ok(Answer::No);
         }
         return forget(&user, name, day);
@@ -52,22 +51,17 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
 
 fn forget(user: &User, name: &str, day: Date) -> anyhow::Result<Answer> {
     let since = day.to_zoned(TimeZone::UTC)?.timestamp().as_second();
+    let since = since.try_into().unwrap_or(0);
     let (files, mut answer) = (user.files()?, Answer::Yes);
     for slot in files.slots()? {
-        match keeping::forget_since(&files, slot, since.try_into().unwrap_or(0), clock::date())? {
-            Some(sittings) => {
-                let sittings = count(sittings, "sitting", "sittings");
-                say(format!(
-                    "{name}'s {slot} template has forgotten {sittings}."
-                ))?;
-            }
+        let done = match keeping::forget_since(&files, slot, since, clock::date())? {
+            Some(sittings) => format!("has forgotten {}", count(sittings, "sitting", "sittings")),
             None => {
-                say(format!(
-                    "{name}'s {slot} template is sealed by a secret path, and can only be enrolled again."
-                ))?;
                 answer = Answer::No;
+                "is sealed by a secret path, and can only be enrolled again".to_owned()
             }
-        }
+        };
+        say(format!("{name}'s {slot} template {done}."))?;
     }
     Ok(answer)
 }

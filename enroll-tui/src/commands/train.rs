@@ -1,6 +1,6 @@
 //! `mousedyn train`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use mousedyn_lab::bundle;
@@ -54,16 +54,11 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let attempts = Attempt::all(&files::read_recording(&arguments.recording)?);
     let mut journal = Journal::of(&attempts, signals(&arguments, Signals::of(&attempts))?);
     drop(attempts);
-    let population = arguments
-        .population
-        .as_deref()
-        .map(read_population)
-        .transpose()?;
-    let statistics = arguments
-        .statistics
-        .as_deref()
-        .map(read_statistics)
-        .transpose()?;
+    let population = arguments.population.as_ref();
+    let population = population.map(|path| files::parse(path, Population::from_toml));
+    let statistics = arguments.statistics.as_ref();
+    let statistics = statistics.map(|path| files::parse(path, Statistics::from_toml));
+    let (population, statistics) = (population.transpose()?, statistics.transpose()?);
     let follows_shipped = population.is_none() && statistics.is_none();
     let name = || arguments.recording.display().to_string();
     let train = |journal: &Journal| {
@@ -84,25 +79,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     files::write(&arguments.output, text)
 }
 
-pub fn read_population(path: &Path) -> anyhow::Result<Population> {
-    let bytes = files::read(path)?;
-    Population::from_toml(&String::from_utf8_lossy(&bytes))
-        .with_context(|| path.display().to_string())
-}
-
-fn read_statistics(path: &Path) -> anyhow::Result<Statistics> {
-    Statistics::from_toml(&String::from_utf8_lossy(&files::read(path)?))
-        .with_context(|| path.display().to_string())
-}
-
-/// Those that are named, each of which the recording must have and the method must use.
+/// The signals that are named, each of which the recording must have and the method must use.
 fn signals(arguments: &Arguments, recorded: Signals) -> anyhow::Result<Signals> {
-    let Arguments {
-        signals,
-        method,
-        recording,
-        ..
-    } = arguments;
+    let (signals, method) = (&arguments.signals, &arguments.method);
     let choose = |name: &str, is_recorded: bool, is_used: bool| {
         let is_named = signals
             .iter()
@@ -114,7 +93,7 @@ fn signals(arguments: &Arguments, recorded: Signals) -> anyhow::Result<Signals> 
         ensure!(
             !is_named || is_recorded,
             "{} has no {name} to judge by",
-            recording.display()
+            arguments.recording.display()
         );
         Ok(is_named || signals.is_empty() && is_recorded && is_used)
     };

@@ -24,30 +24,28 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     users::require_root()?;
-    if arguments.check {
-        return Ok(if losses() { Answer::No } else { Answer::Yes });
+    let troubles = if arguments.check { vec![] } else { stacks()? };
+    let mut is_whole = true;
+    let mut warn = |text: String| {
+        complain(format!("WARNING: {text}"));
+        is_whole = false;
+    };
+    let survey = Survey::of(&Files::installed());
+    let lost = survey.doors().filter(|door| door.state == State::Lost);
+    for (fact, cure) in lost.map(machine::loss) {
+        warn(format!("{fact}.\n{cure}"));
     }
-    let troubles = stacks()?;
-    let has_loss = losses();
-    for trouble in &troubles {
-        complain(
-            "mousedyn",
-            &format!(
-                "WARNING: {trouble:#}\nIt is left as it was, and the password alone may open it."
-            ),
-        );
+    let effect = "It is left as it was, and the password alone may open it.";
+    for trouble in troubles {
+        warn(format!("{trouble:#}\n{effect}"));
     }
-    let (store, mut is_whole) = (users::store()?, troubles.is_empty() && !has_loss);
-    for name in store.names()? {
-        if let Err(fault) = user(&store, &name) {
-            complain("mousedyn", &format!("WARNING: {fault}"));
-            is_whole = false;
+    if !arguments.check {
+        let store = users::store()?;
+        for name in store.names()? {
+            user(&store, &name).unwrap_or_else(|fault| warn(fault.to_string()));
         }
     }
-    Ok(match is_whole {
-        true => Answer::Yes,
-        false => Answer::No,
-    })
+    Ok(Answer::yes_if(is_whole))
 }
 
 /// Each step would also happen at the user's next login, which may be too late: after a
@@ -57,7 +55,7 @@ fn user(store: &Store, name: &str) -> anyhow::Result<()> {
     if user.uid()?.is_none() {
         match Account::find(name) {
             Ok(account) => store.rebind(name, users::key(&account))?,
-            // Or the next account with this name would inherit it.
+            // Bound to no uid, so that the next account with this name cannot inherit it.
             Err(account::Error::Unknown) if account::are_all_local() => {
                 store.rebind(name, store::Account { name, uid: NOBODY })?;
             }
@@ -90,24 +88,13 @@ fn stacks() -> anyhow::Result<Vec<mousedyn_pamd::Error>> {
     }
     greeter::tend();
     // Version 0.1.0 guarded login and left the socket off. Later on, off is root's own choice.
-    let needs_socket = |door: &Found| door.has_task() && doors::needs_socket(&door.service);
-    let needs_socket = is_first && Survey::of(&files).doors().any(needs_socket);
+    let needs_socket = |door: &Found| doors::needs_socket(&door.service);
+    let needs_socket = is_first && Survey::of(&files).with_task().any(needs_socket);
     if needs_socket && service::has_systemd() && !service::is_on() {
         match service::turn(true) {
             Ok(()) => say(format!("Turned on {}, for screen lockers.", service::UNIT))?,
-            Err(error) => complain("mousedyn", &format!("WARNING: {error:#}")),
+            Err(error) => complain(format!("WARNING: {error:#}")),
         }
     }
     Ok(troubles)
-}
-
-/// Warns of each door that has lost its guard, and says whether there is one.
-fn losses() -> bool {
-    let survey = Survey::of(&Files::installed());
-    let lost = survey.doors().filter(|door| door.state == State::Lost);
-    let lost: Vec<_> = lost.map(machine::loss).collect();
-    for (fact, cure) in &lost {
-        complain("mousedyn", &format!("WARNING: {fact}.\n{cure}"));
-    }
-    !lost.is_empty()
 }

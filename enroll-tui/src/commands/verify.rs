@@ -39,15 +39,13 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
         Ok::<_, Stop>(ended.explain())
     })?;
     say(verdict::words(&judged))?;
-    let differences = judged
-        .reasons
-        .iter()
-        .flat_map(|r| &r.explanation.differences);
-    for (index, difference) in differences.take(5).enumerate() {
-        if index == 0 {
-            say("Differences, the plainest first:")?;
+    if let Some(reasons) = &judged.reasons
+        && !reasons.explanation.differences.is_empty()
+    {
+        say("Differences, the plainest first:")?;
+        for difference in reasons.explanation.differences.iter().take(5) {
+            say(format!("  {}", difference.words))?;
         }
-        say(format!("  {}", difference.words))?;
     }
     Ok(judged.verdict.map_or(Answer::No, |()| Answer::Yes))
 }

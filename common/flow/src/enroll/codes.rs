@@ -6,7 +6,7 @@ use zeroize::Zeroizing;
 use crate::keeping;
 use crate::records::codes::Codes;
 use crate::records::history::Happening;
-use crate::store::{Cause, Fault, Records, User};
+use crate::store::{Fault, Records, User};
 
 /// `hand_over` shows the codes, and fails unless it is sure that they have arrived. The owner is
 /// told of the change at later logins, except for the codes that come with a first enrollment.
@@ -24,11 +24,7 @@ pub fn issue<E: From<Fault>>(
     // First codes take no proof but a match, so they must never replace any.
     if is_first && !has_none(&*records) {
         let text = "other recovery codes were made meanwhile".to_owned();
-        return Err(Fault {
-            cause: Cause::Damaged,
-            text,
-        }
-        .into());
+        return Err(keeping::damaged(text).into());
     }
     if let Some(date) = noted_at {
         keeping::note(&*records, Happening::NewCodes, date)?;

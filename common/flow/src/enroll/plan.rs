@@ -10,13 +10,13 @@ use crate::records::additions::Additions;
 use crate::records::codes::Codes;
 use crate::records::enrollment::{Cache, Enrollment, Summary};
 use crate::records::slot::Slot;
-use crate::store::{Account, Fault, Found, Store, User};
+use crate::store::{Account, Fault, Store, User};
 
 pub const ROUNDS: usize = 8;
 
 pub struct Plan<'a> {
     pub rounds: usize,
-    /// Whether it offers to stop early. Only where no door enforces the task.
+    /// Whether the person may stop early, which is only where no door enforces the task.
     pub may_stop: bool,
     /// What any other device has is added too, or this one would be a way around it.
     pub additions: Additions,
@@ -24,9 +24,9 @@ pub struct Plan<'a> {
     pub is_confirmed: bool,
     /// See [`crate::records::lineage::Lineage::founded`].
     pub(crate) founded: Option<u64>,
-    /// Those that the user has, less any that are damaged.
+    /// The templates that the user has, less any that are damaged.
     pub enrolled: Vec<Cache>,
-    damaged: Vec<Slot>,
+    slots: Vec<Slot>,
     store: &'a dyn Store,
     account: Account<'a>,
     user: Option<Box<dyn User + 'a>>,
@@ -35,20 +35,16 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(store: &'a dyn Store, account: Account<'a>) -> Result<Self, Error> {
-        let user = match store.find(account)? {
-            Found::Nobody => None,
-            Found::Enrolled(user) => Some(user),
-            Found::Renamed(_, misfit) | Found::Namesake(_, misfit) => return Err(misfit.into()),
-        };
-        let (mut enrolled, mut damaged) = (Vec::new(), Vec::new());
+        let user = store.find(account)?.fitting()?;
+        let (mut enrolled, mut slots) = (Vec::new(), Vec::new());
         if let Some(user) = &user {
             let records = user.lock()?;
             records.check_writable()?;
-            for slot in records.slots()? {
-                match keeping::or_default(keeping::cache(&*records, slot).map(Some))? {
-                    Some(cache) => enrolled.push(cache),
-                    None => damaged.push(slot),
-                }
+            slots = records.slots()?;
+            for &slot in &slots {
+                enrolled.extend(keeping::or_default(
+                    keeping::cache(&*records, slot).map(Some),
+                )?);
             }
         }
         Ok(Self {
@@ -58,7 +54,7 @@ impl<'a> Plan<'a> {
             is_confirmed: false,
             founded: None,
             enrolled,
-            damaged,
+            slots,
             room: Some(store.reserve()?),
             store,
             account,
@@ -70,7 +66,7 @@ impl<'a> Plan<'a> {
         self.user.is_none()
     }
 
-    /// For the same user, once this one has been saved.
+    /// The next plan for the same user, once this one has been saved.
     pub(super) fn next(&self) -> Result<Self, Error> {
         let (rounds, may_stop, founded) = (self.rounds, self.may_stop, self.founded);
         Self::new(self.store, self.account).map(|next| Self {
@@ -87,7 +83,7 @@ impl<'a> Plan<'a> {
 
     pub(super) fn free_slot(&self, kind: Kind) -> Result<Slot, Error> {
         let whole: Vec<_> = self.summaries().map(Summary::slot).collect();
-        Slot::free(kind, &whole, &self.damaged).ok_or(Error::Full(kind))
+        Slot::free(kind, &whole, &self.slots).ok_or(Error::Full(kind))
     }
 
     pub(super) fn save(

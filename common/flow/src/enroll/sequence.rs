@@ -27,7 +27,7 @@ const MOST_EXTRA: usize = 6;
 const TRIALS: usize = 3;
 
 pub struct Enrolled {
-    /// At least one.
+    /// At least one enrollment was saved.
     pub saved: Vec<Summary>,
     /// Why a further pointer came to nothing, unless the person chose so.
     pub unfinished: Option<Error>,
@@ -42,28 +42,17 @@ pub fn enroll(
     date: u64,
 ) -> Result<Enrolled, Error> {
     let mut saved = vec![enroll_one(stage, &mut plan, None, settings, date)?];
-    let mut add_others = || {
-        let mut declined = Vec::new();
-        loop {
-            let known = plan.summaries().chain(&saved).map(|one| one.device);
-            let known: Vec<_> = known.chain(declined.iter().copied()).collect();
-            let is_new = |device: &Device| !device.is_held && !known.contains(&device.kind);
-            let Some(Device { kind, name, .. }) = stage.seat.devices().into_iter().find(is_new)
-            else {
-                return Ok(());
-            };
-            let offer = Screen::AddAnother { kind, name };
-            if stage.ask_with_care(&offer, &[Key::YES, Key::NO, Key::Enter])? == Key::YES {
-                saved.push(enroll_one(
-                    stage,
-                    &mut plan.next()?,
-                    Some(kind),
-                    settings,
-                    date,
-                )?);
-            } else {
-                declined.push(kind);
-            }
+    let mut met: Vec<_> = (plan.summaries().chain(&saved).map(|one| one.device)).collect();
+    let mut add_others = || loop {
+        let is_new = |device: &Device| !device.is_held && !met.contains(&device.kind);
+        let Some(Device { kind, name, .. }) = stage.seat.devices().into_iter().find(is_new) else {
+            return Ok(());
+        };
+        met.push(kind);
+        let offer = Screen::AddAnother { kind, name };
+        if stage.ask_with_care(&offer, &[Key::YES, Key::NO, Key::Enter])? == Key::YES {
+            let next = &mut plan.next()?;
+            saved.push(enroll_one(stage, next, Some(kind), settings, date)?);
         }
     };
     let unfinished = match add_others() {

@@ -3,8 +3,6 @@
 //! Whoever had the password could teach there, and must gain nothing here. Dates decide nothing,
 //! since the other machine's clock may be wrong.
 
-use mousedyn_model::journal::Sitting;
-
 use crate::enroll::Error;
 use crate::records::enrollment::{Enrollment, Sealable};
 use crate::records::learning::SHORT;
@@ -17,10 +15,7 @@ pub(super) fn vet(theirs: &mut Enrollment, own: &[Enrollment]) -> Result<(), Err
     let same = own
         .iter()
         .find(|own| (own.device, own.enrolled) == (theirs.device, theirs.enrolled));
-    let is_known = |sitting: &Sitting| match same.map(|same| &same.journal) {
-        Some(Sealable::Open(own)) => own.sittings().contains(sitting),
-        _ => false,
-    };
+    let is_known = |sitting: &_| same.is_some_and(|same| same.sittings().contains(sitting));
     let dropped = journal.retain(|sitting| !sitting.rests_on_password() || is_known(sitting));
     match same {
         Some(same) => theirs.learning = same.learning.clone(),

@@ -1,7 +1,7 @@
 //! A person's enrollment on one device, and the cache that is trained from it.
 
 use mousedyn_model::device::{Kind, Speed};
-use mousedyn_model::journal::{Journal, Voucher};
+use mousedyn_model::journal::{Journal, Sitting, Voucher};
 use mousedyn_model::template::{Template, TrainError};
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ pub struct Enrollment {
     /// With the kind it makes the [`Slot`], which the file's name gives.
     #[serde(skip)]
     pub index: u8,
-    /// The pointer's own. Format 1 has none, until the first login that is learned.
+    /// The pointer's own name. Format 1 has none, until the first login that is learned.
     pub name: Option<String>,
     pub speed: Speed,
     /// Seconds since 1970.
@@ -81,6 +81,15 @@ enum Stored {
     Sealed(Sealed),
 }
 
+impl<T> Sealable<T> {
+    pub fn open(&self) -> Option<&T> {
+        match self {
+            Self::Open(content) => Some(content),
+            Self::Sealed(_) => None,
+        }
+    }
+}
+
 impl Enrollment {
     pub fn slot(&self) -> Slot {
         let (kind, index) = (self.device, self.index);
@@ -120,22 +129,19 @@ impl Enrollment {
         Ok(Cache { summary, template })
     }
 
+    /// A sealed enrollment shows no sittings.
+    pub(crate) fn sittings(&self) -> &[Sitting] {
+        self.journal.open().map_or(&[], Journal::sittings)
+    }
+
     pub(crate) fn password_lessons(&self) -> usize {
-        let Sealable::Open(journal) = &self.journal else {
-            return 0;
-        };
-        let vouchers = journal.sittings().iter().map(|sitting| sitting.voucher);
-        vouchers
-            .filter(|voucher| *voucher == Voucher::Password)
-            .count()
+        let is_passwords = |sitting: &&Sitting| sitting.voucher == Voucher::Password;
+        self.sittings().iter().filter(is_passwords).count()
     }
 
     fn used(&self) -> Vec<Used> {
-        let Sealable::Open(journal) = &self.journal else {
-            return Vec::new();
-        };
         let mut all = Vec::<Used>::new();
-        for sitting in journal.sittings().iter().rev() {
+        for sitting in self.sittings().iter().rev() {
             let is_new = |name: &String| all.iter().all(|used| used.name != *name);
             if let Some(name) = sitting.device.clone().filter(is_new) {
                 let speed = sitting.speed.unwrap_or(self.speed);

@@ -69,12 +69,8 @@ impl History {
             passed: 0,
             failed: 0,
         });
-        let count = if has_passed {
-            &mut day.passed
-        } else {
-            &mut day.failed
-        };
-        *count = count.saturating_add(1);
+        day.passed = day.passed.saturating_add(has_passed.into());
+        day.failed = day.failed.saturating_add((!has_passed).into());
         self.days.push(day);
         self.days.drain(..self.days.len().saturating_sub(DAYS_KEPT));
     }

@@ -15,14 +15,14 @@ pub const DAYS: usize = 3;
 /// lessons, so more would let one day push out the others.
 const LESSONS_A_DAY: usize = 3;
 
-/// It is kept beside the journal, which lets old sittings go.
+/// This count is kept beside the journal, which lets old sittings go.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Learning {
     #[serde(default, rename = "day")]
     days: Vec<Day>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Day {
     /// When its first sitting began, in seconds since 1970.
     began: u64,
@@ -49,14 +49,13 @@ impl Learning {
     /// `None` once there is enough.
     #[must_use]
     pub fn after(mut self, date: u64, movements: usize) -> Option<Self> {
-        let day = self.day(date).unwrap_or_else(|| {
-            self.days.push(Day {
-                began: date,
-                ..Day::default()
-            });
-            self.days.len() - 1
-        });
-        self.days[day].movements += movements;
+        // Days are not the calendar's, because midnight in UTC falls within many people's work.
+        let is_same = |day: &&mut Day| date.abs_diff(day.began) < LONGEST_DAY;
+        let began = date;
+        match self.days.iter_mut().find(is_same) {
+            Some(day) => day.movements += movements,
+            None => self.days.push(Day { began, movements }),
+        }
         (self.days() < DAYS || self.movements() < MOVEMENTS).then_some(self)
     }
 
@@ -64,13 +63,6 @@ impl Learning {
     #[must_use]
     pub fn with(self, other: Self) -> Self {
         std::cmp::max_by_key(other, self, |one| (one.days(), one.movements()))
-    }
-
-    /// Not the calendar's, because midnight in UTC falls within many people's working day.
-    fn day(&self, date: u64) -> Option<usize> {
-        self.days
-            .iter()
-            .position(|day| date.abs_diff(day.began) < LONGEST_DAY)
     }
 }
 

@@ -5,11 +5,11 @@ use std::str::FromStr;
 
 use mousedyn_model::device::Kind;
 
-/// It reads as `mouse` for the first of its kind, and then as `mouse-2`.
+/// A slot reads as `mouse` for the first of its kind, and then as `mouse-2`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Slot {
     pub kind: Kind,
-    /// From 0.
+    /// The index counts from 0.
     pub index: u8,
 }
 
@@ -20,10 +20,11 @@ impl Slot {
         Kind::ALL.into_iter().flat_map(Self::of)
     }
 
-    /// The place for a further enrollment. A damaged one goes first, since it stops all the rest.
-    pub fn free(kind: Kind, whole: &[Self], damaged: &[Self]) -> Option<Self> {
+    /// The place for a further enrollment. One that is `stored` and not `whole` goes first, since a
+    /// damaged enrollment stops all the rest.
+    pub fn free(kind: Kind, whole: &[Self], stored: &[Self]) -> Option<Self> {
         let free = Self::of(kind).filter(|slot| !whole.contains(slot));
-        free.min_by_key(|slot| !damaged.contains(slot))
+        free.min_by_key(|slot| !stored.contains(slot))
     }
 
     fn of(kind: Kind) -> impl Iterator<Item = Self> {

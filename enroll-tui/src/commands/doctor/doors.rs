@@ -25,24 +25,16 @@ impl Findings {
         if settings::load(None).is_ok_and(|settings| remote::is_bypassed(&settings)) {
             self.problem(remote::BYPASS, remote::CURE);
         }
-        self.readiness(&files);
-        for sentence in lockers::openings(&files) {
-            self.note(sentence);
-        }
-    }
-
-    fn readiness(&mut self, files: &Files) {
         // What is wrong with the store is found with the users.
         let store = Store::at(PATH.as_ref());
-        let Ok(names) = store.names() else {
-            return;
-        };
-        let (readiness, is_enforcing) = (Readiness::of(&store, &names, files), is_enforcing(files));
-        for sentence in readiness.people() {
-            match is_enforcing {
+        for sentence in Readiness::of(&store, &store.names().unwrap_or_default()).people() {
+            match is_enforcing(&files) {
                 true => self.problem("a door enforces a template that is not ready", sentence),
                 false => self.note(sentence),
             }
+        }
+        for sentence in machine::openings(&files) {
+            self.note(sentence);
         }
     }
 

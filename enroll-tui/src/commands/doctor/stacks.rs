@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use mousedyn_flow::settings::Settings;
 use mousedyn_pamd::doors::{self, Way};
 use mousedyn_pamd::files::Files;
-use mousedyn_pamd::simulate::Report;
 use mousedyn_pamd::{FOLDER, MODULE, Stack, edit};
 use mousedyn_protocol::Arguments;
 
@@ -84,13 +83,12 @@ impl Findings {
             ));
         }
         let words: Vec<_> = stack.tasks().flat_map(|t| t.arguments.clone()).collect();
-        let checked = |parsed: Arguments| {
-            Settings::default()
-                .overridden(&parsed.settings)
-                .map(|_| parsed)
-        };
-        match Arguments::parse(&words).and_then(checked) {
-            Ok(Arguments { conf, .. }) => {
+        let parsed = Arguments::parse(&words).and_then(|parsed| {
+            Settings::default().overridden(&parsed.settings)?;
+            Ok(parsed.conf)
+        });
+        match parsed {
+            Ok(conf) => {
                 let session = Stack::session(files, service);
                 let has_session_line = session.is_ok_and(|session| session.depends_on_module());
                 self.settings(conf.as_deref(), has_session_line);
@@ -107,10 +105,8 @@ impl Findings {
 
     /// A twin that has our line is judged as a stack of its own.
     fn twin(&mut self, files: &Files, service: &str, stack: &Stack) {
-        let Some(twin) = mousedyn_pamd::twin(service) else {
-            return;
-        };
-        let Ok(other) = Stack::auth(files, twin) else {
+        let twin = mousedyn_pamd::twin(service).map(|twin| (twin, Stack::auth(files, twin)));
+        let Some((twin, Ok(other))) = twin else {
             return;
         };
         let opens = format!("{service} has the task, but the password alone opens {twin}");
@@ -122,8 +118,7 @@ impl Findings {
     }
 
     fn includer(&mut self, service: &str, stack: &Stack) {
-        let Report { reaches_task, .. } = stack.simulate();
-        if reaches_task && !stack.is_on_trial() {
+        if stack.simulate().reaches_task && !stack.is_on_trial() {
             self.problem(
                 format!("{FOLDER}/{service} gets the task from a file that it includes, and may not be able to show it"),
                 "Run `sudo mousedyn setup --undo`, and then `sudo mousedyn setup`.",

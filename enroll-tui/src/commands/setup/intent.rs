@@ -14,71 +14,69 @@ use mousedyn_store::settings;
 use mousedyn_system::account;
 
 use crate::output::{complain, say};
-use crate::readiness::{self, Readiness};
+use crate::readiness::Readiness;
 use crate::{machine, remote, selinux, users};
 
-pub struct Request<'a> {
-    pub service: Option<&'a str>,
-    /// Whether every door that is served is wanted, where no service is named.
-    pub is_all: bool,
-    pub mode: Mode,
-    pub is_forced: bool,
+#[derive(clap::Args)]
+pub struct Request {
+    /// The file in /etc/pam.d to change [default: login and all that are on trial; with --undo, all]
+    #[arg(long, value_name = "NAME")]
+    pub service: Option<String>,
+    /// Guard every local door that is installed: login, su, sudo, polkit, greeters and lockers
+    #[arg(long, conflicts_with_all = ["service", "force"])]
+    all: bool,
+    /// Run the task and log the outcome, but turn nobody away
+    #[arg(long, conflicts_with = "undo")]
+    audit: bool,
+    /// With --audit, put a service that enforces the task back on trial
+    #[arg(long, requires = "audit", conflicts_with = "undo")]
+    weaken: bool,
+    /// Change a service for which the task is known to break things
+    #[arg(long)]
+    force: bool,
 }
 
-/// What goes with the changes that have been planned in the files.
-pub struct Intent {
-    pub notes: Vec<String>,
-    /// Whether the socket should be on, if that matters.
-    pub socket: Option<bool>,
-}
-
-pub fn undo(files: &mut Files, service: Option<&str>) -> anyhow::Result<Intent> {
-    edit::undo(files, service)?;
-    Ok(Intent {
-        notes: vec!["The password alone will be enough again. Templates are kept.".to_owned()],
-        socket: service.is_none().then_some(false),
-    })
-}
-
-pub fn guard(files: &mut Files, request: &Request<'_>) -> anyhow::Result<Intent> {
-    let survey = Survey::of(files);
-    let wanted = match request.service {
-        Some(service) => check_service(service, request.is_forced).map(|()| vec![service])?,
+/// Plans the changes. Gives the notes that go with them, and whether they need the socket.
+pub fn guard(files: &mut Files, request: &Request) -> anyhow::Result<(Vec<String>, bool)> {
+    let mode = match (request.audit, request.weaken) {
+        (false, _) => Mode::Enforce,
+        (true, false) => Mode::Trial,
+        (true, true) => Mode::Weaken,
+    };
+    let (survey, named) = (Survey::of(files), request.service.as_deref());
+    let wanted = match named {
+        Some(service) => check_service(service, request.force).map(|()| vec![service])?,
         None => wanted(&survey, request),
     };
     ensure!(
         machine::module().is_some() && Path::new(PROGRAM).exists(),
         "{MODULE} or {PROGRAM} is not installed; install the package, or run `sudo make install`"
     );
-    let is_alone = !request.is_all && wanted.len() == 1;
+    let is_alone = !request.all && wanted.len() == 1;
     let (enrolled, mut guarded) = (enrolled()?, Vec::new());
+    let mut readiness = Readiness::of(&users::store()?, &enrolled);
     for service in wanted {
-        let mut draft = files.clone();
-        let is_new = request.mode == Mode::Enforce && survey.state(service) != Some(State::Guarded);
-        let planned = check_machine(service)
-            .and_then(|()| {
-                if is_new {
-                    check_selinux(service, &enrolled)
-                } else {
-                    Ok(())
-                }
-            })
-            .and_then(|()| Ok(edit::guard_with_twin(&mut draft, service, request.mode)?));
-        match planned {
-            Ok(()) => {
-                *files = draft;
-                guarded.push(service);
-            }
+        let is_new = !request.audit && survey.state(service) != Some(State::Guarded);
+        let checked = check_machine(service, is_new && !readiness.has_worked(service));
+        match checked.and_then(|()| Ok(edit::guard_with_twin(files, service, mode)?)) {
+            Ok(()) => guarded.push(service),
             Err(why) if !is_alone => say(format!("{service} is left out: {why:#}."))?,
             Err(why) => return Err(why),
         }
     }
     ensure!(!guarded.is_empty(), "no door could be guarded");
-    guarded.extend(request.service.and_then(mousedyn_pamd::twin));
-    let socket = request.is_all || guarded.iter().any(|name| doors::needs_socket(name));
-    let mut notes = notes(files, &guarded, &enrolled, request.mode)?;
-    if request.mode == Mode::Enforce {
-        notes.extend(check_readiness(&guarded, &enrolled)?);
+    guarded.extend(named.and_then(mousedyn_pamd::twin));
+    let socket = request.all || guarded.iter().any(|name| doors::needs_socket(name));
+    let mut notes = notes(files, &guarded, &enrolled, mode)?;
+    if !request.audit {
+        let people: Vec<_> = readiness.people().collect();
+        ensure!(
+            people.is_empty(),
+            "not everyone is ready, so nothing is enforced. A trial period (`setup --audit`) learns the rest.\n{}",
+            people.join("\n")
+        );
+        (readiness.doors).retain(|door| guarded.contains(&&*door.service));
+        notes.extend(readiness.doors());
     }
     if guarded
         .iter()
@@ -86,25 +84,22 @@ pub fn guard(files: &mut Files, request: &Request<'_>) -> anyhow::Result<Intent>
     {
         notes.extend(remote::notes(&settings::load(None)?));
     }
-    Ok(Intent {
-        notes,
-        socket: socket.then_some(true),
-    })
+    Ok((notes, socket))
 }
 
 /// Where no service is named, no door is left behind: a trial ends everywhere, and a guard that
 /// was lost comes back, unless it needs --force.
-fn wanted<'a>(survey: &'a Survey, request: &Request<'_>) -> Vec<&'a str> {
+fn wanted<'a>(survey: &'a Survey, request: &Request) -> Vec<&'a str> {
     let is_wanted = |door: &&Found| match door.state {
-        State::OnTrial if request.mode == Mode::Enforce => true,
-        state => machine::is_served(door.way) && (request.is_all || state == State::Lost),
+        State::OnTrial if !request.audit => true,
+        state => machine::is_served(door.way) && (request.all || state == State::Lost),
     };
     let mut wanted: Vec<_> = survey
         .doors()
         .filter(is_wanted)
         .map(|door| &*door.service)
         .collect();
-    if !request.is_all && !wanted.contains(&"login") {
+    if !request.all && !wanted.contains(&"login") {
         wanted.insert(0, "login");
     }
     wanted
@@ -133,40 +128,22 @@ fn check_service(service: &str, is_forced: bool) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Refuses while someone's template would turn them away. Gives the doors that have never worked.
-fn check_readiness(services: &[&str], enrolled: &[String]) -> anyhow::Result<Vec<String>> {
-    let mut readiness = Readiness::of(&users::store()?, enrolled, &Files::installed());
-    let people: Vec<_> = readiness.people().collect();
-    ensure!(
-        people.is_empty(),
-        "not everyone is ready, so nothing is enforced. A trial period (`setup --audit`) learns the rest.\n{}",
-        people.join("\n")
-    );
-    readiness
-        .doors
-        .retain(|door| services.contains(&&*door.service));
-    Ok(readiness.doors())
-}
-
-/// SELinux may bar a door's program from the store or the devices, and only a run there shows it.
-fn check_selinux(service: &str, enrolled: &[String]) -> anyhow::Result<()> {
-    ensure!(
-        !selinux::is_enforcing() || readiness::has_worked(&users::store()?, enrolled, service),
-        "SELinux is enforcing, and the task has not yet worked at {service}. Put it on trial with `sudo mousedyn setup --audit --service {service}`, and do the task there once"
-    );
-    Ok(())
-}
-
-/// Refuses whatever would lock everyone out.
-fn check_machine(service: &str) -> anyhow::Result<()> {
+/// Refuses whatever would lock everyone out. A door `is_unproven` if it is about to enforce a task
+/// that has never worked there.
+fn check_machine(service: &str, is_unproven: bool) -> anyhow::Result<()> {
     ensure!(
         service != "login" || machine::has_getty(),
         "no getty runs on a virtual terminal, nor kmscon, so the task could not be shown; on a serial console, each login would cost a recovery code"
     );
-    match doors::way(service).and_then(machine::obstacle) {
-        Some(why) => bail!("the task could not be shown, because {why}"),
-        None => Ok(()),
+    if let Some(why) = doors::way(service).and_then(machine::obstacle) {
+        bail!("the task could not be shown, because {why}");
     }
+    // SELinux may bar a door's program from the store or the devices, and only a run there shows it.
+    ensure!(
+        !is_unproven || !selinux::is_enforcing(),
+        "SELinux is enforcing, and the task has not yet worked at {service}. Put it on trial with `sudo mousedyn setup --audit --service {service}`, and do the task there once"
+    );
+    Ok(())
 }
 
 /// The users who are enrolled. Refuses if one of them would be locked out, or if there are none and
@@ -176,7 +153,7 @@ fn enrolled() -> anyhow::Result<Vec<String>> {
     let settings = settings::load(None)?;
     for name in account::unknown(&settings.require_enrollment) {
         let warning = format!("\"{name}\" in require-enrollment is no user or group");
-        complain("mousedyn", &warning);
+        complain(warning);
     }
     let names = store.names()?;
     for name in &names {
@@ -196,17 +173,14 @@ fn notes(
     enrolled: &[String],
     mode: Mode,
 ) -> anyhow::Result<Vec<String>> {
-    let mut notes = vec![
-        format!(
-            "After the password, the task is shown to: {}.",
-            match enrolled {
-                [] => "whoever enrolls".to_owned(),
-                names => names.join(", "),
-            }
-        ),
-        "Users who are not enrolled, and need not be, still log in with the password alone."
-            .to_owned(),
-    ];
+    let names = match enrolled {
+        [] => "whoever enrolls".to_owned(),
+        names => names.join(", "),
+    };
+    let others =
+        "Users who are not enrolled, and need not be, still log in with the password alone.";
+    let shown = format!("After the password, the task is shown to: {names}.");
+    let mut notes = vec![shown, others.to_owned()];
     for service in services {
         let stack = Stack::auth(files, service)?;
         let is_on_trial = edit::is_on_trial(files, service, &stack);

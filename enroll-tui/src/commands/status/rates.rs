@@ -2,21 +2,20 @@
 
 use mousedyn_flow::keeping;
 use mousedyn_flow::records::additions::Additions;
-use mousedyn_flow::records::enrollment::Sealable;
-use mousedyn_flow::records::slot::Slot;
 use mousedyn_flow::store::Records;
 use mousedyn_lab::evaluate::Estimate;
 use mousedyn_lab::evaluate::cohort::{Member, cross};
+use mousedyn_model::journal::Journal;
+use mousedyn_model::movement::Movement;
 use mousedyn_model::template::Strictness;
 use mousedyn_model::text::count;
 use mousedyn_model::verifier::MOST;
-use mousedyn_pamd::files::Files;
 use mousedyn_store::{Store, settings};
 use mousedyn_system::clock;
 use serde::Serialize;
 
 use super::advice::{Advice, DAYS, Passes, WEAK, is_telling};
-use crate::output::{self, complain, say};
+use crate::output::{self, complain};
 use crate::readiness::Readiness;
 use crate::users;
 
@@ -60,10 +59,8 @@ struct Account {
 
 pub fn run(names: &[String], is_json: bool) -> anyhow::Result<()> {
     let store = users::store()?;
-    let (names, strictness) = (
-        users::chosen(&store, names)?,
-        settings::load(None)?.strictness,
-    );
+    let names = users::chosen(&store, names)?;
+    let strictness = settings::load(None)?.strictness;
     let bar = output::progress(names.len() * (1 + Strictness::ALL.len()))?;
     let (mut members, mut accounts, mut people, mut teach) = (vec![], vec![], vec![], vec![]);
     let held = (MOST_HELD / names.len().max(1)).max(MOST);
@@ -72,20 +69,12 @@ pub fn run(names: &[String], is_json: bool) -> anyhow::Result<()> {
             Ok((passes, own)) => {
                 people.push(passes);
                 teach.extend(passes.needs_teaching().then(|| name.clone()));
-                for (slot, member) in own {
-                    let (user, device) = (name.clone(), slot.to_string());
-                    accounts.push(Account {
-                        user,
-                        device,
-                        far: None,
-                        passes,
-                    });
+                for (account, member) in own {
+                    accounts.push(account);
                     members.push(member);
                 }
             }
-            Err(fault) => {
-                bar.suspend(|| complain("mousedyn", &format!("{name} is left out: {fault}")))
-            }
+            Err(fault) => bar.suspend(|| complain(format!("{name} is left out: {fault}"))),
         }
         bar.inc(1);
     }
@@ -107,7 +96,7 @@ pub fn run(names: &[String], is_json: bool) -> anyhow::Result<()> {
         attempts: rates.attempts,
         percent: rates.far,
     });
-    let readiness = Readiness::of(&store, &names, &Files::installed());
+    let readiness = Readiness::of(&store, &names);
     let advice = match Advice::new(&people, used.far, used.strangers) {
         _ if !readiness.learning.is_empty() => Advice::StillLearning,
         _ if readiness.has_failing_door() => Advice::DoorFails,
@@ -125,56 +114,49 @@ pub fn run(names: &[String], is_json: bool) -> anyhow::Result<()> {
         readiness,
         advice,
     };
-    match is_json {
-        true => output::print(&(serde_json::to_string_pretty(&report)? + "\n")),
-        false => report.lines().iter().try_for_each(say),
-    }
+    output::report(is_json, &report, &report.lines())
 }
 
-/// Each member has its `held` latest logins' movements, and the enrollment's only for want of them.
 fn load(
     store: &Store,
     name: &str,
     person: usize,
     held: usize,
-) -> anyhow::Result<(Passes, Vec<(Slot, Member)>)> {
+) -> anyhow::Result<(Passes, Vec<(Account, Member)>)> {
     let user = users::stored(store, name)?;
     let (files, mut members) = (user.files()?, Vec::new());
+    let passes = Passes::of(&files.history()?, clock::date());
     for slot in files.slots()? {
         let cache = keeping::cache(&files, slot)?;
-        let template = match cache.template {
-            Sealable::Open(template) if cache.summary.additions == Additions::default() => {
-                Some(*template)
-            }
-            _ => None,
+        let has_only_pointer = cache.summary.additions == Additions::default();
+        let template = cache.template.open().filter(|_| has_only_pointer);
+        let journal = files.enrollment(slot)?.journal;
+        let account = Account {
+            user: name.to_owned(),
+            device: slot.to_string(),
+            far: None,
+            passes,
         };
-        let mut movements = Vec::new();
-        if let Sealable::Open(journal) = &files.enrollment(slot)?.journal {
-            let logins: usize = journal
-                .sittings()
-                .iter()
-                .map(|one| one.movements.len())
-                .sum();
-            let wanted = if logins < MOST {
-                held
-            } else {
-                logins.min(held)
-            };
-            let older = journal.movements().count().saturating_sub(wanted);
-            movements.extend(journal.movements().skip(older).cloned());
-        }
-        let kind = slot.kind;
-        members.push((
-            slot,
-            Member {
-                person,
-                kind,
-                template,
-                movements,
-            },
-        ));
+        let member = Member {
+            person,
+            kind: slot.kind,
+            template: template.cloned(),
+            movements: journal.open().map_or(Vec::new(), |open| latest(open, held)),
+        };
+        members.push((account, member));
     }
-    Ok((Passes::of(&files.history()?, clock::date()), members))
+    Ok((passes, members))
+}
+
+/// Up to `held` movements of the latest logins, and the enrollment's only for want of those.
+fn latest(journal: &Journal, held: usize) -> Vec<Movement> {
+    let logins = journal.sittings().iter().flat_map(|one| &one.movements);
+    let wanted = match logins.count() {
+        ..MOST => held,
+        enough => enough.min(held),
+    };
+    let older = journal.movements().count().saturating_sub(wanted);
+    journal.movements().skip(older).cloned().collect()
 }
 
 impl Report {
@@ -205,18 +187,10 @@ impl Report {
 
     fn strangers(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        for Far {
-            strictness,
-            percent: far,
-            ..
-        } in &self.far
-        {
-            let mark = if *strictness == self.strictness {
-                ", in use"
-            } else {
-                ""
-            };
-            lines.extend(far.map(|far| format!("  {strictness:<9} {}{mark}", percent(far))));
+        for far in &self.far {
+            let (name, is_used) = (far.strictness, far.strictness == self.strictness);
+            let mark = if is_used { ", in use" } else { "" };
+            lines.extend((far.percent).map(|rate| format!("  {name:<9} {}{mark}", percent(rate))));
         }
         let people = count(self.strangers, "person", "people");
         if self.strangers == 0 {
