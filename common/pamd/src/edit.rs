@@ -5,8 +5,9 @@ use crate::error::{Error, Result};
 use crate::files::{Files, backup};
 use crate::parse;
 use crate::role::Role;
+use crate::simulate::{Fault, Report};
 use crate::survey::Survey;
-use crate::{Module, Stack, memory, place, salvage, twin};
+use crate::{MODULE, Module, Stack, memory, place, salvage, twin};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -240,7 +241,7 @@ fn remove(files: &mut Files, service: &str) -> Result<()> {
         let may_stay = stack.is_ok_and(|stack| !stack.simulate().may_end_undecided);
         base.insert_str(at, &block.foreign_lines(may_stay));
     }
-    let base = without_lines_by_hand(&base);
+    let base = without_lines_by_hand(files, service, &base);
     if base == text {
         return Ok(());
     }
@@ -254,7 +255,25 @@ fn remove(files: &mut Files, service: &str) -> Result<()> {
     files.plan(service, original.or(Some(base)))
 }
 
-fn without_lines_by_hand(text: &str) -> String {
+/// Where only the task's success leads past a refusal, a line that always succeeds takes its place.
+/// That is never done where the task could be the only factor.
+fn without_lines_by_hand(files: &Files, service: &str, text: &str) -> String {
+    let holds = |text: &str, test: fn(Report) -> bool| {
+        Stack::new(files, service, "auth", text).is_ok_and(|stack| test(stack.simulate()))
+    };
+    let opens = |text| holds(text, |report| report.password_opens);
+    let enforcing = block::with_trial(text, false);
+    let is_second_factor = holds(&enforcing, |report| {
+        !report.faults.contains(&Fault::MouseAlone)
+    });
+    let (plain, passed) = (commented_out(text, false), commented_out(text, true));
+    match !opens(&plain) && opens(&passed) && is_second_factor {
+        true => passed,
+        false => plain,
+    }
+}
+
+fn commented_out(text: &str, is_task_passed: bool) -> String {
     let (entries, mut lines) = (parse::entries(text), parse::lines(text));
     for (index, entry) in entries.iter().enumerate() {
         if !is_ours(entry) {
@@ -266,7 +285,12 @@ fn without_lines_by_hand(text: &str) -> String {
         // A jump over the line counts it, so something that does nothing takes its place.
         let jumps = |module: &Module| module.control.longest_jump() > 0;
         let mut earlier = entries[..index].iter();
-        if earlier.any(|other| other.kind == entry.kind && other.module().is_some_and(jumps)) {
+        if is_task_passed && entry.is_task("auth") {
+            let before = entry.text.split(MODULE).next().unwrap_or_default();
+            let control = before.trim_end_matches(|last| !matches!(last, ' ' | '\t' | ']'));
+            lines[entry.lines.start].insert_str(0, &format!("{control}pam_permit.so\n"));
+        } else if earlier.any(|other| other.kind == entry.kind && other.module().is_some_and(jumps))
+        {
             let kind = entry.kind.unwrap_or_default();
             let stand_in = format!("{kind} [default=ignore] pam_permit.so\n");
             lines[entry.lines.start].insert_str(0, &stand_in);

@@ -248,3 +248,28 @@ fn removing_a_line_written_by_hand_leaves_jumps_right() {
         assert_eq!(folder.right_password(service, Stranger), InWithoutTask);
     }
 }
+
+#[test]
+fn removing_a_line_by_hand_that_led_past_a_refusal_shuts_nobody_out() {
+    for task in [
+        "auth sufficient pam_mousedyn.so\nauth required pam_deny.so\n",
+        "auth [success=1 default=ignore] /opt/pam_mousedyn.so \\\n nouserok\n\
+         auth requisite pam_deny.so\nauth required pam_permit.so\n",
+    ] {
+        let folder = Folder::new("debian");
+        folder.write("login", &format!("@include common-auth\n{task}"));
+        folder.undo(None);
+        assert_eq!(folder.right_password("login", Stranger), InWithoutTask);
+        assert_eq!(folder.wrong_password("login", Stranger), Refused);
+    }
+}
+
+#[test]
+fn removing_a_line_by_hand_that_was_enough_alone_admits_no_wrong_password() {
+    let folder = Folder::new("debian");
+    let stack = "auth optional pam_unix.so\n\
+                 auth sufficient pam_mousedyn.so\nauth required pam_deny.so\n";
+    folder.write("login", stack);
+    folder.undo(None);
+    assert_eq!(folder.wrong_password("login", Stranger), Refused);
+}
