@@ -4,7 +4,7 @@ use mousedyn_model::journal::{Journal, Sitting};
 
 use crate::enroll::Error;
 use crate::keeping;
-use crate::records::enrollment::{Enrollment, Sealable};
+use crate::records::enrollment::{Enrollment, Sealable, additions};
 use crate::records::learning::Learning;
 use crate::records::lineage::Lineage;
 use crate::records::removals::Mark;
@@ -41,7 +41,16 @@ pub fn merge(
         None => Slot::free(new.device, &whole, &slots).ok_or(Error::Full(new.device))?,
     };
     new.index = slot.index;
-    keeping::replace(records, &new, &new.train()?, now)?;
+    let cache = new.train()?;
+    // A login uses only templates that have every addition, so one such must be left.
+    let others = slots.into_iter().filter(|other| *other != slot);
+    let mut all: Vec<_> = (others.flat_map(|other| keeping::cache(records, other))).collect();
+    all.push(cache.clone());
+    let needed = additions(&all);
+    if !is_forced && all.iter().all(|one| one.summary.additions != needed) {
+        return Err(Error::Clash);
+    }
+    keeping::replace(records, &new, &cache, now)?;
     Ok(Merged::Stored)
 }
 

@@ -23,6 +23,10 @@ pub enum Error {
         "it began with only the password, at a machine that did not know of the enrollment here; find out whose hand it is, and then use --replace or remove it there"
     )]
     Foreign,
+    #[error(
+        "it and an enrollment here each have an addition that the other lacks, so neither could be used; enroll one of them again with all the additions"
+    )]
+    Clash,
     #[error("it would leave no device here; enroll them again, or remove the user")]
     LastDevice,
     #[error(

@@ -4,12 +4,16 @@ use mousedyn_flow::enroll::Error;
 use mousedyn_flow::importing::Change;
 use mousedyn_flow::keeping;
 use mousedyn_flow::merging::{Merged, merge};
-use mousedyn_flow::records::enrollment::Enrollment;
+use mousedyn_flow::records::enrollment::{Enrollment, Sealable};
 use mousedyn_flow::store::User;
+use mousedyn_lab::simulate::Person;
 use mousedyn_model::device::Kind;
 use mousedyn_model::journal::MOST_MATCHES;
+use mousedyn_model::keys::{ENROLLED, PHRASE};
+use rand::SeedableRng;
+use rand::rngs::StdRng;
 
-use crate::fake::machine::Machine;
+use crate::fake::machine::{By, Machine};
 use crate::fake::{OWNER, STRANGER, Visitor, World};
 
 const DAY: u64 = 86_400;
@@ -140,4 +144,20 @@ fn the_password_alone_takes_over_nobody_from_a_machine_that_did_not_know_them() 
         pc.import(&own)[..],
         [.., Change::Merged(_, Merged::Stored)]
     ));
+}
+
+#[test]
+fn an_import_never_leaves_templates_that_each_lack_an_addition_of_the_other() {
+    let (pc, [hub, ..]) = (Machine::new("pc", World::new()), Machine::three());
+    let (mut mouse, rng) = (pc.world.mouse(), &mut StdRng::seed_from_u64(1));
+    let typings = (0..ENROLLED).map(|_| Person::new(OWNER).typing(rng, PHRASE));
+    let journal = mouse.journal.open().unwrap().clone();
+    mouse.journal = Sealable::Open(journal.with_typing(typings.collect()).into());
+    mouse.enrolled += 1;
+    assert_eq!(import(&pc.world, &mouse), Merged::Stored);
+    // This touchpad has a secret path, and no typing.
+    hub.enroll(By::Root, Kind::Touchpad, "pad", 100);
+    let is_clash = |change: &Change| matches!(change, Change::LeftOut(_, Error::Clash));
+    assert!(pc.import(&hub).iter().any(is_clash));
+    assert!(keeping::usable(&*(&pc.world.store).lock().unwrap()).is_ok());
 }
