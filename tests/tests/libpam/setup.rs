@@ -211,3 +211,13 @@ fn nothing_is_enforced_while_someone_is_being_learned_and_a_door_that_never_work
         .assert_said("it has not learned enough of everyone yet")
         .assert_said("nothing is enforced");
 }
+
+#[test]
+fn doctor_names_a_mistake_in_the_settings_once_for_all_doors() {
+    let ran = on_desktop(
+        "mousedyn setup --all --yes; echo 'exempt-remote = yes' >/etc/security/mousedyn.toml
+        fails mousedyn doctor",
+    );
+    let named = ran.output.matches("`exempt-remote` takes true or false");
+    assert_eq!(named.count(), 1, "{}", ran.output);
+}

@@ -5,7 +5,7 @@ use serde::Serialize;
 #[derive(Default, Serialize)]
 pub struct Findings(Vec<Finding>);
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 struct Finding {
     level: Level,
     fact: String,
@@ -54,6 +54,10 @@ impl Findings {
 
     fn add(&mut self, level: Level, fact: &dyn ToString, cure: Option<String>) {
         let fact = fact.to_string();
-        self.0.push(Finding { level, fact, cure });
+        let finding = Finding { level, fact, cure };
+        // Many stacks share one settings file, and each of them finds its faults.
+        if level != Level::Problem || !self.0.contains(&finding) {
+            self.0.push(finding);
+        }
     }
 }
