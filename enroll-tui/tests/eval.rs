@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+use mousedyn_command::recording::to_csv;
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::recording::Recording;
 use rand::SeedableRng;
@@ -36,7 +37,7 @@ impl Study {
     fn record(&self, account: u64, name: &str, person: u64, attempts: u64) {
         let mut rng = StdRng::seed_from_u64(100 * account + attempts);
         let made = (0..attempts).map(|_| Person::new(person).attempt(&mut rng, 16));
-        let text = Recording::from_movements(&made.collect::<Vec<_>>()).to_csv();
+        let text = to_csv(&Recording::from_movements(&made.collect::<Vec<_>>()));
         let path = self.file(account, name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, &*text).unwrap();

@@ -3,6 +3,7 @@
 use std::fs;
 use std::process::Command;
 
+use mousedyn_command::recording::to_csv;
 use mousedyn_flow::records::slot::Slot;
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::recording::Recording;
@@ -14,7 +15,7 @@ fn capitals_in_a_value_change_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let rng = &mut StdRng::seed_from_u64(1);
     let rounds: Vec<_> = (0..4).map(|_| Person::new(1).attempt(rng, 16)).collect();
-    let recording = Recording::from_movements(&rounds).to_csv();
+    let recording = to_csv(&Recording::from_movements(&rounds));
     fs::write(folder.path().join("r.csv"), &*recording).unwrap();
     let run = |line: &str| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mousedyn"));

@@ -6,6 +6,7 @@ use std::net::TcpListener;
 use std::path::Path;
 use std::process::{Command, Output};
 
+use mousedyn_command::recording::to_csv;
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::keys::PHRASE;
 use mousedyn_model::signals::Attempt;
@@ -54,7 +55,7 @@ fn record(path: &Path, activity: Activity, people: &[u64]) {
         .map(|&one| activity(&Person::new(one), rng))
         .collect();
     fs::create_dir_all(path.parent().unwrap()).unwrap();
-    fs::write(path, Attempt::record(&attempts).to_csv()).unwrap();
+    fs::write(path, to_csv(&Attempt::record(&attempts))).unwrap();
 }
 
 fn run(folder: &Path, line: &str) -> Output {

@@ -6,9 +6,11 @@ use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use mousedyn_model::recording::{MOST_BYTES, Recording};
+use mousedyn_model::recording::Recording;
 use tempfile::NamedTempFile;
 use zeroize::Zeroizing;
+
+use crate::recording::{MOST_BYTES, from_csv};
 
 const PRIVATE: u32 = 0o600;
 /// More than the longest recording that a person makes in one go.
@@ -37,7 +39,7 @@ pub fn read_recording(path: &Path) -> anyhow::Result<Recording> {
         let units = Zeroizing::new(Vec::from_iter(units));
         bytes = Zeroizing::new(String::from_utf16_lossy(&units).into_bytes());
     }
-    Recording::from_csv(&bytes).with_context(|| path.display().to_string())
+    from_csv(&bytes).with_context(|| path.display().to_string())
 }
 
 /// Writes a file that only its owner can read.

@@ -5,3 +5,4 @@
 
 pub mod files;
 pub mod output;
+pub mod recording;

@@ -4,6 +4,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use mousedyn_command::files;
+use mousedyn_command::recording::to_csv;
 
 #[test]
 fn a_file_behind_a_link_is_left_to_its_owner_alone() {
@@ -26,5 +27,5 @@ fn a_recording_that_a_spreadsheet_saved_as_unicode_text_reads_the_same() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let bytes: Vec<_> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
     fs::write(&file, bytes).unwrap();
-    assert_eq!(*files::read_recording(file.path()).unwrap().to_csv(), clean);
+    assert_eq!(*to_csv(&files::read_recording(file.path()).unwrap()), clean);
 }

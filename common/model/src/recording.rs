@@ -1,14 +1,8 @@
 //! What a person did, as timed events.
 
-mod csv;
-mod header;
-mod row;
+use zeroize::{Zeroize, ZeroizeOnDrop};
 
-use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
-
-pub use self::csv::{MOST_ATTEMPTS, MOST_BYTES, ReadError};
-pub use self::row::{Button, Event, Row};
-use crate::movement::{Movement, Point, Sample};
+use crate::movement::{Click, Movement, Point, Sample};
 
 /// Attempts whose numbers are finite and whose clocks never run backward.
 #[derive(Clone, Debug, Default, PartialEq, Zeroize, ZeroizeOnDrop)]
@@ -16,21 +10,48 @@ pub struct Recording {
     attempts: Vec<Vec<Row>>,
 }
 
+#[derive(Clone, Debug, PartialEq, Zeroize)]
+pub struct Row {
+    /// Seconds since the attempt's start.
+    pub time: f64,
+    pub event: Event,
+}
+
+#[derive(Clone, Debug, PartialEq, Zeroize)]
+pub enum Event {
+    Target {
+        centre: Option<Point>,
+        /// `None` for a target that is only looked at.
+        #[zeroize(skip)]
+        click: Option<Click>,
+        width: Option<f64>,
+    },
+    Move(Point),
+    Press(#[zeroize(skip)] Button, Point),
+    Release(#[zeroize(skip)] Button, Point),
+    /// The key's label, which may be any text.
+    KeyDown(String),
+    KeyUp(String),
+    /// `None` while the eyes are lost.
+    Gaze(Option<Point>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Button {
+    Left,
+    Right,
+    Middle,
+    Other,
+}
+
 impl Recording {
-    /// Reads a file's bytes.
-    pub fn from_csv(bytes: &[u8]) -> Result<Self, ReadError> {
-        csv::read(bytes).map(|attempts| Self { attempts })
-    }
-
-    /// Writes times to the microsecond and positions to a hundredth of a pixel.
-    pub fn to_csv(&self) -> Zeroizing<String> {
-        csv::write(&self.attempts)
-    }
-
     /// Puts each attempt's rows in the order of their times, which must be finite.
     pub fn from_attempts(mut attempts: Vec<Vec<Row>>) -> Self {
         for rows in &mut attempts {
-            rows.sort_by(|a, b| a.time.total_cmp(&b.time));
+            // Sorting would take memory for nothing, and put a time of -0 before one of 0.
+            if !rows.is_sorted_by_key(|row| row.time) {
+                rows.sort_by(|a, b| a.time.total_cmp(&b.time));
+            }
         }
         Self { attempts }
     }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use mousedyn_command::recording::{from_csv, to_csv};
 use mousedyn_lab::judgement::Judgement;
 use mousedyn_lab::method::Method;
 use mousedyn_lab::recognizer::Recognizer;
@@ -9,7 +10,6 @@ use mousedyn_lab::simulate::Person;
 use mousedyn_model::gaze::Look;
 use mousedyn_model::journal::{Journal, JournalError};
 use mousedyn_model::keys::{ENROLLED, PHRASE, Stroke, Typing};
-use mousedyn_model::recording::Recording;
 use mousedyn_model::replay::Fingerprint;
 use mousedyn_model::signals::{Attempt, Signals};
 use mousedyn_model::template::{Strictness, Template, TrainError};
@@ -339,8 +339,8 @@ fn stored_enrollments_and_templates_score_as_before() {
 #[test]
 fn an_attempt_reads_back_from_its_recording() {
     let made = [attempt([1; 3], 0, 16)];
-    let text = Attempt::record(&made).to_csv();
-    let read = Attempt::all(&Recording::from_csv(text.as_bytes()).unwrap());
+    let text = to_csv(&Attempt::record(&made));
+    let read = Attempt::all(&from_csv(text.as_bytes()).unwrap());
     let stored = |attempts: &[Attempt]| {
         let signals = Signals { keys: false, ..ALL };
         Journal::of(attempts, signals).to_toml()

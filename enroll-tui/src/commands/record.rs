@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use anyhow::ensure;
+use mousedyn_command::recording::to_csv;
 use mousedyn_flow::enroll::ROUNDS;
 use mousedyn_flow::enroll::rounds::Rounds;
 use mousedyn_flow::enroll::warm_up;
@@ -35,7 +36,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         let mut hand = warm_up::begin(stage, &Screen::Welcome(Purpose::Record), None)?;
         Rounds::record(stage, &mut hand, arguments.rounds.into(), None)
     })?;
-    let text = Recording::from_movements(&rounds.movements()).to_csv();
+    let text = to_csv(&Recording::from_movements(&rounds.movements()));
     match &arguments.output {
         Some(path) => files::write(path, &text),
         None => output::print(&text),

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::{Command, Output};
 
+use mousedyn_command::recording::to_csv;
 use mousedyn_model::movement::Movement;
 use mousedyn_model::pointer::Population;
 use mousedyn_model::recording::Recording;
@@ -103,7 +104,7 @@ fn train_learns_a_later_day_as_login_would() {
 
 fn write(path: &Path, attempts: &[Vec<Movement>]) {
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-    std::fs::write(path, Recording::from_movements(attempts).to_csv()).unwrap();
+    std::fs::write(path, to_csv(&Recording::from_movements(attempts))).unwrap();
 }
 
 fn run(folder: &Path, line: &str) -> Output {

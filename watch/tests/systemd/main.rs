@@ -3,6 +3,7 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
+use mousedyn_command::recording::to_csv;
 use mousedyn_model::movement::Point;
 use mousedyn_model::recording::{Event, Recording};
 use mousedyn_tests::guest::{Display, Guest};
@@ -37,7 +38,7 @@ fn watching() -> Guest {
         }
     }
     let work = Recording::from_attempts(vec![work]);
-    fs::write(share.join("work.csv"), &*work.to_csv()).unwrap();
+    fs::write(share.join("work.csv"), &*to_csv(&work)).unwrap();
 
     guest.sh("dpkg -i /host/watch.deb; install /host/player /host/desktop /usr/bin");
     assert_eq!(

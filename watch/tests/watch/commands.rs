@@ -2,6 +2,7 @@
 
 use std::process::{Command, Output};
 
+use mousedyn_command::recording::to_csv;
 use mousedyn_model::recording::{Recording, Row};
 use mousedyn_watch::simulate::Worker;
 use serde_json::Value;
@@ -19,7 +20,7 @@ impl Desk {
     fn record(&self, name: &str, attempts: Vec<Vec<Row>>) {
         let path = self.0.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, &*Recording::from_attempts(attempts).to_csv()).unwrap();
+        std::fs::write(path, &*to_csv(&Recording::from_attempts(attempts))).unwrap();
     }
 
     fn read(&self, name: &str) -> String {

@@ -4,12 +4,12 @@
 use std::fs;
 use std::path::Path;
 
+use mousedyn_command::recording::from_csv;
 use mousedyn_flow::records::enrollment::{Enrollment, Sealable};
 use mousedyn_flow::records::learning::Learning;
 use mousedyn_flow::store::Store;
 use mousedyn_model::journal::Journal;
 use mousedyn_model::movement::Movement;
-use mousedyn_model::recording::Recording;
 use mousedyn_model::task::{MOST, ROUND};
 
 use crate::fake::{Act, OWNER, Visit, Visitor, World, enrollment};
@@ -202,7 +202,7 @@ impl Person {
     fn read(folder: &Path) -> Self {
         let read = |name| {
             let bytes = fs::read(folder.join(name)).unwrap();
-            Recording::from_csv(&bytes).unwrap().movements()
+            from_csv(&bytes).unwrap().movements()
         };
         let numbers = fs::read_to_string(folder.join("days.txt")).unwrap();
         let dated: Vec<_> = numbers.split_whitespace().zip(read("probe.csv")).collect();

@@ -5,6 +5,7 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
+use mousedyn_command::recording::to_csv;
 use mousedyn_flow::overview::Overview;
 use mousedyn_flow::records::enrollment::{Sealable, Summary};
 use mousedyn_flow::store::Records;
@@ -75,7 +76,7 @@ fn write_person(journal: &Journal, folder: &Path) -> anyhow::Result<()> {
     for (name, attempts) in [("enroll.csv", journal.rounds()), ("probe.csv", &logins)] {
         files::write(
             &folder.join(name),
-            Recording::from_movements(attempts).to_csv(),
+            to_csv(&Recording::from_movements(attempts)),
         )?;
     }
     files::write(&folder.join("days.txt"), days.collect::<String>())

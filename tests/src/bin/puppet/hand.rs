@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use anyhow::Context;
+use mousedyn_command::recording::from_csv;
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::movement::{Click, Movement, Point, Sample};
 use mousedyn_model::pointer::is_usable;
-use mousedyn_model::recording::Recording;
 use mousedyn_model::task::Target;
 use mousedyn_tests::order::Hand;
 use rand::rngs::{StdRng, SysRng};
@@ -43,9 +43,7 @@ impl Memory {
             Hand::Recorded(path) => Source::Recorded(match self.pools.entry(path) {
                 Entry::Occupied(pool) => pool.into_mut(),
                 Entry::Vacant(place) => {
-                    let all = Recording::from_csv(&std::fs::read(place.key())?)?
-                        .movements()
-                        .concat();
+                    let all = from_csv(&std::fs::read(place.key())?)?.movements().concat();
                     let is_whole = |made: &Movement| {
                         is_usable(made) && made.releases.len() == made.click.presses()
                     };

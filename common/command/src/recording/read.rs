@@ -1,18 +1,17 @@
-//! The recording file: CSV with the header `time,event,x,y,name,size`.
+//! Reads a recording as people and spreadsheets save it.
 
-use std::fmt::Write;
 use std::io::Read;
 
 use csv::{ErrorKind, StringRecord};
+use mousedyn_model::movement::{Click, Point};
+use mousedyn_model::recording::{Button, Event, Recording, Row};
 use zeroize::Zeroizing;
 
 use super::header::{self, HEADER, Header};
-use super::row::{Button, Event, Row};
-use crate::movement::{Click, Point};
 
 /// Hours of input from an ordinary mouse.
 pub const MOST_BYTES: usize = 64 << 20;
-pub const MOST_ATTEMPTS: usize = 20_000;
+const MOST_ATTEMPTS: usize = 20_000;
 /// A row takes 56 bytes of memory, however short its text. A file of ordinary rows reaches
 /// [`MOST_BYTES`] first.
 const MOST_ROWS: usize = 4_000_000;
@@ -73,8 +72,7 @@ pub enum Fault {
     LongLabel,
 }
 
-/// Each attempt's rows.
-pub fn read(bytes: &[u8]) -> Result<Vec<Vec<Row>>, ReadError> {
+pub fn from_csv(bytes: &[u8]) -> Result<Recording, ReadError> {
     if bytes.len() > MOST_BYTES {
         return Err(ReadError::TooLarge);
     }
@@ -101,18 +99,9 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Vec<Row>>, ReadError> {
     if reader.attempts.is_empty() {
         return Err(ReadError::Empty);
     }
-    Ok(std::mem::take(&mut reader.attempts))
-}
-
-pub fn write(attempts: &[Vec<Row>]) -> Zeroizing<String> {
-    let mut text = Zeroizing::new(HEADER.join(",") + "\n");
-    for attempt in attempts {
-        text.push_str("0,start,,,,\n");
-        for row in attempt {
-            write_row(&mut text, row).expect("writing to a string cannot fail");
-        }
-    }
-    text
+    Ok(Recording::from_attempts(std::mem::take(
+        &mut reader.attempts,
+    )))
 }
 
 #[derive(Default)]
@@ -262,67 +251,20 @@ fn line_of_record(bytes: &[u8], offset: usize) -> usize {
     1 + before.filter(|&&byte| byte == b'\n').count()
 }
 
-fn write_row(text: &mut String, row: &Row) -> std::fmt::Result {
-    let (event, at, name, size) = match row.event {
-        Event::Target {
-            centre,
-            click,
-            width,
-        } => {
-            let name = match click {
-                Some(Click::Single) => "single",
-                Some(Click::Double) => "double",
-                None => "look",
-            };
-            ("target", centre, name, width)
-        }
-        Event::Move(at) => ("move", Some(at), "", None),
-        Event::Press(button, at) => ("press", Some(at), button_name(button), None),
-        Event::Release(button, at) => ("release", Some(at), button_name(button), None),
-        Event::KeyDown(ref label) => ("keydown", None, label.as_str(), None),
-        Event::KeyUp(ref label) => ("keyup", None, label.as_str(), None),
-        Event::Gaze(at) => ("gaze", at, "", None),
-    };
-    write!(text, "{},{event},", (row.time * 1e6).round() / 1e6)?;
-    let pixels = |value: f64| (value * 100.0).round() / 100.0;
-    match at {
-        Some(at) => write!(text, "{},{},", pixels(at.x), pixels(at.y))?,
-        None => write!(text, ",,")?,
-    }
-    if name.contains([',', '"', '\r', '\n']) {
-        write!(text, "\"{}\",", name.replace('"', "\"\""))?;
-    } else {
-        write!(text, "{name},")?;
-    }
-    match size {
-        Some(size) => writeln!(text, "{size}"),
-        None => writeln!(text),
-    }
-}
-
-fn button_name(button: Button) -> &'static str {
-    match button {
-        Button::Left => "left",
-        Button::Right => "right",
-        Button::Middle => "middle",
-        Button::Other => "other",
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
-    use crate::recording::Recording;
+    use crate::recording::to_csv;
 
     const CLEAN: &str = "time,event,x,y,name,size\n0,start,,,,\n0,target,300,200,double,64\n\
         0,move,10,20,,\n0.4,move,299.5,201,,\n0.5,press,299.5,201,left,\n0.6,release,299.5,201,left,\n\
         0.7,press,299.5,201,left,\n0.8,release,299.5,201,left,\n0.8,target,,,single,\n0.9,move,5,5,,\n";
 
     fn read(text: &str) -> Result<Recording, ReadError> {
-        Recording::from_csv(text.as_bytes())
+        from_csv(text.as_bytes())
     }
 
     #[test]
@@ -330,7 +272,7 @@ mod tests {
         let movements = read(CLEAN).unwrap().movements();
         assert_eq!(movements[0][0].presses.len(), 2);
         assert_eq!(movements[0][1].path[0].time, 0.1);
-        assert_eq!(*Recording::from_movements(&movements).to_csv(), CLEAN);
+        assert_eq!(*to_csv(&Recording::from_movements(&movements)), CLEAN);
     }
 
     #[test]
@@ -340,7 +282,7 @@ mod tests {
         let recording = read(&text).unwrap();
         let rows = &recording.attempts()[0];
         assert_eq!(rows[rows.len() - 5].event, Event::KeyDown(",".into()));
-        assert_eq!(*recording.to_csv(), text);
+        assert_eq!(*to_csv(&recording), text);
     }
 
     #[test]
@@ -355,6 +297,7 @@ mod tests {
             CLEAN.replace('\n', ",,\n"),
             CLEAN.replace(",,\n", "\n"),
             CLEAN.to_uppercase(),
+            CLEAN.replace("0,move,10", "-0,move,10"),
             each_line(|line| format!("7,{line},a note")),
             each_line(|line| line.rsplit(',').collect::<Vec<_>>().join(",")),
             CLEAN.trim_end().to_owned(),
