@@ -18,9 +18,11 @@ static SIGNALLED: AtomicBool = AtomicBool::new(false);
 
 /// Gives the socket to the module, which came as standard output.
 pub fn isolate() -> io::Result<UnixStream> {
-    // SAFETY: nothing in this process owns a descriptor above 2 yet, and the rest take no pointer.
+    // SAFETY: nothing in this process owns a descriptor above 2 yet, and no pointer is read.
     unsafe {
         libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0);
+        // This fails under the socket's unit, where the process has none of a caller's groups.
+        libc::setgroups(0, ptr::null());
         // With the caller's real uid, the caller could stop it at a moment of their choosing.
         if libc::geteuid() == 0 && (libc::setuid(0) != 0 || libc::setgid(0) != 0) {
             return Err(io::Error::last_os_error());

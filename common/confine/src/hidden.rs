@@ -14,18 +14,14 @@ enum Viewers {
     Tracers,
 }
 
-/// Leaves all further groups but the one that sees every process. Fails if only tracers do.
+/// Joins the group that sees every process, if there is one. Fails if only tracers do.
 pub fn keep_processes_in_view() -> io::Result<()> {
     let mounts = fs::read("/proc/self/mounts").unwrap_or_default();
     match viewers(&String::from_utf8_lossy(&mounts)) {
         Viewers::Group(gid) if gid != getegid().as_raw() => {
             Ok(set_thread_groups(&[Gid::from_raw(gid)])?)
         }
-        Viewers::Everyone | Viewers::Group(_) => {
-            // A process that systemd has started may not, and has none to leave.
-            let _ = set_thread_groups(&[]);
-            Ok(())
-        }
+        Viewers::Everyone | Viewers::Group(_) => Ok(()),
         Viewers::Tracers => Err(io::Error::other(
             "/proc has hidepid=ptraceable, and Landlock would hide every other process",
         )),
