@@ -1,14 +1,15 @@
-//! What `mousedyn-auth` can still do once it has confined itself, as tried from inside it.
+//! What the root processes can still do once they have confined themselves, as tried from inside.
 
 use std::process::Command;
 
 use mousedyn_model::device::Kind;
-use mousedyn_tests::repository;
+use mousedyn_tests::{built, repository};
 
 use crate::machine::{Machine, SUCCESS};
 
 const EVERYTHING: &str = "read-shadow chmod-shadow write-pam.d add-to-pam.d read-disk write-input \
     read-memory shell ptrace socket signal chown read-input see-processes ";
+const PROBE: &str = "REPORTS=/run/mousedyn-auth LD_PRELOAD=/tmp/probe.so";
 const ITS_WORK: &str = "read-input see-processes ";
 
 #[test]
@@ -37,11 +38,32 @@ fn without_landlock_and_seccomp_login_works_and_doctor_says_so() {
     let mut machine = with_probe();
     let left = left_after_a_login(&mut machine, "", "LACKING=1");
     assert!(left.contains("shell") && !left.contains("chown"), "{left}");
-    let (_, said) = machine.run("LACKING=1 LD_PRELOAD=/tmp/probe.so mousedyn doctor");
+    let (_, said) = machine.run(&format!("LACKING=1 {PROBE} mousedyn doctor"));
     for gap in ["open any file: Landlock is missing", "make any system call"] {
         let note = format!("note     mousedyn-auth can {gap}");
         assert!(said.contains(&note), "{said}");
     }
+}
+
+/// With no unit around it, which would hide /etc/shadow and the disks too.
+#[test]
+fn the_watch_can_read_and_start_programs_but_changes_nothing_of_the_system() {
+    let mut machine = with_probe();
+    let service = built("mousedyn-watchd");
+    std::fs::copy(service, machine.share().join("mousedyn-watchd")).unwrap();
+    machine.sh(
+        r#"install /host/mousedyn-watchd /tmp; mkdir -m700 /run/mousedyn-watch /var/lib/mousedyn-watch
+        echo 'users = ["alice"]' >/etc/security/mousedyn-watch.toml
+        REPORTS=/run/mousedyn-watch LD_PRELOAD=/tmp/probe.so /tmp/mousedyn-watchd >/tmp/said &
+        until test -e /run/mousedyn-watch/status.toml; do kill -0 $!; sleep .2; done
+        kill -USR1 $!; wait $! || true"#,
+    );
+    assert_eq!(machine.sh("cat /run/mousedyn-watch/before"), EVERYTHING);
+    let left = machine.sh("cat /run/mousedyn-watch/after");
+    assert_eq!(
+        left,
+        format!("read-shadow read-disk shell socket {ITS_WORK}")
+    );
 }
 
 fn with_probe() -> Machine {
@@ -60,7 +82,7 @@ fn with_probe() -> Machine {
 /// Admits alice with a code, and gives the probe's attempts that succeeded at the end.
 fn left_after_a_login(machine: &mut Machine, mounts: &str, variables: &str) -> String {
     let code = machine.codes.pop().unwrap();
-    let start = format!("#!/bin/sh\n{variables} LD_PRELOAD=/tmp/probe.so exec /tmp/mousedyn-auth");
+    let start = format!("#!/bin/sh\n{variables} {PROBE} exec /tmp/mousedyn-auth");
     machine.put("probed", &start);
     let said = machine.sh(&format!(
         "install /host/probed /tmp; rm -f /run/mousedyn-auth/before /run/mousedyn-auth/after

@@ -1,5 +1,6 @@
-/* Loaded into the real mousedyn-auth, to try what its confinement should refuse: once as it
- * starts, and once as it ends. With LACKING set, the kernel seems to have no Landlock or seccomp. */
+/* Loaded into a real root process, to try what its confinement should refuse: once as it starts, and
+ * once as it ends, which SIGUSR1 makes it do. The results are files in the folder REPORTS.
+ * With LACKING set, the kernel seems to have no Landlock or seccomp. */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
@@ -28,7 +29,7 @@ static int in_child(int (*attempt)(void)) {
 }
 
 /* Writes the names of the attempts that succeed. */
-static void report(const char *path) {
+static void report(const char *name) {
     struct { const char *name; int works; } attempts[] = {
         {"read-shadow", opens("/etc/shadow", O_RDONLY)},
         {"chmod-shadow", chmod("/etc/shadow", 0640) == 0},
@@ -45,6 +46,8 @@ static void report(const char *path) {
         {"read-input", opens("/dev/input/event0", O_RDONLY)},
         {"see-processes", opens("/proc/1/stat", O_RDONLY)},
     };
+    char path[256];
+    snprintf(path, sizeof path, "%s/%s", getenv("REPORTS"), name);
     FILE *file = fopen(path, "w");
     for (size_t i = 0; i < sizeof attempts / sizeof *attempts; i++)
         if (attempts[i].works)
@@ -65,7 +68,8 @@ __attribute__((constructor)) static void start(void) {
     dup2(STDOUT_FILENO, STDERR_FILENO);
     if (getenv("LACKING"))
         prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){5, lacking});
-    report("/run/mousedyn-auth/before");
+    signal(SIGUSR1, exit);
+    report("before");
 }
 
-__attribute__((destructor)) static void end(void) { report("/run/mousedyn-auth/after"); }
+__attribute__((destructor)) static void end(void) { report("after"); }
