@@ -13,7 +13,7 @@ use mousedyn_watchd::action::actions;
 use mousedyn_watchd::service::Profiles;
 use mousedyn_watchd::watcher::{Profile, Watcher};
 
-use crate::service::{private_folder, root};
+use crate::machine::{private_folder, root};
 use crate::watcher::raises_alarm;
 use crate::{owner, stranger};
 

@@ -3,7 +3,9 @@
 mod commands;
 mod formats;
 mod interpreter;
+mod machine;
 mod service;
+mod unlocks;
 mod watcher;
 
 use mousedyn_watch::simulate::Worker;
