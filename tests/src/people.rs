@@ -42,6 +42,7 @@ pub fn export(devices: &[Kind]) -> String {
             })
             .unwrap();
     }
+    writer.finish().unwrap();
     String::from_utf8(bytes).unwrap()
 }
 

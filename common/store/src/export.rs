@@ -1,6 +1,7 @@
 //! The file that carries enrollments between machines. It is TOML, written and read one
 //! enrollment at a time, so that memory does not grow with the number of users.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 
@@ -28,25 +29,33 @@ pub struct Exported {
 
 pub struct Writer<W>(W);
 
-#[derive(Serialize, Deserialize)]
-struct Section<T> {
+#[derive(Deserialize)]
+struct Section {
+    /// Set in the first section. An export of format 1 or 2 has no [`Self::end`].
+    has_end: Option<bool>,
+    /// A file that is cut short could remove someone and lack their new enrollment.
+    end: Option<toml::Table>,
     /// Only the first section has removals.
     #[serde(flatten)]
     removals: Removals,
-    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
-    template: Vec<T>,
+    #[serde(default)]
+    template: Vec<Exported>,
 }
 
 impl<W: Write> Writer<W> {
     pub fn new(mut to: W, removals: &Removals) -> io::Result<Self> {
-        to.write_all(STORE.encode(removals).as_bytes())?;
+        write!(to, "has_end = true\n{}", *STORE.encode(removals))?;
         Ok(Self(to))
     }
 
     pub fn add(&mut self, exported: &Exported) -> io::Result<()> {
-        let (removals, template) = (Removals::default(), vec![exported]);
-        let text = toml::to_string(&Section { removals, template }).map_err(io::Error::other)?;
+        let section = BTreeMap::from([("template", [exported])]);
+        let text = toml::to_string(&section).map_err(io::Error::other)?;
         write!(self.0, "\n{text}")
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        writeln!(self.0, "\n[end]")
     }
 }
 
@@ -101,16 +110,19 @@ pub fn read<E: From<Error>>(
             let text = str::from_utf8(&section[..start]);
             let text = text.map_err(|_| Error::invalid(path, "it is not UTF-8 text"))?;
             let cure = "make it again with `mousedyn export`";
-            let Section { removals, template } =
-                STORE.decode_part(text, lines_before, path, cure)?;
-            first.get_or_insert(removals);
-            template.into_iter().try_for_each(&mut each)?;
+            let part: Section = STORE.decode_part(text, lines_before, path, cure)?;
+            let (_, has_end) = first.get_or_insert((part.removals, part.has_end));
+            if is_last && *has_end == Some(true) && part.end.is_none() {
+                let why = format!("it is cut short before its last line, `[end]`; {cure}");
+                return Err(Error::invalid(path, why).into());
+            }
+            part.template.into_iter().try_for_each(&mut each)?;
             // The version was checked in the first section, and each later one is given it again.
             section.splice(..start, STORE.encode(&Removals::default()).bytes());
             lines_before = lines.max(1) - 1;
         }
         if is_last {
-            return Ok(first.unwrap_or_default());
+            return Ok(first.unwrap_or_default().0);
         }
         lines += 1;
     }

@@ -365,6 +365,7 @@ fn exported(users: &[&str]) -> String {
             })
             .unwrap();
     }
+    writer.finish().unwrap();
     String::from_utf8(bytes).unwrap()
 }
 
@@ -390,6 +391,16 @@ fn an_export_reads_the_same_however_it_was_saved() {
     ] {
         assert_eq!(users_in(saved.as_bytes()).unwrap(), ["alice", "bob"]);
     }
+}
+
+#[test]
+fn an_export_that_is_cut_after_any_line_is_refused() {
+    let text = exported(&["alice", "bob"]);
+    for (end, _) in text.trim_end().match_indices('\n') {
+        assert!(users_in(&text.as_bytes()[..=end]).is_err(), "at {end}");
+    }
+    let before_bob = &text.as_bytes()[..text.rfind("[[template]]").unwrap()];
+    assert!(users_in(before_bob).unwrap_err().contains("cut short"));
 }
 
 #[test]

@@ -63,7 +63,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
             }
         }
         ensure!(left_out < names.len().max(1), "nobody could be exported");
-        Ok(())
+        Ok(writer.finish()?)
     };
     match &arguments.output {
         Some(path) => files::write_with(path, |file| write(file))?,

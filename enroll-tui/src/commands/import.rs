@@ -89,6 +89,7 @@ fn checked(path: &Path) -> anyhow::Result<(File, Removals)> {
     let removals = export::read(BufReader::new(&file), path, |exported| {
         anyhow::Ok(writer.iter_mut().try_for_each(|w| w.add(&exported))?)
     })?;
+    writer.map(Writer::finish).transpose()?;
     let mut file = copy.unwrap_or(file);
     file.rewind()?;
     Ok((file, removals))
