@@ -40,6 +40,7 @@ pub struct Files {
 }
 
 /// `None` stands for no file.
+#[derive(PartialEq)]
 pub struct Change {
     pub path: PathBuf,
     pub old: Option<String>,

@@ -94,6 +94,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     if !arguments.yes && declines("Make this change?")? {
         return Ok(Answer::No);
     }
+    ensure!(
+        files.changes()? == changes,
+        "a file that was to be changed has been edited meanwhile, so nothing was changed; run this again"
+    );
     // A locker that needs the socket must never be without it.
     if socket == Some(true) {
         service::turn(true)?;

@@ -221,3 +221,13 @@ fn doctor_names_a_mistake_in_the_settings_once_for_all_doors() {
     let named = ran.output.matches("`exempt-remote` takes true or false");
     assert_eq!(named.count(), 1, "{}", ran.output);
 }
+
+#[test]
+fn an_edit_that_is_made_while_setup_waits_for_its_answer_is_not_lost() {
+    let ran = on_desktop(
+        "{ until grep -qs 'Make this change' asked; do sleep .1; done
+            echo '# meanwhile' >>/etc/pam.d/login; echo y; } | fails timeout 60 script -qfec 'mousedyn setup' asked
+        grep -x '# meanwhile' /etc/pam.d/login; fails grep -r mousedyn /etc/pam.d",
+    );
+    ran.assert_said("has been edited meanwhile");
+}
