@@ -103,7 +103,10 @@ impl<'a> Import<'a> {
                     .is_ok()
             });
         }
-        let losses = self.reconcile(name, &own, &slots, &mut theirs)?;
+        let is_all_refused = theirs.enrollments.is_empty();
+        let mut losses = self.reconcile(name, &own, &slots, &mut theirs)?;
+        // Someone who has enrolled again keeps the old enrollment until the new one can be taken.
+        losses.cause.take_if(|_| is_all_refused);
         // For a new user, or after the whole user has gone, there is nobody to be foreign to.
         if user.is_some() && (!losses.is_total || losses.cause.is_none()) {
             self.hold_back_foreign(name, &own, &mut theirs);

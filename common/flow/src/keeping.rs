@@ -63,6 +63,21 @@ pub fn usable(records: &dyn Records) -> Result<Vec<Cache>, Fault> {
     Ok(caches)
 }
 
+/// Whether [`usable`] would find no template once `slot` holds `new`, or nothing.
+pub(crate) fn would_clash(records: &dyn Records, slot: Slot, new: Option<&Cache>) -> bool {
+    let others = records
+        .slots()
+        .into_iter()
+        .flatten()
+        .filter(|one| *one != slot);
+    let caches = others.flat_map(|other| cache(records, other));
+    let all: Vec<_> = caches.chain(new.cloned()).collect();
+    all.len() > 1
+        && all
+            .iter()
+            .all(|one| one.summary.additions != additions(&all))
+}
+
 /// The enrollments that are not damaged.
 pub(crate) fn enrollments(records: &dyn Records) -> Result<Vec<Enrollment>, Fault> {
     let read = |slot| or_default(records.enrollment(slot).map(Some)).transpose();

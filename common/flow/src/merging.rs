@@ -4,7 +4,7 @@ use mousedyn_model::journal::{Journal, Sitting};
 
 use crate::enroll::Error;
 use crate::keeping;
-use crate::records::enrollment::{Enrollment, Sealable, additions};
+use crate::records::enrollment::{Enrollment, Sealable};
 use crate::records::learning::Learning;
 use crate::records::lineage::Lineage;
 use crate::records::removals::Mark;
@@ -42,12 +42,7 @@ pub fn merge(
     };
     new.index = slot.index;
     let cache = new.train()?;
-    // A login uses only templates that have every addition, so one such must be left.
-    let others = slots.into_iter().filter(|other| *other != slot);
-    let mut all: Vec<_> = (others.flat_map(|other| keeping::cache(records, other))).collect();
-    all.push(cache.clone());
-    let needed = additions(&all);
-    if !is_forced && all.iter().all(|one| one.summary.additions != needed) {
+    if !is_forced && keeping::would_clash(records, slot, Some(&cache)) {
         return Err(Error::Clash);
     }
     keeping::replace(records, &new, &cache, now)?;

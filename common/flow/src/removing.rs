@@ -24,6 +24,10 @@ pub enum Error {
     NotEnrolled(String, Slot),
     #[error("the {1} is {0}'s only device; to leave only the password, leave out --device")]
     OnlyDevice(String, Slot),
+    #[error(
+        "{0}'s other devices each lack an addition, so none could be used; remove one of them first"
+    )]
+    Clash(String),
     #[error(transparent)]
     Store(#[from] Fault),
 }
@@ -58,11 +62,14 @@ pub fn remove_user(store: &dyn Roster, name: &str, now: u64) -> Result<Removed, 
     Ok(record(store, removal))
 }
 
-/// Fails unless the user has this device and another.
+/// Fails unless the user has this device, and another that could be used without it.
 pub fn check_device(records: &dyn Records, name: &str, slot: Slot) -> Result<(), Error> {
     match &records.slots()?[..] {
         slots if !slots.contains(&slot) => Err(Error::NotEnrolled(name.to_owned(), slot)),
         [_] => Err(Error::OnlyDevice(name.to_owned(), slot)),
+        _ if keeping::would_clash(records, slot, None) && keeping::usable(records).is_ok() => {
+            Err(Error::Clash(name.to_owned()))
+        }
         _ => Ok(()),
     }
 }

@@ -2,18 +2,21 @@
 
 use mousedyn_flow::enroll::Error;
 use mousedyn_flow::importing::Change;
-use mousedyn_flow::keeping;
 use mousedyn_flow::merging::{Merged, merge};
 use mousedyn_flow::records::enrollment::{Enrollment, Sealable};
+use mousedyn_flow::records::sealed::{Content, PathKey, Sealed};
 use mousedyn_flow::store::User;
+use mousedyn_flow::{keeping, removing};
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::device::Kind;
 use mousedyn_model::journal::MOST_MATCHES;
 use mousedyn_model::keys::{ENROLLED, PHRASE};
+use mousedyn_model::movement::Click;
+use mousedyn_model::secret::Path;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
-use crate::fake::machine::{By, Machine};
+use crate::fake::machine::{By, Machine, NOW};
 use crate::fake::{OWNER, STRANGER, Visitor, World};
 
 const DAY: u64 = 86_400;
@@ -160,4 +163,17 @@ fn an_import_never_leaves_templates_that_each_lack_an_addition_of_the_other() {
     let is_clash = |change: &Change| matches!(change, Change::LeftOut(_, Error::Clash));
     assert!(pc.import(&hub).iter().any(is_clash));
     assert!(keeping::usable(&*(&pc.world.store).lock().unwrap()).is_ok());
+
+    // Nor may they be left by removing a stick that has both additions.
+    let key = PathKey::new(&Path::new([(1, Click::Single)]), rng);
+    let (journal, seen) = (mouse.journal.open().unwrap().clone().into(), Vec::new());
+    let stick = Enrollment {
+        device: Kind::Stick,
+        journal: Sealable::Sealed(Sealed::new(&Content { journal, seen }, &key, rng)),
+        ..mouse
+    };
+    assert_eq!(import(&pc.world, &stick), Merged::Stored);
+    assert!(!pc.import(&hub).iter().any(is_clash));
+    let refused = removing::remove_device(&pc, "alice", Kind::Stick.into(), NOW);
+    assert_eq!(refused, Err(removing::Error::Clash("alice".to_owned())));
 }

@@ -253,3 +253,22 @@ fn a_short_enrollment_travels_only_between_trials_and_loses_nothing_once_it_is_e
         (None, hub.world.sittings())
     );
 }
+
+#[test]
+fn someone_who_was_removed_and_is_on_trial_again_is_never_left_with_only_the_password() {
+    let [hub, pc] = ["hub", "pc"].map(|name| Machine::new(name, World::new()));
+    let old = pc.marks();
+    hub.remove(hub.world.date);
+    let mut again = Machine::new("hub", enrolling(true, false).0);
+    again.removals = hub.removals;
+    let enforcing = Options {
+        is_enforcing: true,
+        ..Options::default()
+    };
+    assert_ne!(again.marks(), old);
+    let changes = pc.try_import(&again.export(), enforcing).unwrap();
+    let expected = matches!(changes[..], [Change::LeftOut(..), Change::NotRemoved(_)]);
+    assert!(expected && pc.marks() == old, "{changes:?}");
+    pc.import(&again);
+    assert_eq!(pc.marks(), again.marks());
+}
