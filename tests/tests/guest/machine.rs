@@ -341,10 +341,11 @@ impl Machine {
 
     pub fn log_out(&mut self) {
         // Clearing follows every kill, so a prompt on screen is a live getty's. It may also wipe
-        // the new prompt, and then all is done again.
+        // the new prompt, or fail while the console is hung up, and then all is done again.
         self.sh(r"while :; do
-            pkill -KILL -t tty1 || true; chvt 1; stty -F /dev/tty1 sane; printf '\033c' >/dev/tty1
-            timeout 5 sh -c 'until grep -q login: /dev/vcs1; do sleep .2; done' && break
+            pkill -KILL -t tty1 || true; chvt 1
+            stty -F /dev/tty1 sane && printf '\033c' >/dev/tty1 &&
+                timeout 5 sh -c 'until grep -q login: /dev/vcs1; do sleep .2; done' && break
         done");
     }
 
