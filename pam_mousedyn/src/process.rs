@@ -23,6 +23,8 @@ pub struct Process {
     socket: UnixStream,
     child: Option<Child>,
     parent: u32,
+    /// Whether the host works for an agent at the other end of its standard input.
+    has_client: bool,
 }
 
 /// Writes without raising SIGPIPE, which would end the host.
@@ -61,8 +63,10 @@ impl Process {
     /// It keeps the host's standard input and terminal, which show where the host runs.
     pub fn start() -> io::Result<Self> {
         let outside = is_sandboxed().then(|| UnixStream::connect(SOCKET).ok());
-        let (socket, child) = if let Some(socket) = outside.flatten() {
-            if let Some(pid) = client() {
+        let outside = outside.flatten();
+        let client = outside.as_ref().and_then(|_| client());
+        let (socket, child) = if let Some(socket) = outside {
+            if let Some(pid) = client {
                 drop(Order::ActFor(pid).send(Quietly(&socket)));
             }
             (socket, None)
@@ -87,6 +91,7 @@ impl Process {
             socket,
             child,
             parent: process::id(),
+            has_client: client.is_some(),
         })
     }
 
@@ -99,7 +104,24 @@ impl Process {
     }
 
     pub fn receive(&self) -> Result<Reply, Error> {
+        // An agent cannot kill a helper that systemd has started, so its hang-up is passed on.
+        if self.has_client && self.does_client_hang_up() {
+            drop(self.socket.shutdown(Shutdown::Write));
+        }
         Reply::receive(&self.socket)
+    }
+
+    /// Waits until it does, or until there is a reply.
+    fn does_client_hang_up(&self) -> bool {
+        let watch = |fd, events| libc::pollfd {
+            fd,
+            events,
+            revents: 0,
+        };
+        let mut polled = [watch(0, 0), watch(self.socket.as_raw_fd(), libc::POLLIN)];
+        // SAFETY: the pointer is to two live `pollfd`.
+        unsafe { libc::poll(polled.as_mut_ptr(), 2, SILENCE.as_millis() as i32) };
+        polled[0].revents & libc::POLLHUP != 0
     }
 }
 

@@ -42,6 +42,17 @@ fn polkit_admits_the_owner_or_a_code_also_from_a_sandbox_and_after_its_client_ga
     }
 
     machine.sh("sed -i 's/^max-tries.*/max-tries = 3/' /etc/security/mousedyn.toml");
+    enter(&mut machine, "agent");
+    machine.wait_for(GREETING);
+    machine.begin(1);
+    machine.sh("pkill -USR1 -x agent");
+    machine.play_until(Hand::of(OWNER), "Run it again");
+    machine.wait_for("Run it again");
+    await_return(&mut machine);
+    machine.sh("pgrep -x agent; touch /tmp/over");
+    enter(&mut machine, "agent");
+    machine.wait_for(SUCCESS);
+
     for command in ["systemctl start done", "run0 touch /root/done"] {
         enter(&mut machine, command);
         machine.answer("Password:", "secret");

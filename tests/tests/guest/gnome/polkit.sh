@@ -18,7 +18,10 @@ printf '%s=yes\n' NoNewPrivileges MemoryDenyWriteExecute Private{Devices,Network
 install /dev/stdin /usr/local/bin/agent <<'END'
 #!/usr/bin/perl
 use IO::Socket::UNIX;
-print readline IO::Socket::UNIX->new('/run/helper');
+my $helper = IO::Socket::UNIX->new('/run/helper');
+# A desktop's agent hangs up when a command stops waiting, and lives on.
+$SIG{USR1} = sub { close $helper; sleep 1 until -e '/tmp/over'; exit };
+print readline $helper;
 END
 systemctl daemon-reload
 systemctl start helper.socket
