@@ -37,6 +37,9 @@ pub fn words(message: &Message<'_>) -> String {
         Message::RunAgain => {
             "The command stopped waiting. Run it again: it will need no task.".to_owned()
         }
+        Message::UseSudo => {
+            "The command stopped waiting. Run it with sudo, which waits for the task.".to_owned()
+        }
         Message::MissedLast => "That did not match.".to_owned(),
         Message::Stopped(why) => format!("The task ended: {why}."),
         Message::NoTask(why) => format!("No mouse task: {why}."),

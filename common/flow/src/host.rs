@@ -96,6 +96,8 @@ pub enum Message<'a> {
     PasswordAgain,
     /// The caller has stopped waiting, and the match is kept for its next call.
     RunAgain,
+    /// The caller has stopped waiting, and the match cannot be kept.
+    UseSudo,
     /// A miss after which the next try must wait.
     MissedLast,
     /// Why the task ended with no verdict.

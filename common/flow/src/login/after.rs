@@ -23,7 +23,7 @@ impl Login<'_> {
             _ if !self.is_audit => return Ok(()),
             _ => {}
         }
-        self.leave_greeter(self.is_audit);
+        self.leave_ticket(self.is_audit);
         Ok(())
     }
 
@@ -126,7 +126,7 @@ impl Login<'_> {
             return Err(MustEnroll);
         }
         // A whole enrollment ends with a match, and only a trial period takes a short one.
-        self.leave_greeter(self.is_audit || !is_enrolled);
+        self.leave_ticket(self.is_audit || !is_enrolled);
         Ok(())
     }
 

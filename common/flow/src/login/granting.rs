@@ -2,7 +2,7 @@
 
 use super::request::{Asker, Door, Login};
 use crate::host::{Message, Place};
-use crate::records::grants::{Granted, Grants, Scope, TICKET_SECONDS};
+use crate::records::grants::{Granted, Grants, Moment, Scope, TICKET_SECONDS};
 use crate::screen::Screen;
 use crate::task::stage::Stop;
 
@@ -33,21 +33,25 @@ impl Login<'_> {
 
     /// After a match or a code. A trial period has no count of tries, so its grants are weak.
     pub(super) fn grant(&self) {
-        if self.asker == Asker::Rehearsal || self.host.place().is_err() {
-            return;
-        }
-        self.grant_hold(self.is_audit);
-        if self.door == Door::Command && self.host.has_caller_gone() {
-            self.grant_ticket(self.is_audit);
-            self.host.tell(&Message::RunAgain);
+        if self.asker != Asker::Rehearsal && self.host.place().is_ok() {
+            self.grant_hold(self.is_audit);
         }
     }
 
-    /// The last step of a visit, since the ticket is short-lived.
-    pub(super) fn leave_greeter(&self, is_weak: bool) {
-        if self.door == Door::RestartingGreeter && self.host.place().is_ok() {
-            self.grant_ticket(is_weak);
-            self.host.tell(&Message::PasswordAgain);
+    /// For a caller that will not take the verdict. It is the last step of a visit, since a ticket
+    /// is short-lived and a command may give up at any time before.
+    pub(super) fn leave_ticket(&self, is_weak: bool) {
+        let keep = || self.keep(self.ticket(), TICKET_SECONDS, is_weak);
+        match self.door {
+            _ if self.host.place().is_err() => {}
+            Door::RestartingGreeter if keep() => self.host.tell(&Message::PasswordAgain),
+            Door::Command if self.host.has_caller_gone() => {
+                self.host.tell(&match keep() {
+                    true => Message::RunAgain,
+                    false => Message::UseSudo,
+                });
+            }
+            _ => {}
         }
     }
 
@@ -56,8 +60,7 @@ impl Login<'_> {
     }
 
     pub(super) fn end_grants(&self) {
-        let mut end = |grants: &mut Grants, _: &_| *grants = Grants::default();
-        self.log_if_error(|| self.host.change_grants(&mut end));
+        self.change_grants(&mut |grants, _| *grants = Grants::default());
     }
 
     /// A window proves it by its challenge. A yes on another screen proves little, since anyone
@@ -84,10 +87,6 @@ impl Login<'_> {
         self.keep(self.hold(), seconds, is_weak);
     }
 
-    fn grant_ticket(&self, is_weak: bool) {
-        self.keep(self.ticket(), TICKET_SECONDS, is_weak);
-    }
-
     fn hold(&self) -> Option<Scope> {
         let session = self.host.session();
         let session = session.filter(|_| self.settings.hold_minutes.get() > 0)?;
@@ -103,19 +102,24 @@ impl Login<'_> {
         Some(Scope::Ticket { service, session })
     }
 
-    fn keep(&self, scope: Option<Scope>, seconds: f64, is_weak: bool) {
-        let Some(scope) = scope else { return };
-        let mut add =
-            |grants: &mut Grants, now: &_| grants.add(scope.clone(), now, seconds, is_weak);
-        self.log_if_error(|| self.host.change_grants(&mut add));
+    /// Tells whether the grant was stored.
+    fn keep(&self, scope: Option<Scope>, seconds: f64, is_weak: bool) -> bool {
+        let Some(scope) = scope else { return false };
+        self.change_grants(&mut |grants, now| grants.add(scope.clone(), now, seconds, is_weak))
     }
 
     /// After a fault there is none, and the task is shown.
     fn take_grant(&self, scope: &Scope, takes_weak: bool) -> Option<Granted> {
         let mut granted = None;
         let mut take = |grants: &mut Grants, now: &_| granted = grants.take(scope, now, takes_weak);
-        let stored = self.host.change_grants(&mut take);
+        let is_stored = self.change_grants(&mut take);
+        granted.filter(|_| is_stored)
+    }
+
+    /// Tells whether the change was stored, and logs why not.
+    fn change_grants(&self, change: &mut dyn FnMut(&mut Grants, &Moment)) -> bool {
+        let stored = self.host.change_grants(change);
         self.log_if_error(|| stored.clone());
-        granted.filter(|_| stored.is_ok())
+        stored.is_ok()
     }
 }

@@ -203,6 +203,28 @@ fn a_command_that_has_stopped_waiting_gets_the_match_at_its_next_call_even_with_
 }
 
 #[test]
+fn a_command_that_gives_up_at_the_menu_keeps_the_code_and_no_ticket_is_promised_in_vain() {
+    let mut world = in_session();
+    world.settings.hold_minutes = 0.try_into().unwrap();
+    (world.service, world.door) = ("polkit-1", Door::Command);
+    world.around.caller_goes_at = Some("menu");
+    let by_code = Visitor::new(STRANGER).escaping("greeting");
+    assert!(
+        world
+            .visit(by_code.typing(&world.codes[0]))
+            .heard("RunAgain")
+    );
+    world.around.session = Some("two".to_owned());
+    assert!(!is_spared(&mut world));
+    world.around.session = Some("one".to_owned());
+    assert!(is_spared(&mut world));
+
+    (world.around.session, world.around.has_caller_gone) = (None, true);
+    let visit = world.visit(Visitor::new(OWNER));
+    assert!(visit.heard("UseSudo") && !visit.heard("RunAgain"));
+}
+
+#[test]
 fn only_roots_setting_exempts_a_remote_session() {
     let mut world = World::new();
     for (is_set, is_remote) in [(false, true), (true, false), (true, true)] {

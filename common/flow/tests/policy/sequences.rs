@@ -185,9 +185,12 @@ fn no_sequence_of_doors_admits_anyone_without_a_match_or_a_code() {
         ("gdm-smartcard", Door::RestartingGreeter),
     ];
     let mut spared = BTreeSet::new();
-    for seed in 0..16 {
+    for seed in 0..32 {
         let (rng, mut world) = (&mut StdRng::seed_from_u64(seed), World::new());
         (world.around.is_enforcing, world.settings.learn) = (true, false);
+        // With no hold, a command is spared by its ticket alone.
+        let hold: u64 = [900, 0][seed as usize % 2];
+        world.settings.hold_minutes = (hold as i64 / 60).try_into().unwrap();
         let (mut holds, mut tickets) = (Vec::<Proof>::new(), Vec::<Proof>::new());
         for _ in 0..40 {
             world.date += [0, 5, 5, 29, 31, 500].choose(rng).unwrap();
@@ -208,7 +211,12 @@ fn no_sequence_of_doors_admits_anyone_without_a_match_or_a_code() {
             } else {
                 STRANGER
             };
-            let visit = world.visit(Visitor::new(person));
+            let visitor = match rng.random_bool(0.15) {
+                true => (Visitor::new(person).escaping("greeting"))
+                    .typing(world.codes.choose(rng).unwrap()),
+                false => Visitor::new(person),
+            };
+            let visit = world.visit(visitor);
             let here = Proof {
                 boots: world.around.boots,
                 date: world.date,
@@ -222,37 +230,48 @@ fn no_sequence_of_doors_admits_anyone_without_a_match_or_a_code() {
                     && (here.is_audit || !proof.is_audit)
             };
             if visit.outcome.contains("still holds") {
-                let is_ticket = |one: &Proof| covers(one, 30) && one.service == here.service;
-                let ticket = tickets.iter().position(is_ticket);
-                let is_held = here.session.is_some()
-                    && holds
-                        .iter()
-                        .any(|one| covers(one, 900) && one.session == here.session);
                 assert!(world.is_local && world.account.uid == 1000, "seed {seed}");
-                match world.door {
-                    Door::Screen => panic!("seed {seed}: a screen was spared"),
-                    Door::Command => assert!(is_held || ticket.is_some(), "seed {seed}"),
-                    Door::RestartingGreeter => {
-                        let ticket = tickets.remove(ticket.expect("a ticket"));
-                        holds.push(Proof {
-                            is_audit: ticket.is_audit,
-                            ..here
-                        });
+                let is_own = |one: &Proof| here.session.is_some() && one.session == here.session;
+                let is_ticket = |one: &mut Proof| {
+                    one.service == here.service && (world.door != Door::Command || is_own(one))
+                };
+                let used: Vec<_> = tickets
+                    .extract_if(.., |one| is_ticket(one) && covers(one, 30))
+                    .collect();
+                let is_weak = used.iter().map(|ticket| ticket.is_audit).min();
+                let is_held = holds.iter().any(|one| covers(one, hold) && is_own(one));
+                spared.insert((world.service, is_weak.is_some()));
+                match (world.door, is_weak) {
+                    (Door::Command, _) => assert!(is_held || is_weak.is_some(), "seed {seed}"),
+                    (Door::RestartingGreeter, Some(is_audit)) => {
+                        holds.push(Proof { is_audit, ..here })
                     }
+                    _ => panic!("seed {seed}: a screen was spared with no ticket"),
                 }
-                spared.insert(world.service);
                 continue;
             }
-            assert!(!visit.is_admitted || person == OWNER, "seed {seed}");
-            if visit.outcome.contains("did not match") && !world.around.are_grants_unwritable {
+            let has_code = visit.outcome.contains("recovery code accepted");
+            assert!(
+                !visit.is_admitted || person == OWNER || has_code,
+                "seed {seed}"
+            );
+            let is_refusal = |words| visit.outcome.contains(words);
+            let is_refused = ["did not match", "wrong recovery code"]
+                .into_iter()
+                .any(is_refusal);
+            if is_refused && !world.around.are_grants_unwritable {
                 (holds, tickets) = Default::default();
+            }
+            if !world.is_local {
+                continue;
             }
             holds.extend(visit.is_admitted.then(|| here.clone()));
             let has_gone = world.around.has_caller_gone || world.door == Door::RestartingGreeter;
             tickets.extend((has_gone && (visit.is_admitted || here.is_audit)).then_some(here));
         }
     }
-    assert_eq!(spared.len(), doors.len() - 1, "only {spared:?} came up");
+    // A hold at sudo and polkit, and a ticket at polkit and both greeters.
+    assert_eq!(spared.len(), 5, "only {spared:?} came up");
 }
 
 fn anyone(rng: &mut StdRng, codes: &[String]) -> Visitor {

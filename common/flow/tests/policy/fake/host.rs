@@ -38,6 +38,8 @@ pub struct Surroundings {
     pub is_remote_session: bool,
     pub serves_ssh: bool,
     pub has_caller_gone: bool,
+    /// The screen at which the caller stops waiting.
+    pub caller_goes_at: Option<&'static str>,
     pub boots: u32,
     /// Each uid's. They outlast a restart here, as they would in a /run that is kept.
     pub grants: RefCell<BTreeMap<u32, Grants>>,
@@ -85,7 +87,8 @@ impl Host for Program<'_> {
     }
 
     fn has_caller_gone(&self) -> bool {
-        self.surroundings.has_caller_gone
+        let has_seen = |name| self.visitor.borrow().screens.iter().any(|one| one == name);
+        self.surroundings.has_caller_gone || self.surroundings.caller_goes_at.is_some_and(has_seen)
     }
 
     fn is_surely_local(&self) -> bool {
