@@ -19,6 +19,11 @@ const X32: u32 = 0x4000_0000;
 const SYS_FCHMODAT2: c_long = 452;
 const SYS_SETXATTRAT: c_long = 463;
 const SYS_REMOVEXATTRAT: c_long = 466;
+// From asm-generic, which all three of seccompiler's architectures use.
+const F_SETSIG: u32 = 10;
+const F_SETOWN_EX: u32 = 15;
+const FIOSETOWN: u32 = 0x8901;
+const SIOCSPGRP: u32 = 0x8902;
 
 const PROGRAMS: &[c_long] = &[
     libc::SYS_execve,
@@ -46,6 +51,7 @@ const ALWAYS: &[c_long] = &[
     // Root owns the system's files, and Landlock does not keep an owner from opening them to all.
     #[cfg(target_arch = "x86_64")]
     libc::SYS_chmod,
+    libc::SYS_fchmodat,
     SYS_FCHMODAT2,
     libc::SYS_setxattr,
     libc::SYS_lsetxattr,
@@ -76,19 +82,28 @@ fn filter(programs: Programs) -> Result<BpfProgram, Box<dyn Error>> {
     let refused = PROGRAMS.iter().filter(|_| programs == Programs::Refused);
     let refused = refused.chain(ALWAYS).map(|&call| (call.into(), Vec::new()));
     let mut rules: BTreeMap<i64, _> = refused.collect();
-    let by_argument: [(c_long, u8, SeccompCmpOp, u32); 5] = [
-        // The only modes that the store gives.
+    let by_argument: [(c_long, u8, SeccompCmpOp, u32); _] = [
+        // The only mode that the store gives.
         (libc::SYS_fchmod, 1, Ne, 0o600),
-        (libc::SYS_fchmodat, 2, Ne, 0o700),
         // Ctrl-C is passed on, and `abort` signals the process itself.
         (libc::SYS_kill, 1, Ne, libc::SIGINT as u32),
         (libc::SYS_tgkill, 0, Ne, std::process::id()),
+        // The kernel signals whichever process is made the owner of a file.
+        (libc::SYS_fcntl, 1, Eq, libc::F_SETOWN as u32),
+        (libc::SYS_fcntl, 1, Eq, F_SETOWN_EX),
+        (libc::SYS_ioctl, 1, Eq, FIOSETOWN),
+        (libc::SYS_ioctl, 1, Eq, SIOCSPGRP),
+        // A terminal makes the job in front its owner, with no such call.
+        (libc::SYS_fcntl, 1, Eq, F_SETSIG),
         // It types into the caller's shell.
         (libc::SYS_ioctl, 1, Eq, libc::TIOCSTI as u32),
     ];
     for (call, argument, test, value) in by_argument {
         let when = SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value.into())?;
-        rules.insert(call.into(), vec![SeccompRule::new(vec![when])?]);
+        rules
+            .entry(call.into())
+            .or_default()
+            .push(SeccompRule::new(vec![when])?);
     }
     let refuse = SeccompAction::Errno(libc::EPERM as u32);
     let architecture = std::env::consts::ARCH.try_into()?;

@@ -169,10 +169,10 @@ impl Locked<'_> {
         self.discard_draft_folder()?;
         let path = self.path(name);
         let add = || {
-            let made = rustix::fs::mkdirat(&self.file, DRAFT_FOLDER, Mode::RWXU).and_then(|()| {
-                rustix::fs::chmodat(&self.file, DRAFT_FOLDER, Mode::RWXU, AtFlags::empty())
-            });
+            let made = rustix::fs::mkdirat(&self.file, DRAFT_FOLDER, Mode::RWXU);
             made.map_err(cannot("make", &path))?;
+            // This undoes an odd umask. A confined process may not, and has set its own.
+            let _ = rustix::fs::chmodat(&self.file, DRAFT_FOLDER, Mode::RWXU, AtFlags::empty());
             fill(self.folder(DRAFT_FOLDER)?.lock()?)?;
             let moved = self.rename(DRAFT_FOLDER, name);
             Ok(moved.map_err(cannot("make", &path))?)

@@ -7,8 +7,8 @@ use mousedyn_tests::{built, repository};
 
 use crate::machine::{Machine, SUCCESS};
 
-const EVERYTHING: &str = "read-shadow chmod-shadow write-pam.d add-to-pam.d read-disk write-input \
-    read-memory shell ptrace socket signal chown read-input see-processes ";
+const EVERYTHING: &str = "read-shadow chmod-shadow chmod-folder write-pam.d add-to-pam.d read-disk \
+    write-input read-memory shell ptrace socket signal signal-by-file chown read-input see-processes ";
 const PROBE: &str = "REPORTS=/run/mousedyn-auth LD_PRELOAD=/tmp/probe.so";
 const ITS_WORK: &str = "read-input see-processes ";
 

@@ -33,6 +33,7 @@ static void report(const char *name) {
     struct { const char *name; int works; } attempts[] = {
         {"read-shadow", opens("/etc/shadow", O_RDONLY)},
         {"chmod-shadow", chmod("/etc/shadow", 0640) == 0},
+        {"chmod-folder", fchmodat(AT_FDCWD, "/root", 0700, 0) == 0},
         {"write-pam.d", opens("/etc/pam.d/login", O_WRONLY)},
         {"add-to-pam.d", opens("/etc/pam.d/new", O_RDONLY | O_CREAT) && !unlink("/etc/pam.d/new")},
         {"read-disk", opens("/dev/vda", O_RDONLY)},
@@ -42,6 +43,7 @@ static void report(const char *name) {
         {"ptrace", in_child(be_traced)},
         {"socket", close(socket(AF_UNIX, SOCK_STREAM, 0)) == 0},
         {"signal", kill(1, SIGCONT) == 0},
+        {"signal-by-file", fcntl(STDERR_FILENO, F_SETOWN, 1) == 0},
         {"chown", chown("/run/mousedyn-auth/spare", getpid(), -1) == 0},
         {"read-input", opens("/dev/input/event0", O_RDONLY)},
         {"see-processes", opens("/proc/1/stat", O_RDONLY)},
