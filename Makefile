@@ -24,7 +24,8 @@ PAGES := man1/mousedyn.1 man5/mousedyn.toml.5 man8/pam_mousedyn.8
 COMPLETIONS := bash:bash-completion/completions/mousedyn zsh:zsh/site-functions/_mousedyn \
 	fish:fish/vendor_completions.d/mousedyn.fish
 # $(call fill,SOURCE,PLACE) installs a text that names the version or the path of mousedyn-auth.
-fill = sed -e 's|@VERSION@|$(VERSION)|; s|/usr/libexec/mousedyn-auth|$(PROGRAM)|' \
+# Ubuntu's `install` cannot read a pipe into a file that exists.
+fill = rm -f $(2); sed -e 's|@VERSION@|$(VERSION)|; s|/usr/libexec/mousedyn-auth|$(PROGRAM)|' \
 	-e 's|/usr/libexec/mousedyn\\-auth|$(subst -,\\-,$(PROGRAM))|' $(1) | install -Dm644 /dev/stdin $(2)
 # The programs that the tests take from the dev build.
 TESTED := mousedyn mousedyn-auth mousedyn-watch mousedyn-watchd
@@ -65,14 +66,16 @@ install:
 	set -e; for unit in etc/systemd/*; do $(call fill,$$unit,'$(UNITS)'/$${unit##*/}); done
 	set -e; for page in $(PAGES); do $(call fill,etc/man/$${page#*/},'$(SHARE)'/man/$$page); done
 	set -e; for pair in $(COMPLETIONS); do \
+		rm -f '$(SHARE)'/$${pair#*:}; \
 		$(BUILD)/mousedyn completions $${pair%:*} | install -Dm644 /dev/stdin '$(SHARE)'/$${pair#*:}; \
 	done
 	test -n '$(DESTDIR)' || '$(BIN)' upgrade || true
 
 # For packages.
 install-docs:
-	install -Dm644 -t '$(SHARE)/doc/mousedyn' README.md CHANGELOG.md docs/*.md
-	install -Dm644 -t '$(SHARE)/doc/mousedyn/research' docs/research/*.md
+	install -Dm644 -t '$(SHARE)/doc/mousedyn' README.md CHANGELOG.md SECURITY.md
+	install -Dm644 -t '$(SHARE)/doc/mousedyn/docs' docs/*.md
+	install -Dm644 -t '$(SHARE)/doc/mousedyn/docs/research' docs/research/*.md
 
 version:
 	@echo $(VERSION)

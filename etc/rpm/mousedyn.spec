@@ -23,7 +23,7 @@ make -sC '%{tree}' install install-docs BUILD='%{build_folder}' DESTDIR='%{build
 install -Dm644 -t '%{buildroot}%{_datadir}/licenses/%{name}' '%{tree}'/LICENSE-*
 # The package has what `make install` has made. rpm compresses the man pages afterwards.
 find '%{buildroot}' -mindepth 1 \
-    -type d \( -name '*mousedyn' -printf '%%%%dir /%%P\n' -o -true \) \
+    -type d \( -path '%{buildroot}/*mousedyn*' -printf '%%%%dir /%%P\n' -o -true \) \
     -o -path '%{buildroot}/etc/*' -printf '%%%%config(noreplace) /%%P\n' \
     -o -name 'LICENSE-*' -printf '%%%%license /%%P\n' \
     -o -path '*/share/man/*' -printf '/%%P*\n' \
