@@ -108,7 +108,7 @@ fn status(channel: &Channel) -> Result<Decision, Refusal> {
         Found::Enrolled(user) => Overview::of(&*user.lock().map_err(broken)?),
         Found::Renamed(_, misfit) | Found::Namesake(_, misfit) => Overview::failed(&misfit),
     };
-    channel.send(&Reply::Status(STORE.encode(&overview).to_string()));
+    channel.send(&Reply::Status(STORE.encode(&overview)));
     Ok(Decision::Refused)
 }
 

@@ -14,7 +14,7 @@ use sha2::{Digest, Sha256};
 
 static FILE: LazyLock<String> = LazyLock::new(|| {
     let journal = Journal::new(vec![attempt(1, 32)]);
-    journal.to_toml().to_string()
+    journal.to_toml()
 });
 
 static PACKED: LazyLock<Vec<u8>> = LazyLock::new(|| {

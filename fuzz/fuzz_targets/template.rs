@@ -9,7 +9,7 @@ use mousedyn_fuzz::{TEMPLATE, attempt, damage, judge};
 use mousedyn_model::movement::Movement;
 use mousedyn_model::template::Template;
 
-static FILE: LazyLock<String> = LazyLock::new(|| TEMPLATE.to_toml().to_string());
+static FILE: LazyLock<String> = LazyLock::new(|| TEMPLATE.to_toml());
 static PACKED: LazyLock<Vec<u8>> = LazyLock::new(|| postcard::to_stdvec(&*TEMPLATE).unwrap());
 static ATTEMPT: LazyLock<Vec<Movement>> = LazyLock::new(|| attempt(9, 8));
 

@@ -91,6 +91,16 @@ fn the_root_process_links_no_more_outside_crates_than_are_allowed() {
     assert!(crates.len() <= MOST_CRATES, "{}: {crates:?}", crates.len());
 }
 
+/// The libraries wipe no trace or template themselves.
+#[test]
+fn every_program_wipes_the_memory_that_it_frees() {
+    let allocator = "#[global_allocator]\nstatic ALLOCATOR: ZeroAlloc<System>";
+    for (folder, _) in CRATES {
+        let main = read(&format!("{folder}/src/main.rs"));
+        assert!(main.is_none_or(|main| main.contains(allocator)), "{folder}");
+    }
+}
+
 #[test]
 fn no_modules_import_each_other_in_a_circle() {
     let circles = |(folder, _): &(&str, _)| {

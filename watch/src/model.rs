@@ -82,7 +82,7 @@ impl Model {
     }
 
     pub fn to_toml(&self) -> String {
-        FORMAT.encode(self).to_string()
+        FORMAT.encode(self)
     }
 
     /// `path` is only for errors.

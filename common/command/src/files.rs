@@ -8,7 +8,6 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 use mousedyn_model::recording::Recording;
 use tempfile::NamedTempFile;
-use zeroize::Zeroizing;
 
 use crate::recording::{MOST_BYTES, from_csv};
 
@@ -17,8 +16,8 @@ const PRIVATE: u32 = 0o600;
 const ROOM: usize = 4 << 20;
 
 /// Reads a whole file, or refuses it as soon as it passes the limit.
-pub fn read(path: &Path) -> anyhow::Result<Zeroizing<Vec<u8>>> {
-    let mut bytes = Zeroizing::new(Vec::new());
+pub fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {}", path.display()))?;
@@ -36,8 +35,7 @@ pub fn read_recording(path: &Path) -> anyhow::Result<Recording> {
     // A spreadsheet saves its "Unicode text" as UTF-16.
     if let Some(text) = bytes.strip_prefix(b"\xff\xfe") {
         let units = text.as_chunks().0.iter().copied().map(u16::from_le_bytes);
-        let units = Zeroizing::new(Vec::from_iter(units));
-        bytes = Zeroizing::new(String::from_utf16_lossy(&units).into_bytes());
+        bytes = String::from_utf16_lossy(&Vec::from_iter(units)).into_bytes();
     }
     from_csv(&bytes).with_context(|| path.display().to_string())
 }

@@ -27,5 +27,5 @@ fn a_recording_that_a_spreadsheet_saved_as_unicode_text_reads_the_same() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let bytes: Vec<_> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
     fs::write(&file, bytes).unwrap();
-    assert_eq!(*to_csv(&files::read_recording(file.path()).unwrap()), clean);
+    assert_eq!(to_csv(&files::read_recording(file.path()).unwrap()), clean);
 }

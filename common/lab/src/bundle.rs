@@ -5,7 +5,6 @@ use mousedyn_model::journal::{self, Journal, JournalError};
 use mousedyn_model::template::{self, TemplateError};
 use mousedyn_model::text::from_toml;
 use serde::{Deserialize, Serialize};
-use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
 use crate::method::Method;
 use crate::recognizer::Recognizer;
@@ -14,11 +13,10 @@ use crate::refusal::Refusal;
 const VERSION: u32 = 1;
 const MOST_BYTES: usize = template::MOST_BYTES + journal::MOST_BYTES;
 
-#[derive(Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Bundle {
     version: u32,
-    #[zeroize(skip)]
     method: Method,
     template: String,
     #[serde(rename = "enrollment")]
@@ -30,17 +28,17 @@ pub fn write(
     recognizer: &Recognizer,
     journal: &Journal,
     follows_shipped: bool,
-) -> Result<Zeroizing<String>, Refusal> {
+) -> Result<String, Refusal> {
     let bundle = Bundle {
         version: VERSION,
         method: recognizer.method(),
-        template: template::file::write(recognizer, follows_shipped).to_string(),
-        journal: journal.to_toml().to_string(),
+        template: template::file::write(recognizer, follows_shipped),
+        journal: journal.to_toml(),
     };
     let fits =
         bundle.template.len() <= template::MOST_BYTES && bundle.journal.len() < journal::MOST_BYTES;
     let text = fits.then(|| toml::to_string(&bundle).expect("strings and numbers are valid TOML"));
-    text.map(Zeroizing::new).ok_or(Refusal::TooLarge)
+    text.ok_or(Refusal::TooLarge)
 }
 
 /// Retrains a recognizer that another release made.

@@ -3,7 +3,6 @@
 //! They are too few for the pointer's scorer, and login has none: only recordings are judged so.
 
 use serde::{Deserialize, Serialize};
-use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use mousedyn_model::average::{mean, median, robust_mean};
 use mousedyn_model::movement::{Movement, Point, Sample};
@@ -90,7 +89,7 @@ const FEATURES: [Feature; 7] = [
 ];
 
 /// The owner's way of clicking through one screen.
-#[derive(Clone, PartialEq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Clicking {
     /// The centre and spread of each of [`FEATURES`].
     usual: [Option<(f64, f64)>; FEATURES.len()],

@@ -2,7 +2,6 @@
 //! lengths of movements. A published baseline for typing and clicking, which guards no login.
 
 use serde::{Deserialize, Serialize};
-use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use mousedyn_model::average::{mean, median};
 use mousedyn_model::journal::Journal;
@@ -27,7 +26,7 @@ pub enum Error {
     TooMany,
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Knn {
     samples: Vec<Lists>,
     /// The paper only identifies. To verify, an attempt must be as near to its neighbours as the
@@ -36,7 +35,7 @@ pub struct Knn {
 }
 
 /// What [`WEIGHTS`] weigh, each in the order in which it happened.
-#[derive(Clone, PartialEq, Serialize, Deserialize, Zeroize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Lists([Vec<f64>; 3]);
 
 impl Knn {

@@ -10,7 +10,6 @@ mod route;
 pub mod warping;
 
 use serde::{Deserialize, Serialize};
-use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
 use self::features::{Features, mean_and_deviation};
 use self::kernel_pca::KernelPca;
@@ -72,7 +71,7 @@ struct Classifier {
 }
 
 /// The mean and standard deviation of each distance, over all pairs of training rounds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Standardizer {
     means: Vec<f64>,
@@ -80,7 +79,7 @@ struct Standardizer {
 }
 
 /// The distances between every two rounds. Warping is dear, so all folds share them.
-struct Pairs(Zeroizing<Vec<Vec<Vec<f64>>>>);
+struct Pairs(Vec<Vec<Vec<f64>>>);
 
 impl Paper {
     /// Like the paper, it takes only faultless rounds: those in which every step was made.
@@ -114,7 +113,7 @@ impl Paper {
     pub fn judge(&self, attempt: &[Movement]) -> Option<(f64, bool)> {
         let Self(parts) = self;
         let sample = Features::of(&parts.route.arrange(attempt)?);
-        let distances = Zeroizing::new(sample.distances(&parts.reference));
+        let distances = sample.distances(&parts.reference);
         let score = parts.classifier.decision(&distances) - parts.threshold;
         let is_finite = score.is_finite() && distances.iter().all(|value| value.is_finite());
         is_finite.then_some((score, score >= 0.0))
@@ -163,7 +162,7 @@ impl Classifier {
         let to_others = |round: usize| {
             let others = rounds.iter().filter(|&&other| other != round);
             let scaled = others.map(|&other| scale.apply(pairs.between(round, other)));
-            Zeroizing::new(scaled.collect::<Vec<_>>())
+            scaled.collect::<Vec<_>>()
         };
         let remoteness = |&round: &usize| (to_others(round).iter().flatten().sum::<f64>(), round);
         let candidates = rounds.iter().map(remoteness);
@@ -184,8 +183,8 @@ impl Classifier {
     }
 
     fn decision(&self, distances: &[f64]) -> f64 {
-        let point = Zeroizing::new(self.scale.apply(distances));
-        let projected = Zeroizing::new(self.eigenspace.project(&point));
+        let point = self.scale.apply(distances);
+        let projected = self.eigenspace.project(&point);
         self.svm.decision(&projected)
     }
 }
@@ -232,9 +231,7 @@ impl Pairs {
             let earlier = samples[..at].iter();
             earlier.map(|other| sample.distances(other)).collect()
         };
-        Self(Zeroizing::new(
-            samples.iter().enumerate().map(to_earlier).collect(),
-        ))
+        Self(samples.iter().enumerate().map(to_earlier).collect())
     }
 
     /// For two different rounds.

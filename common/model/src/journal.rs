@@ -6,8 +6,6 @@ mod packing;
 mod quality;
 mod sitting;
 
-use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
-
 use self::file::{File, StoredSitting};
 pub use self::file::{JournalError, MOST_BYTES, MOST_MOVEMENTS};
 pub use self::lessons::FEWEST_ENROLLED;
@@ -29,7 +27,7 @@ pub const MOST_MATCHES: usize = 24;
 /// Taught sittings that it keeps beside them. They are rare, so no match ever pushes one out.
 pub const MOST_TAUGHT: usize = 12;
 
-#[derive(Clone, Debug, PartialEq, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Journal {
     rounds: Vec<Vec<Movement>>,
     /// The oldest first.
@@ -160,7 +158,7 @@ impl Journal {
     }
 
     /// Keeps times to the microsecond and positions to a hundredth of a pixel.
-    pub fn to_toml(&self) -> Zeroizing<String> {
+    pub fn to_toml(&self) -> String {
         let pack = |lists: &[Vec<Movement>]| lists.iter().map(|list| encode(list)).collect();
         File::write(File {
             version: file::VERSION,

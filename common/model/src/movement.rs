@@ -1,14 +1,11 @@
 //! One movement to a target, with the clicks that ended it.
 
-use zeroize::{Zeroize, ZeroizeOnDrop};
-
 /// What happened between one target's appearance and the next's.
 ///
 /// Times are seconds since the target appeared. A recording may leave any list empty.
-#[derive(Clone, Debug, PartialEq, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Movement {
     /// The click that the target asked for.
-    #[zeroize(skip)]
     pub click: Click,
     /// The target's centre, where known.
     pub target: Option<Point>,
@@ -28,14 +25,14 @@ pub enum Click {
     Double,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Zeroize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
     pub time: f64,
     pub at: Point,
 }
 
 /// A position in logical pixels, y pointing down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Zeroize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
     pub x: f64,
     pub y: f64,

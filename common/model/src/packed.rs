@@ -4,7 +4,6 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use zeroize::Zeroizing;
 
 pub fn to_text(value: &impl Serialize) -> String {
     BASE64_STANDARD.encode(to_bytes(value))
@@ -12,11 +11,11 @@ pub fn to_text(value: &impl Serialize) -> String {
 
 /// `None` if the text is damaged. Bytes after the value are passed over.
 pub fn from_text<T: DeserializeOwned>(text: &str) -> Option<T> {
-    postcard::from_bytes(&decode(text)?).ok()
+    postcard::from_bytes(&BASE64_STANDARD.decode(text).ok()?).ok()
 }
 
 pub fn serialize<S: Serializer>(value: &impl Serialize, to: S) -> Result<S::Ok, S::Error> {
-    to.serialize_str(&Zeroizing::new(to_text(value)))
+    to.serialize_str(&to_text(value))
 }
 
 pub fn deserialize<'de, D: Deserializer<'de>, T: DeserializeOwned>(from: D) -> Result<T, D::Error> {
@@ -37,7 +36,7 @@ pub mod checked {
         from: D,
     ) -> Result<T, D::Error> {
         read(from, |text| {
-            let bytes = decode(text)?;
+            let bytes = BASE64_STANDARD.decode(text).ok()?;
             let (body, sum) = bytes.split_last_chunk()?;
             (crc32fast::hash(body).to_le_bytes() == *sum).then_some(())?;
             let (value, rest) = postcard::take_from_bytes(body).ok()?;
@@ -46,19 +45,15 @@ pub mod checked {
     }
 }
 
-fn to_bytes(value: &impl Serialize) -> Zeroizing<Vec<u8>> {
-    Zeroizing::new(postcard::to_stdvec(value).expect("lists of numbers can be written"))
-}
-
-fn decode(text: &str) -> Option<Zeroizing<Vec<u8>>> {
-    BASE64_STANDARD.decode(text).ok().map(Zeroizing::new)
+fn to_bytes(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("lists of numbers can be written")
 }
 
 fn read<'de, D: Deserializer<'de>, T>(
     from: D,
     unpack: fn(&str) -> Option<T>,
 ) -> Result<T, D::Error> {
-    let text = Zeroizing::new(String::deserialize(from)?);
+    let text = String::deserialize(from)?;
     unpack(&text).ok_or_else(|| D::Error::custom("the numbers are damaged"))
 }
 

@@ -1,34 +1,31 @@
 //! What a person did, as timed events.
 
-use zeroize::{Zeroize, ZeroizeOnDrop};
-
 use crate::movement::{Click, Movement, Point, Sample};
 
 /// Attempts whose numbers are finite and whose clocks never run backward.
-#[derive(Clone, Debug, Default, PartialEq, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Recording {
     attempts: Vec<Vec<Row>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Zeroize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     /// Seconds since the attempt's start.
     pub time: f64,
     pub event: Event,
 }
 
-#[derive(Clone, Debug, PartialEq, Zeroize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     Target {
         centre: Option<Point>,
         /// `None` for a target that is only looked at.
-        #[zeroize(skip)]
         click: Option<Click>,
         width: Option<f64>,
     },
     Move(Point),
-    Press(#[zeroize(skip)] Button, Point),
-    Release(#[zeroize(skip)] Button, Point),
+    Press(Button, Point),
+    Release(Button, Point),
     /// The key's label, which may be any text.
     KeyDown(String),
     KeyUp(String),

@@ -3,7 +3,6 @@
 use libsvm_rs::train::svm_train;
 use libsvm_rs::{KernelType, SvmNode, SvmParameter, SvmProblem, SvmType};
 use serde::{Deserialize, Serialize};
-use zeroize::{Zeroize, ZeroizeOnDrop};
 
 /// A boundary around the points that it was trained on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -11,7 +10,6 @@ use zeroize::{Zeroize, ZeroizeOnDrop};
 pub struct OneClass(Solution);
 
 /// A point to train on.
-#[derive(Zeroize, ZeroizeOnDrop)]
 pub struct Example {
     pub point: Vec<f64>,
     /// The squared distance by which it is expected to be off. Distances from it count as less by
@@ -29,7 +27,7 @@ pub enum Error {
     Solution,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Solution {
     gamma: f64,
@@ -48,7 +46,7 @@ impl OneClass {
         if !(is_positive(nu) && nu < 1.0 && is_positive(gamma)) {
             return Err(Error::Parameters);
         }
-        let mut problem = SvmProblem {
+        let problem = SvmProblem {
             labels: vec![1.0; points.len()],
             instances: points.iter().map(|point| nodes(point)).collect(),
         };
@@ -61,7 +59,7 @@ impl OneClass {
         };
         // The solver would report its progress on the login screen.
         libsvm_rs::set_quiet(true);
-        let mut model = svm_train(&problem, &parameters);
+        let model = svm_train(&problem, &parameters);
         let values = |nodes: &Vec<SvmNode>| nodes.iter().map(|node| node.value).collect();
         // libsvm numbers its points from one.
         let weight = |(&number, weight): (&usize, &f64)| {
@@ -74,8 +72,6 @@ impl OneClass {
             support: model.sv.iter().map(values).collect(),
             weights: weights.map(weight).collect(),
         };
-        let copies = problem.instances.iter_mut().chain(&mut model.sv);
-        copies.flatten().for_each(|node| node.value.zeroize());
         Self::try_from(solution)
     }
 
@@ -147,7 +143,7 @@ impl TryFrom<Solution> for OneClass {
             && solution.weights.len() == solution.support.len()
             && solution.weights.iter().all(|&weight| is_positive(weight))
             && solution.weights.iter().sum::<f64>().is_finite();
-        is_sound.then(|| Self(solution)).ok_or(Error::Solution)
+        is_sound.then_some(Self(solution)).ok_or(Error::Solution)
     }
 }
 

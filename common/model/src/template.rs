@@ -10,7 +10,6 @@ use std::fmt;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
-use zeroize::Zeroizing;
 
 pub use self::error::TrainError;
 use self::explain::Speeds;
@@ -85,7 +84,7 @@ impl Template {
     }
 
     /// The first byte is zero. The lab's methods have other numbers there, so none guards a login.
-    pub fn to_toml(&self) -> Zeroizing<String> {
+    pub fn to_toml(&self) -> String {
         file::write(&(Zero::Zero, self), self.follows_shipped)
     }
 

@@ -1,8 +1,8 @@
 //! Text on its way to a terminal or a log, and to or from a file.
 
+use serde::Deserialize;
 use serde::de::{DeserializeOwned, Error as _};
 use toml_parser::lexer::TokenKind;
-use zeroize::Zeroizing;
 
 /// Keys, values, signs and spaces. The parser takes up to 1 KiB of memory for each, so a limit
 /// on a file's size is not enough.
@@ -24,7 +24,7 @@ pub fn choose<T: Copy + ToString>(choices: &[T], name: &str) -> Result<T, Unknow
 }
 
 /// Reads TOML within bounded memory.
-pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, toml::de::Error> {
+pub fn from_toml<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, toml::de::Error> {
     let mut tokens = toml_parser::Source::new(text).lex();
     if text.len() > MOST_TOKENS && tokens.nth(MOST_TOKENS).is_some() {
         return Err(toml::de::Error::custom("it has too many keys and values"));
@@ -56,8 +56,8 @@ pub fn plain(text: &str) -> String {
 
 /// For TOML whose strings are all Base64 or hexadecimal. Between single quotes they parse several
 /// times as fast, which is a quarter of the time that a login takes to decide.
-pub fn single_quoted(toml: &str) -> Zeroizing<String> {
-    Zeroizing::new(toml.replace('"', "'"))
+pub fn single_quoted(toml: &str) -> String {
+    toml.replace('"', "'")
 }
 
 /// "1 try" or "2 tries".
@@ -92,7 +92,7 @@ mod tests {
 
     #[test]
     fn toml_is_refused_for_its_number_of_tokens_and_not_for_its_size() {
-        let read = from_toml::<toml::Table>;
+        let read = |text: &str| from_toml::<toml::Table>(text);
         assert!(read(&format!("a = [{}]", "0,".repeat(MOST_TOKENS / 2))).is_err());
         assert!(read(&format!("a = [{}]", "0,".repeat(MOST_TOKENS / 4))).is_ok());
         assert!(read(&format!("a = '{}'", "0,".repeat(MOST_TOKENS))).is_ok());

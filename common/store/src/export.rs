@@ -44,7 +44,7 @@ struct Section {
 
 impl<W: Write> Writer<W> {
     pub fn new(mut to: W, removals: &Removals) -> io::Result<Self> {
-        write!(to, "has_end = true\n{}", *STORE.encode(removals))?;
+        write!(to, "has_end = true\n{}", STORE.encode(removals))?;
         Ok(Self(to))
     }
 

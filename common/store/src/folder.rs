@@ -10,7 +10,6 @@ use std::time::Duration;
 use rustix::fs::{AtFlags, Dir, Mode, OFlags, RenameFlags};
 use rustix::process::{Resource, getrlimit};
 use serde::de::DeserializeOwned;
-use zeroize::Zeroizing;
 
 use crate::error::{Error, cannot, if_present};
 use crate::format::STORE;
@@ -63,7 +62,7 @@ impl Folder {
         trust::open(&self.file, name.as_ref(), &self.path(name), class)
     }
 
-    pub fn read(&self, name: &str) -> Result<Zeroizing<String>, Error> {
+    pub fn read(&self, name: &str) -> Result<String, Error> {
         let file = self.entry(name, Class::Secret)?;
         trust::read(&file, &self.path(name), MOST_BYTES)
     }
@@ -114,7 +113,7 @@ impl Locked<'_> {
     /// one, whose blocks are allotted already. The text is padded with spaces to keep them.
     pub fn swap(&self, name: &str, text: &str) -> Result<(), Error> {
         let spare = spare(name);
-        let mut bytes = Zeroizing::new(text.as_bytes().to_vec());
+        let mut bytes = text.as_bytes().to_vec();
         bytes.resize(text.len().next_multiple_of(SWAPPED_BLOCK), b' ');
         let swap = || {
             self.write(&spare, &bytes)?.sync_all()?;

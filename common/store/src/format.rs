@@ -5,7 +5,6 @@ use std::path::Path;
 use mousedyn_model::text::from_toml;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use zeroize::Zeroizing;
 
 use crate::error::Error;
 
@@ -32,10 +31,10 @@ struct Versioned<T> {
 struct Anything {}
 
 impl Format {
-    pub fn encode(&self, content: &impl Serialize) -> Zeroizing<String> {
+    pub fn encode(&self, content: &impl Serialize) -> String {
         let version = self.version;
         let text = toml::to_string(&Versioned { version, content });
-        Zeroizing::new(text.expect("the stored types are all tables"))
+        text.expect("the stored types are all tables")
     }
 
     /// `cure` tells the administrator how to replace a damaged file.

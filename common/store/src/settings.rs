@@ -4,7 +4,6 @@ use std::path::Path;
 
 use mousedyn_flow::settings::Settings;
 use mousedyn_model::text::{from_settings, plain};
-use zeroize::Zeroizing;
 
 use crate::error::{Error, if_present};
 use crate::format;
@@ -68,7 +67,7 @@ fn advice(text: &str, line: usize) -> Option<String> {
     Some(format!("`{key}` takes {values}"))
 }
 
-fn read(path: &Path) -> Result<Zeroizing<String>, Error> {
+fn read(path: &Path) -> Result<String, Error> {
     trust::read(&trust::open_path(path, Class::Settings)?, path, MOST_BYTES)
 }
 

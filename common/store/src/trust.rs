@@ -6,7 +6,6 @@ use std::os::fd::AsFd;
 use std::path::Path;
 
 use rustix::fs::{AtFlags, CWD, FileType, Mode, OFlags, Stat, fstat, openat, statat};
-use zeroize::Zeroizing;
 
 use crate::error::{Error, Rule, cannot};
 
@@ -49,13 +48,13 @@ pub fn open(folder: impl AsFd, name: &Path, path: &Path, class: Class) -> Result
 }
 
 /// The whole text, or a refusal as soon as it passes `most` bytes.
-pub fn read(file: &File, path: &Path, most: usize) -> Result<Zeroizing<String>, Error> {
+pub fn read(file: &File, path: &Path, most: usize) -> Result<String, Error> {
     let length = file.metadata().map_err(cannot("read", path))?.len();
     if length > most as u64 {
         let why = format!("it is larger than the limit of {} KiB", most >> 10);
         return Err(Error::invalid(path, why));
     }
-    let mut text = Zeroizing::new(String::with_capacity(length as usize + 1));
+    let mut text = String::with_capacity(length as usize + 1);
     match file.take(length).read_to_string(&mut text) {
         Ok(_) => Ok(text),
         Err(error) if error.kind() == ErrorKind::InvalidData => {

@@ -237,6 +237,7 @@ pub fn uid(folder: &Folder) -> Result<Option<u32>, Error> {
 }
 
 fn split(text: &str) -> Option<(Head, &str)> {
+    // From the end, since a pointer's name in the head can hold any text.
     let (head, template) = text.rsplit_once(TABLE)?;
     Some((STORE.decode(head, "".as_ref(), "").ok()?, template))
 }

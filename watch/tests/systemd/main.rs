@@ -38,7 +38,7 @@ fn watching() -> Guest {
         }
     }
     let work = Recording::from_attempts(vec![work]);
-    fs::write(share.join("work.csv"), &*to_csv(&work)).unwrap();
+    fs::write(share.join("work.csv"), to_csv(&work)).unwrap();
 
     guest.sh("dpkg -i /host/watch.deb; install /host/player /host/desktop /usr/bin");
     assert_eq!(

@@ -20,7 +20,7 @@ impl Desk {
     fn record(&self, name: &str, attempts: Vec<Vec<Row>>) {
         let path = self.0.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, &*to_csv(&Recording::from_attempts(attempts))).unwrap();
+        std::fs::write(path, to_csv(&Recording::from_attempts(attempts))).unwrap();
     }
 
     fn read(&self, name: &str) -> String {

@@ -5,7 +5,6 @@ use std::io::Read;
 use csv::{ErrorKind, StringRecord};
 use mousedyn_model::movement::{Click, Point};
 use mousedyn_model::recording::{Button, Event, Recording, Row};
-use zeroize::Zeroizing;
 
 use super::header::{self, HEADER, Header};
 
@@ -99,14 +98,12 @@ pub fn from_csv(bytes: &[u8]) -> Result<Recording, ReadError> {
     if reader.attempts.is_empty() {
         return Err(ReadError::Empty);
     }
-    Ok(Recording::from_attempts(std::mem::take(
-        &mut reader.attempts,
-    )))
+    Ok(Recording::from_attempts(reader.attempts))
 }
 
 #[derive(Default)]
 struct Reader {
-    attempts: Zeroizing<Vec<Vec<Row>>>,
+    attempts: Vec<Vec<Row>>,
     rows: usize,
     /// Targets and presses, each of which may become a movement.
     marks: usize,
@@ -272,7 +269,7 @@ mod tests {
         let movements = read(CLEAN).unwrap().movements();
         assert_eq!(movements[0][0].presses.len(), 2);
         assert_eq!(movements[0][1].path[0].time, 0.1);
-        assert_eq!(*to_csv(&Recording::from_movements(&movements)), CLEAN);
+        assert_eq!(to_csv(&Recording::from_movements(&movements)), CLEAN);
     }
 
     #[test]
@@ -282,7 +279,7 @@ mod tests {
         let recording = read(&text).unwrap();
         let rows = &recording.attempts()[0];
         assert_eq!(rows[rows.len() - 5].event, Event::KeyDown(",".into()));
-        assert_eq!(*to_csv(&recording), text);
+        assert_eq!(to_csv(&recording), text);
     }
 
     #[test]

@@ -4,13 +4,12 @@ use std::fmt::Write;
 
 use mousedyn_model::movement::Click;
 use mousedyn_model::recording::{Button, Event, Recording, Row};
-use zeroize::Zeroizing;
 
 use super::header::HEADER;
 
 /// Writes times to the microsecond and positions to a hundredth of a pixel.
-pub fn to_csv(recording: &Recording) -> Zeroizing<String> {
-    let mut text = Zeroizing::new(HEADER.join(",") + "\n");
+pub fn to_csv(recording: &Recording) -> String {
+    let mut text = HEADER.join(",") + "\n";
     for attempt in recording.attempts() {
         text.push_str("0,start,,,,\n");
         for row in attempt {

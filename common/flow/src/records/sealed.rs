@@ -88,7 +88,7 @@ impl std::fmt::Debug for PathKey {
 
 impl Sealed {
     pub fn new(content: &Content, key: &PathKey, rng: &mut impl CryptoRng) -> Self {
-        let mut text = Zeroizing::new(toml::to_string(content).expect("two strings"));
+        let mut text = toml::to_string(content).expect("two strings");
         let padding = "\n".repeat(text.len().next_multiple_of(BLOCK) - text.len());
         text.push_str(&padding);
         let nonce: [u8; 24] = rng.random();
@@ -112,7 +112,7 @@ impl Sealed {
         let text = key
             .cipher()
             .decrypt(&self.nonce.into(), self.bytes.as_slice());
-        let text = Zeroizing::new(text.ok()?);
+        let text = text.ok()?;
         text::from_toml(str::from_utf8(&text).ok()?.trim_end()).ok()
     }
 

@@ -1,7 +1,6 @@
 //! The paper's features: 10 of the clicks and 4 of each movement, 74 for its 16 movements.
 
 use serde::{Deserialize, Serialize};
-use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
 use super::warping;
 use mousedyn_model::movement::{Click, Movement, Point, Sample};
@@ -12,7 +11,7 @@ const CLICK_FEATURES: usize = 10;
 /// Sixteen seconds, more than a finished movement takes.
 const LONGEST_CURVE: usize = 1024;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Features {
     /// The click statistics, then each movement's offset and elapsed time.
@@ -97,8 +96,8 @@ fn click_statistics(round: &[&Movement]) -> Vec<f64> {
 }
 
 /// The pointer at each tick up to the first press: at least three positions.
-fn resample(movement: &Movement) -> Zeroizing<Vec<Point>> {
-    let path = Zeroizing::new(movement.approach().collect::<Vec<Sample>>());
+fn resample(movement: &Movement) -> Vec<Point> {
+    let path = movement.approach().collect::<Vec<Sample>>();
     let ticks = ((movement.presses[0].time / TICK).ceil() as usize).clamp(2, LONGEST_CURVE);
     let at = |tick| {
         let time = tick as f64 * TICK;
@@ -115,7 +114,7 @@ fn resample(movement: &Movement) -> Zeroizing<Vec<Point>> {
             after.at.y + left * (before.at.y - after.at.y),
         )
     };
-    Zeroizing::new((0..=ticks).map(at).collect())
+    (0..=ticks).map(at).collect()
 }
 
 /// Zeros where there are no values.

@@ -2,7 +2,6 @@
 
 use nalgebra::{DMatrix, SymmetricEigen};
 use serde::{Deserialize, Serialize};
-use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
 use mousedyn_model::svm::{is_table, kernel};
 
@@ -10,7 +9,7 @@ use mousedyn_model::svm::{is_table, kernel};
 #[serde(try_from = "Basis")]
 pub struct KernelPca(Basis);
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Basis {
     gamma: f64,
@@ -64,7 +63,7 @@ impl KernelPca {
         let Self(basis) = self;
         let centre = |(known, mean): (&Vec<f64>, &f64)| kernel(basis.gamma, known, point) - mean;
         let row = basis.points.iter().zip(&basis.means).map(centre);
-        let row = Zeroizing::new(row.collect::<Vec<_>>());
+        let row = row.collect::<Vec<_>>();
         // Centring also takes off a constant, which cancels: an axis's weights add up to zero.
         let along = |axis: &Vec<f64>| axis.iter().zip(row.iter()).map(|(a, b)| a * b).sum();
         basis.axes.iter().map(along).collect()
@@ -91,7 +90,7 @@ impl TryFrom<Basis> for KernelPca {
             && basis.means.len() == basis.points.len()
             && basis.means.iter().all(|mean| mean.is_finite());
         is_sound
-            .then(|| Self(basis))
+            .then_some(Self(basis))
             .ok_or("the parts of the eigenspace do not fit together")
     }
 }

@@ -1,12 +1,10 @@
 //! Dynamic time warping.
 
-use zeroize::Zeroizing;
-
 /// The least sum of absolute differences over all ways to pair two curves in order.
 ///
 /// Infinite if just one is empty.
 pub fn distance(a: &[f64], b: &[f64]) -> f64 {
-    let mut row = Zeroizing::new(vec![f64::INFINITY; b.len() + 1]);
+    let mut row = vec![f64::INFINITY; b.len() + 1];
     row[0] = 0.0;
     for a in a {
         let mut diagonal = std::mem::replace(&mut row[0], f64::INFINITY);

@@ -2,7 +2,6 @@
 
 use nalgebra::DVector;
 use serde::{Deserialize, Serialize};
-use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use super::features::{GEOMETRY, Observation};
 use super::population::{Population, Spread};
@@ -30,10 +29,10 @@ pub struct Eyes {
 }
 
 /// One look's distance from the owner's centre, in each feature.
-#[derive(Clone, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone)]
 pub struct Deviation(Vec<Option<f64>>);
 
-#[derive(Clone, PartialEq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Origin {
     slopes: [f64; GEOMETRY],
     centre: f64,

@@ -1,7 +1,5 @@
 //! What is measured on each look. Where the eyes rest is left out: it shows the calibration.
 
-use zeroize::{Zeroize, ZeroizeOnDrop};
-
 use super::fixation::Fixation;
 use super::look::Look;
 use super::saccade::{Saccade, Vector};
@@ -17,7 +15,7 @@ pub struct Feature {
 }
 
 /// A look as numbers.
-#[derive(Clone, Debug, PartialEq, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Observation {
     /// In the order of [`FEATURES`]; `None` where the look lacks what it takes.
     pub features: Vec<Option<f64>>,

@@ -1,12 +1,10 @@
 //! What an eye tracker saw while one target was shown.
 
-use zeroize::{Zeroize, ZeroizeOnDrop};
-
 use crate::movement::{Point, Sample};
 use crate::replay::Fingerprint;
 
 /// The eyes from one target's appearance to the next's.
-#[derive(Clone, Debug, PartialEq, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Look {
     /// What was looked at before, where known.
     pub from: Option<Point>,
@@ -14,7 +12,7 @@ pub struct Look {
     pub samples: Vec<Sight>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Zeroize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sight {
     /// Seconds since the target appeared.
     pub time: f64,

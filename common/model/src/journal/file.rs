@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
 use super::packing::{decode, encode};
 use super::sitting::{Sitting, Voucher};
@@ -32,7 +31,7 @@ pub enum JournalError {
     Damaged,
 }
 
-#[derive(Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Serialize, Deserialize)]
 pub struct File {
     pub version: u32,
     #[serde(default)]
@@ -54,14 +53,12 @@ pub struct File {
     pub sittings: Vec<StoredSitting>,
 }
 
-#[derive(Serialize, Deserialize, Zeroize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StoredSitting {
     date: u64,
     device: Option<String>,
-    #[zeroize(skip)]
     speed: Option<Speed>,
-    #[zeroize(skip)]
     voucher: Voucher,
     movements: String,
 }
@@ -91,9 +88,9 @@ impl StoredSitting {
 
 impl File {
     /// Fills in the checksum.
-    pub fn write(mut self) -> Zeroizing<String> {
+    pub fn write(mut self) -> String {
         self.checksum = self.digest();
-        Zeroizing::new(toml::to_string_pretty(&self).expect("strings and numbers are valid TOML"))
+        toml::to_string_pretty(&self).expect("strings and numbers are valid TOML")
     }
 
     /// What it returns has the right checksum, and unpacks within bounded memory.

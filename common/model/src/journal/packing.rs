@@ -1,7 +1,6 @@
 //! Movements and looks as packed text, in whole numbers that take few bytes.
 
 use serde::{Deserialize, Serialize};
-use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use crate::gaze::{Look, Sight};
 use crate::movement::{Click, Movement, Point, Sample};
@@ -11,7 +10,7 @@ use crate::packed::{from_text, to_text};
 const UNITS: [f64; 3] = [1e6, 100.0, 100.0];
 
 /// Each sample is the step from the one before, which postcard writes in few bytes.
-#[derive(Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Serialize, Deserialize)]
 struct PackedMovement {
     is_double: bool,
     target: Option<(f64, f64)>,
@@ -22,7 +21,7 @@ struct PackedMovement {
 }
 
 /// Each sight is the step from the one before, in microseconds and hundredths of a pixel.
-#[derive(Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Serialize, Deserialize)]
 struct PackedLook {
     from: Option<(f64, f64)>,
     target: (f64, f64),

@@ -1,21 +1,18 @@
 //! Movements that were made in one go after the enrollment, and are known to be the owner's.
 
 use serde::{Deserialize, Serialize};
-use zeroize::Zeroize;
 
 use crate::device::Speed;
 use crate::movement::Movement;
 
-#[derive(Clone, Debug, PartialEq, Zeroize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Sitting {
     /// Seconds since 1970, or 0 if unknown.
     pub date: u64,
     /// The name of the pointer. `None` if unknown.
     pub device: Option<String>,
     /// The pointer speed in use. `None` if unknown, which stands for the enrollment's.
-    #[zeroize(skip)]
     pub speed: Option<Speed>,
-    #[zeroize(skip)]
     pub voucher: Voucher,
     pub movements: Vec<Movement>,
 }

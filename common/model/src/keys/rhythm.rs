@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use super::timings::{Digraph, TIMINGS, Timing};
 use super::typing::{FEWEST_STROKES, Typing};
@@ -27,7 +26,7 @@ const BANDWIDTH: f64 = 0.5;
 const SHORT_PHRASE: f64 = 11.0;
 const LONG_PHRASE: f64 = 40.0;
 
-#[derive(Clone, PartialEq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Rhythm {
     /// For each of [`TIMINGS`], in the order of their digraphs.
     slots: [Vec<Slot>; TIMINGS.len()],
@@ -38,7 +37,7 @@ pub struct Rhythm {
 }
 
 /// One timing at one digraph.
-#[derive(Clone, PartialEq, Serialize, Deserialize, Zeroize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Slot {
     digraph: [String; 2],
     centre: f64,

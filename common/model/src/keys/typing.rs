@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use crate::recording::{Event, Row};
 
@@ -12,13 +11,13 @@ pub const FEWEST_STROKES: usize = 8;
 const MOST_STROKES: usize = 256;
 
 /// One typing of a phrase.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Typing {
     strokes: Vec<Stroke>,
 }
 
 /// One key going down and coming up, in seconds. Strokes may overlap.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Zeroize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stroke {
     pub key: String,
     pub down: f64,

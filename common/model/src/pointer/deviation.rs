@@ -1,11 +1,9 @@
 //! How a movement differs from the owner's usual one.
 
-use zeroize::{Zeroize, ZeroizeOnDrop};
-
 use super::observation::GEOMETRY;
 
 /// It has a value for each column in use.
-#[derive(Clone, Debug, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, Debug)]
 pub struct Deviation {
     pub values: Vec<Option<f64>>,
     /// Lower for a movement that is odd all over, as under a Student distribution.

@@ -2,11 +2,10 @@
 
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
-use zeroize::{Zeroize, ZeroizeOnDrop};
 
 /// Squared length here is twice the log-likelihood ratio of stranger to owner, plus a constant.
 /// With all its axes, a far outlier stays far.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Eigenspace {
     /// For each column, what one unit of it adds to each axis. The most telling axis comes first.
     /// Single precision halves what login must load.

@@ -3,7 +3,6 @@
 
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
-use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use super::deviation::Deviation;
 use super::eigenspace::Eigenspace;
@@ -13,7 +12,7 @@ const AXES: usize = 32;
 /// Most of an owner's long attempts scatter less than this beyond the enrollment, as a logarithm.
 const USUAL_EXCESS: f64 = 0.2;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Evenness {
     axes: Eigenspace,
     /// The scatter of the owner's widest way of working.

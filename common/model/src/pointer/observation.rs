@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use zeroize::{Zeroize, ZeroizeOnDrop};
-
 use super::features::FEATURES;
 use super::trace::Trace;
 use crate::movement::{Click, Movement};
@@ -13,7 +11,7 @@ pub const GEOMETRY: usize = 8;
 /// Those of them that tell the direction.
 pub const DIRECTION: Range<usize> = 1..5;
 
-#[derive(Clone, Debug, PartialEq, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Observation {
     /// In the order of [`FEATURES`]; `None` where the recording lacks what it takes.
     pub features: Vec<Option<f64>>,

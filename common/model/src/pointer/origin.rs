@@ -2,7 +2,6 @@
 
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
-use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use super::centred::{CLIP, Centred};
 use super::deviation::Deviation;
@@ -18,9 +17,8 @@ const MECHANICAL: f64 = 0.001;
 /// A movement weighs one over the sum of this and its mean squared deviation, which is about 1.
 const TOLERANCE: f64 = 0.5;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
-    #[zeroize(skip)]
     curves: Vec<Curve>,
     geometry: [f64; GEOMETRY],
     columns: Vec<Usual>,
@@ -32,7 +30,7 @@ pub struct Row {
     geometry: [f64; GEOMETRY],
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Zeroize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Usual {
     /// Its place in [`COLUMNS`].
     column: usize,

@@ -7,7 +7,6 @@
 
 use nalgebra::{DMatrix, DVector, SMatrix, SVector};
 use serde::{Deserialize, Serialize};
-use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use super::centred::PRIOR_SLOPES;
 use super::deviation::Deviation;
@@ -23,7 +22,7 @@ const MOST_COST: f64 = 1.0;
 
 type Terms = SVector<f64, TERMS>;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Response {
     /// For each column, the trusted slopes times the inverse covariance of a movement, in units of
     /// their energy.
@@ -33,7 +32,7 @@ pub struct Response {
 }
 
 /// A movement's direction, and what it has in common with the owner's slope on each term of it.
-#[derive(Clone, Zeroize)]
+#[derive(Clone)]
 pub struct Agreement {
     direction: [f64; TERMS],
     found: [f64; TERMS],

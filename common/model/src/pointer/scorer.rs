@@ -2,7 +2,6 @@
 
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
-use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use super::deviation::Deviation;
 use super::eigenspace::Eigenspace;
@@ -72,7 +71,7 @@ pub struct Later {
 }
 
 /// What one movement says.
-#[derive(Clone, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone)]
 pub struct Evidence {
     deviation: Deviation,
     /// Along the axes of [`Evenness`].

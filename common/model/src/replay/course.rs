@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use zeroize::{Zeroize, ZeroizeOnDrop};
-
 use crate::movement::{Movement, Point, Sample};
 
 /// In pixels. Shorter movements are too coarse to be told apart; the task has none.
@@ -12,7 +10,6 @@ const LENGTHS: Range<f64> = 100.0..1e6;
 /// for this many seconds.
 const LONGEST_STEP: f64 = 0.035;
 
-#[derive(Zeroize, ZeroizeOnDrop)]
 pub struct Course {
     /// At least two, in order.
     samples: Vec<Sample>,

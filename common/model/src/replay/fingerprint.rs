@@ -1,7 +1,6 @@
 //! A movement's course in 32 bytes, by which it is known again.
 
 use serde::{Deserialize, Serialize};
-use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use super::course::Course;
 use crate::movement::Movement;
@@ -19,7 +18,7 @@ const BOUNDS: [f64; SPANS + 1] = [
 const POSITIONS: u8 = 8;
 
 /// Where the pointer was in 16 spans of its approach, whatever the place, direction, size and pace.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fingerprint([u8; BYTES]);
 
 impl Fingerprint {

@@ -1,7 +1,5 @@
 //! The pad's buttons, a path over them, and what makes one too easy to guess.
 
-use zeroize::{Zeroize, ZeroizeOnDrop};
-
 use crate::movement::{Click, Point};
 use crate::task::Target;
 
@@ -18,7 +16,7 @@ pub enum Button {
 }
 
 /// Each step is a digit, with [`DOUBLE`] added for a double click.
-#[derive(Clone, Default, PartialEq, Eq, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Path(Vec<u8>);
 
 const DOUBLE: u8 = 0x10;

@@ -1,7 +1,6 @@
 //! Why an attempt scored as it did, in curves and plain words.
 
 use serde::{Deserialize, Serialize};
-use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use crate::movement::Movement;
 use crate::pointer::{COLUMNS, FEATURES, Observation, Scorer, is_usable};
@@ -68,7 +67,7 @@ enum Plainness {
 }
 
 /// The owner's mean speed curve.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Speeds {
     seconds: f64,
     curve: Vec<f64>,

@@ -1,9 +1,10 @@
 //! The stored template: TOML around one packed string, since parsing numbers would slow login.
 
+use std::borrow::Cow;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
 use crate::packed;
 use crate::text::{from_toml, single_quoted};
@@ -33,29 +34,30 @@ pub enum TemplateError {
     Outdated,
 }
 
-#[derive(Serialize, Deserialize, Zeroize, ZeroizeOnDrop)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct File<'a> {
     version: u32,
     scorer: u32,
     /// The digest of the shipped statistics, or empty if others were used.
     population: String,
     checksum: String,
-    data: String,
+    #[serde(borrow)]
+    data: Cow<'a, str>,
 }
 
 /// Takes a template, or what one of the lab's methods has trained.
-pub fn write(content: &impl Serialize, follows_shipped: bool) -> Zeroizing<String> {
+pub fn write(content: &impl Serialize, follows_shipped: bool) -> String {
     let mut file = File {
         version: VERSION,
         scorer: SCORER,
         population: if follows_shipped { SHIPPED } else { "" }.into(),
         checksum: String::new(),
-        data: packed::to_text(content),
+        data: packed::to_text(content).into(),
     };
     file.checksum = file.digest();
     let text = toml::to_string(&file).expect("strings and numbers are valid TOML");
-    single_quoted(&Zeroizing::new(text))
+    single_quoted(&text)
 }
 
 pub fn read<T: DeserializeOwned>(text: &str) -> Result<T, TemplateError> {
@@ -75,10 +77,10 @@ pub fn read<T: DeserializeOwned>(text: &str) -> Result<T, TemplateError> {
     packed::from_text(&file.data).ok_or(TemplateError::Damaged)
 }
 
-impl File {
+impl File<'_> {
     fn digest(&self) -> String {
         let hash = Sha256::new_with_prefix(format!("{} {} ", self.scorer, self.population));
-        hex::encode(hash.chain_update(&self.data).finalize())
+        hex::encode(hash.chain_update(&*self.data).finalize())
     }
 }
 
