@@ -148,6 +148,11 @@ fn authenticate(
     let Ok(Order::Finish(parties)) = channel.receive() else {
         return Ok(Decision::Refused);
     };
+    // gdm switches to a running session by itself. The ticket was left all the same, because the
+    // greeter may restart before the stack gets this far.
+    if is_greeter && machine.caller.session().is_some() {
+        login.void_ticket();
+    }
     let Some(outcome) = outcome else {
         return Ok(Decision::Admitted);
     };

@@ -133,16 +133,17 @@ impl Caller {
         })
     }
 
-    /// Whether the uid is that of the account, or of whoever runs the caller.
-    fn is_users(&self, uid: u32) -> bool {
-        uid == self.uid || self.process.as_ref().and_then(Process::owner) == Some(uid)
-    }
-
-    fn session(&self) -> Option<Session> {
+    /// The session that it runs in. gdm's worker has one only when it asks for a user's running one.
+    pub fn session(&self) -> Option<Session> {
         match &self.home {
             Home::Session(id) => Session::of(id),
             Home::Manager(_) | Home::Elsewhere => None,
         }
+    }
+
+    /// Whether the uid is that of the account, or of whoever runs the caller.
+    fn is_users(&self, uid: u32) -> bool {
+        uid == self.uid || self.process.as_ref().and_then(Process::owner) == Some(uid)
     }
 
     fn own_front(&self) -> Option<&Session> {

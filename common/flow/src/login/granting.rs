@@ -55,6 +55,11 @@ impl Login<'_> {
         }
     }
 
+    /// For a visit that has got in after all, so that no second password will use its ticket.
+    pub fn void_ticket(&self) {
+        self.take_ticket(true);
+    }
+
     pub(super) fn take_ticket(&self, takes_weak: bool) -> Option<Granted> {
         self.take_grant(&self.ticket()?, takes_weak)
     }
