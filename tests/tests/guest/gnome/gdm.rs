@@ -6,6 +6,7 @@ use crate::machine::{AS_ALICE, Machine};
 
 const SERVICE: &str = "gdm-password";
 const IS_EXTENDED: &str = "ls -L /run/user/*/mousedyn-greeter";
+const HAS_TICKET: &str = "grep -q ticket /run/mousedyn-auth/held/1000";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Greeter {
@@ -37,7 +38,7 @@ impl Greeter {
         if self == Self::Plain {
             pause(machine);
             picture(machine, "gdm-second-password");
-            machine.sh(&in_front("Class=greeter"));
+            machine.sh(&format!("{HAS_TICKET}; {}", in_front("Class=greeter")));
             machine.type_text("secret\n");
         }
     }
@@ -73,6 +74,24 @@ impl Greeter {
         visit(machine, Visitor::WithCode, SERVICE, true);
         until(machine, &in_front("Name=alice"));
         assert_eq!(machine.sh(session), before);
+        assert_ne!(machine.run(HAS_TICKET).0, 0);
+    }
+
+    fn try_every_door(self) {
+        let mut machine = guarded();
+        self.start(&mut machine);
+        self.log_in(&mut machine);
+        machine.sh("journalctl | grep 'gkr-pam: unlocked login keyring'");
+        until(&mut machine, "pgrep -u alice gsd-power");
+        settle(&mut machine);
+        // In this guest a field that shakes after a failure vanishes, also without mousedyn. The
+        // greeter goes on taking keys, but in a session Mesa crashes.
+        let still = "gsettings set org.gnome.desktop.interface enable-animations false";
+        machine.sh(&in_session(&format!("systemd-run --user --wait {still}")));
+        try_unlock_screen(&mut machine);
+        try_polkit_dialog(&mut machine);
+        self.switch_back(&mut machine);
+        undo(&mut machine);
     }
 
     fn enroll(self) {
@@ -101,58 +120,48 @@ fn in_session(command: &str) -> String {
     format!("{AS_ALICE} env XDG_RUNTIME_DIR=/run/user/1000 {command}")
 }
 
-#[test]
-#[ignore = "`make guest-gnome` runs it"]
-fn gnome_takes_one_password_and_the_owner_or_a_code_at_every_door_until_it_is_undone() {
-    let mut machine = guarded();
-    Greeter::Extended.start(&mut machine);
-    Greeter::Extended.log_in(&mut machine);
-    machine.sh("journalctl | grep 'gkr-pam: unlocked login keyring'");
-    until(&mut machine, "pgrep -u alice gsd-power");
-    settle(&mut machine);
-    // In this guest Mesa crashes while a dialog shakes after a failure, also without mousedyn.
-    machine.sh(&in_session(
-        "systemd-run --user --wait gsettings set org.gnome.desktop.interface enable-animations false",
-    ));
-
+fn try_unlock_screen(machine: &mut Machine) {
     for visitor in VISITORS {
         if visitor != Visitor::WithCode {
             machine.sh("loginctl lock-sessions");
-            until(&mut machine, &in_front("LockedHint=yes"));
-            settle(&mut machine);
+            until(machine, &in_front("LockedHint=yes"));
+            settle(machine);
             machine.key(&["ret"]);
-            settle(&mut machine);
+            settle(machine);
         }
-        visit(&mut machine, visitor, SERVICE, true);
+        visit(machine, visitor, SERVICE, true);
         if visitor == Visitor::Stranger {
-            assert_refused(&mut machine, SERVICE);
+            assert_refused(machine, SERVICE);
             assert_eq!(machine.failed_tries(), 1);
             machine.sh(&in_front("LockedHint=yes"));
         } else {
-            until(&mut machine, &in_front("LockedHint=no"));
-            pause(&mut machine);
+            until(machine, &in_front("LockedHint=no"));
+            pause(machine);
         }
     }
+}
 
+fn try_polkit_dialog(machine: &mut Machine) {
     for visitor in VISITORS {
         if visitor != Visitor::WithCode {
             machine.sh(&in_session(
                 "systemd-run --user sh -c 'pkexec touch /root/done; :'",
             ));
-            until(&mut machine, "pgrep polkit-agent-he");
-            settle(&mut machine);
+            until(machine, "pgrep polkit-agent-he");
+            settle(machine);
         }
-        visit(&mut machine, visitor, "polkit-1", true);
+        visit(machine, visitor, "polkit-1", true);
         if visitor == Visitor::Stranger {
-            assert_refused(&mut machine, "polkit-1");
+            assert_refused(machine, "polkit-1");
             machine.sh("test ! -e /root/done");
         } else {
-            until(&mut machine, "rm /root/done");
-            settle(&mut machine);
+            until(machine, "rm /root/done");
+            settle(machine);
         }
     }
+}
 
-    Greeter::Extended.switch_back(&mut machine);
+fn undo(machine: &mut Machine) {
     let extensions =
         "XDG_CURRENT_DESKTOP=GNOME-Greeter gsettings get org.gnome.shell enabled-extensions";
     assert!(machine.sh(extensions).contains("mousedyn"));
@@ -165,16 +174,24 @@ fn gnome_takes_one_password_and_the_owner_or_a_code_at_every_door_until_it_is_un
 
 #[test]
 #[ignore = "`make guest-gnome` runs it"]
-fn without_the_extension_a_second_password_admits_the_owner_or_a_code_and_no_stranger() {
-    let mut machine = guarded();
-    machine.sh("only-session sleep infinity");
-    Greeter::Plain.start(&mut machine);
-    Greeter::Plain.log_in(&mut machine);
-    Greeter::Plain.switch_back(&mut machine);
+fn gnome_takes_one_password_and_the_owner_or_a_code_at_every_door_until_it_is_undone() {
+    Greeter::Extended.try_every_door();
+}
+
+#[test]
+#[ignore = "`make guest-gnome` runs it"]
+fn without_the_extension_every_door_works_too_and_only_the_greeter_takes_a_second_password() {
+    Greeter::Plain.try_every_door();
 }
 
 #[test]
 #[ignore = "`make guest-gnome` runs it"]
 fn a_first_enrollment_works_with_the_extension() {
     Greeter::Extended.enroll();
+}
+
+#[test]
+#[ignore = "`make guest-gnome` runs it"]
+fn a_first_enrollment_works_without_the_extension() {
+    Greeter::Plain.enroll();
 }
