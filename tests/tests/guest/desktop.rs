@@ -54,7 +54,7 @@ pub fn until(machine: &mut Machine, condition: &str) {
 
 /// Waits for a terminal window whose text fits.
 #[track_caller]
-fn window(machine: &mut Machine, fits: impl Fn(&str) -> bool) -> String {
+pub fn window(machine: &mut Machine, fits: impl Fn(&str) -> bool) -> String {
     let began = Instant::now();
     loop {
         let (_, copy) = machine.run(&format!("cat {}", mirror::PATH));
@@ -69,7 +69,7 @@ fn window(machine: &mut Machine, fits: impl Fn(&str) -> bool) -> String {
     }
 }
 
-fn type_at_shell(machine: &mut Machine, command: &str) {
+pub fn type_at_shell(machine: &mut Machine, command: &str) {
     machine.type_text("clear\n");
     window(machine, |text| text == SHELL);
     machine.type_text(&format!("{command}\n"));
@@ -133,7 +133,7 @@ pub fn act_on_spare(machine: &mut Machine, visitor: Visitor, program: &str, has_
 }
 
 /// After the password, in a terminal window.
-fn visit_window(machine: &mut Machine, visitor: Visitor) {
+pub fn visit_window(machine: &mut Machine, visitor: Visitor) {
     let text = window(machine, |text| text.contains(CHALLENGE));
     assert!(machine.is_device_free());
     machine.press(&challenge(&text));

@@ -1,7 +1,8 @@
-//! gdm, GNOME and polkit, with systemd. `make guest-gnome` runs them, and
+//! The doors of the large desktops, with systemd and polkit. `make guest-gnome` runs them, and
 //! leaves screendumps in target/pictures.
 
 mod gdm;
+mod others;
 mod polkit;
 
 use mousedyn_model::device::Kind;
@@ -67,12 +68,11 @@ fn in_front(property: &str) -> String {
     )
 }
 
-/// Waits out the delay after a failure too.
+/// Waits out the delay after a failure too. The line of a locker that is not root has no colon.
 #[track_caller]
 fn assert_refused(machine: &mut Machine, service: &str) {
-    machine.assert_logged(&format!(
-        "({service}:auth): user alice: refused: did not match"
-    ));
+    let line = format!("({service}:auth):\\? user alice: refused: did not match");
+    until(machine, &format!("journalctl -o cat | grep -q '{line}'"));
     pause(machine);
     picture(machine, &format!("{service}-refused"));
 }
