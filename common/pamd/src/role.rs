@@ -26,6 +26,8 @@ impl Module {
         match name {
             _ if self.is_task() => Role::Task,
             _ if self.name == MODULE => Role::Mark,
+            // With either argument it takes a smartcard, and fails where there is none.
+            "sss" if self.has("try_cert_auth") || self.has("require_cert_auth") => Role::Key,
             "unix" | "unix2" | "tcb" | "sss" | "ldap" | "krb5" | "winbind" | "systemd_home"
             | "userdb" | "pwdfile" | "extrausers" | "radius_auth" => Role::Password,
             // With these arguments, they may pass a user who has no key.

@@ -23,7 +23,7 @@ fn guarded() -> Machine {
     machine.plug(Shape::Mouse);
     let said = machine.sh("mousedyn setup --all --yes; mousedyn doctor");
     assert!(
-        said.contains("The password alone still opens: ssh, kde-smartcard."),
+        said.contains("The password alone still opens: ssh."),
         "{said}"
     );
     machine

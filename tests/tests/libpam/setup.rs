@@ -39,6 +39,7 @@ fn every_service_that_a_password_opens_is_guarded_or_named() {
         echo 'auth include login' >/usr/lib/pam.d/borrower; echo 'auth required pam_odd.so' >odd
         echo 'auth required pam_permit.so' >lightdm-greeter; echo 'auth required pam_fprintd.so' >gdm-fingerprint
         printf 'auth sufficient pam_u2f.so\n@include common-auth\n' >gdm-smartcard
+        echo 'auth required pam_sss.so try_cert_auth' >kde-smartcard; echo 'auth required pam_sss.so' >directory
         echo '@include nothing' >broken; cp sudo sudo.dpkg-old; touch /usr/libexec/kscreenlocker_greet
         mousedyn setup --all --yes; mousedyn doctor || true
         for name in doas gtklock vlock cosmic-greeter kde polkit-1; do pam-client /etc/pam.d $name alice auth; done",
@@ -47,7 +48,7 @@ fn every_service_that_a_password_opens_is_guarded_or_named() {
         .assert_said("any program that has no file (other)");
     assert_eq!(
         open(&ran).join(", "),
-        "ssh, borrower, broken (not checked), mystery, odd, org.example.lock"
+        "ssh, borrower, broken (not checked), directory, mystery, odd, org.example.lock"
     );
 }
 
