@@ -14,7 +14,9 @@ use mousedyn_tests::people::{self, OWNER, STRANGER};
 use mousedyn_tests::repository;
 
 use crate::hosts::SSH;
-use crate::machine::{AS_ALICE, CHALLENGE, GREETING, Machine, PROMPT, SHELL, challenge};
+use crate::machine::{
+    AS_ALICE, CHALLENGE, GREETING, Machine, PROMPT, SHELL, asks_again, challenge,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Visitor {
@@ -232,7 +234,7 @@ fn sudo_in_an_xterm_admits_the_owner_or_a_code_and_users_look_after_themselves()
         machine.type_text("secret\n");
         visit_window(&mut machine, visitor);
         if visitor == Visitor::Stranger {
-            let text = window(&mut machine, |text| text.contains("try again"));
+            let text = window(&mut machine, asks_again);
             assert!(!text.contains("uid=0"));
             machine.key(&["ctrl", "c"]);
             window(&mut machine, |text| text.ends_with(SHELL));

@@ -399,6 +399,11 @@ pub fn sudo_prompt() -> &'static str {
     }
 }
 
+/// sudo takes no notice of Ctrl-C between its word of a failure and its next prompt.
+pub fn asks_again(screen: &str) -> bool {
+    screen.contains("try again") && screen.ends_with(sudo_prompt())
+}
+
 /// The arrows of the last challenge on a screen, by the names that QEMU and tmux know.
 #[track_caller]
 pub fn challenge(screen: &str) -> Vec<String> {

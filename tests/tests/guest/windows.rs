@@ -5,7 +5,7 @@ use mousedyn_tests::people::STRANGER;
 
 use crate::hosts::{SSH, logged_in};
 use crate::machine::{
-    AS_ALICE, CHALLENGE, GREETING, Machine, PROMPT, SHELL, challenge, sudo_prompt,
+    AS_ALICE, CHALLENGE, GREETING, Machine, PROMPT, SHELL, asks_again, challenge, sudo_prompt,
 };
 
 /// Alice has tmux on tty1, and sudo is guarded.
@@ -191,7 +191,7 @@ fn a_task_that_nobody_can_see_lets_go_of_the_pointer() {
         }
         assert_freed(&mut machine);
         machine.type_text("tmux -u attach\n");
-        machine.wait_for("try again");
+        machine.wait_until("a second prompt", asks_again);
         machine.key(&["ctrl", "c"]);
         machine.wait_until("the shell", |screen| screen.ends_with(SHELL));
     }

@@ -136,8 +136,9 @@ fn where_ssh_is_served_a_hold_needs_a_windows_challenge_and_a_ticket_a_yes() {
 #[test]
 fn a_greeters_ticket_opens_once_soon_and_only_that_greeter() {
     type Change = fn(&mut World);
-    let changes: [Change; 6] = [
+    let changes: [Change; 7] = [
         |world| assert!(is_spared(world)),
+        World::void_ticket,
         |world| world.date += 30,
         |world| world.service = "gdm-smartcard",
         |world| world.door = Door::Screen,

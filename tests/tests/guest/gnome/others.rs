@@ -2,7 +2,7 @@
 
 use super::{assert_refused, guarded, in_front, picture, settle, visit};
 use crate::desktop::{VISITORS, Visitor, type_at_shell, until, visit_window, window};
-use crate::machine::{Machine, SHELL};
+use crate::machine::{Machine, SHELL, asks_again};
 
 /// After any switch of consoles, also one by `chvt`, sway gives its programs a keyboard again only
 /// at the next input, and loses the keys that come until then. KDE shows its field only at a key.
@@ -62,7 +62,7 @@ fn greetd_swaylock_and_sudo_in_foot_admit_the_owner_or_a_code_and_no_stranger() 
         machine.type_text("secret\n");
         visit_window(&mut machine, visitor);
         if visitor == Visitor::Stranger {
-            let text = window(&mut machine, |text| text.contains("try again"));
+            let text = window(&mut machine, asks_again);
             assert!(!text.contains("uid=0"));
             machine.key(&["ctrl", "c"]);
             window(&mut machine, |text| text.ends_with(SHELL));

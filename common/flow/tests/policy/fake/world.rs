@@ -120,6 +120,16 @@ impl World {
         self.with(visitor, |_| (String::new(), false, None))
     }
 
+    /// The host has got in without the second password.
+    pub fn void_ticket(&mut self) {
+        let does_finish = std::mem::replace(&mut self.does_finish, false);
+        self.with(Visitor::new(OWNER), |login| {
+            login.void_ticket();
+            (String::new(), false, None)
+        });
+        self.does_finish = does_finish;
+    }
+
     pub fn kept(&self) -> Ref<'_, Kept> {
         self.store.kept.borrow()
     }
