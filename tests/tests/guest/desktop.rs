@@ -37,6 +37,12 @@ fn guarded() -> Machine {
         "inactive\n"
     );
     machine.sh(include_str!("desktop.sh"));
+    guard_every_door(&mut machine);
+    machine
+}
+
+/// Enrolls alice, and runs `setup --all`.
+pub fn guard_every_door(machine: &mut Machine) {
     machine.import(&[Kind::Mouse]);
     machine.plug(Shape::Mouse);
     let said = machine.sh("mousedyn setup --all --yes; mousedyn doctor");
@@ -44,7 +50,6 @@ fn guarded() -> Machine {
         said.contains("The password alone still opens: ssh."),
         "{said}"
     );
-    machine
 }
 
 #[track_caller]
@@ -134,8 +139,26 @@ pub fn act_on_spare(machine: &mut Machine, visitor: Visitor, program: &str, has_
     }
 }
 
+/// Lets each visitor run `sudo` at the shell of a terminal window.
+pub fn try_sudo_in_window(machine: &mut Machine) {
+    for visitor in VISITORS {
+        type_at_shell(machine, "sudo -k id");
+        window(machine, |text| text.ends_with("for alice:"));
+        machine.type_text("secret\n");
+        visit_window(machine, visitor);
+        if visitor == Visitor::Stranger {
+            let text = window(machine, asks_again);
+            assert!(!text.contains("uid=0"));
+            machine.key(&["ctrl", "c"]);
+            window(machine, |text| text.ends_with(SHELL));
+        } else {
+            window(machine, |text| text.contains("uid=0(root)"));
+        }
+    }
+}
+
 /// After the password, in a terminal window.
-pub fn visit_window(machine: &mut Machine, visitor: Visitor) {
+fn visit_window(machine: &mut Machine, visitor: Visitor) {
     let text = window(machine, |text| text.contains(CHALLENGE));
     assert!(machine.is_device_free());
     machine.press(&challenge(&text));
@@ -228,20 +251,7 @@ fn i3lock_opens_for_the_owner_or_a_code_and_a_kill_of_either_side_gives_the_desk
 #[ignore = "`make guest-desktop` runs it"]
 fn sudo_in_an_xterm_admits_the_owner_or_a_code_and_users_look_after_themselves() {
     let mut machine = on_desktop();
-    for visitor in VISITORS {
-        type_at_shell(&mut machine, "sudo -k id");
-        window(&mut machine, |text| text.ends_with("for alice:"));
-        machine.type_text("secret\n");
-        visit_window(&mut machine, visitor);
-        if visitor == Visitor::Stranger {
-            let text = window(&mut machine, asks_again);
-            assert!(!text.contains("uid=0"));
-            machine.key(&["ctrl", "c"]);
-            window(&mut machine, |text| text.ends_with(SHELL));
-        } else {
-            window(&mut machine, |text| text.contains("uid=0(root)"));
-        }
-    }
+    try_sudo_in_window(&mut machine);
 
     type_at_shell(&mut machine, "mousedyn verify");
     visit_spare(&mut machine, Visitor::Stranger, "mousedyn", false);

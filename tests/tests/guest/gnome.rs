@@ -5,12 +5,10 @@ mod gdm;
 mod others;
 mod polkit;
 
-use mousedyn_model::device::Kind;
 use mousedyn_tests::guest::Guest;
-use mousedyn_tests::order::Shape;
 use mousedyn_tests::repository;
 
-use crate::desktop::{Visitor, act_on_spare, until};
+use crate::desktop::{Visitor, act_on_spare, guard_every_door, until};
 use crate::machine::Machine;
 
 /// The package is installed, alice is enrolled, and every door is guarded.
@@ -19,13 +17,7 @@ fn guarded() -> Machine {
     machine.copy("target/tested/deb", "/tmp/deb");
     machine.sh("dpkg -i /tmp/deb/mousedyn_*.deb");
     machine.sh(include_str!("gnome.sh"));
-    machine.import(&[Kind::Mouse]);
-    machine.plug(Shape::Mouse);
-    let said = machine.sh("mousedyn setup --all --yes; mousedyn doctor");
-    assert!(
-        said.contains("The password alone still opens: ssh."),
-        "{said}"
-    );
+    guard_every_door(&mut machine);
     machine
 }
 

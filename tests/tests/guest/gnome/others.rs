@@ -1,8 +1,8 @@
 //! The greeters and lockers of sway and KDE.
 
 use super::{assert_refused, guarded, in_front, picture, settle, visit};
-use crate::desktop::{VISITORS, Visitor, type_at_shell, until, visit_window, window};
-use crate::machine::{Machine, SHELL, asks_again};
+use crate::desktop::{VISITORS, Visitor, try_sudo_in_window, type_at_shell, until, window};
+use crate::machine::{Machine, SHELL};
 
 /// After any switch of consoles, also one by `chvt`, sway gives its programs a keyboard again only
 /// at the next input, and loses the keys that come until then. KDE shows its field only at a key.
@@ -56,20 +56,7 @@ fn greetd_swaylock_and_sudo_in_foot_admit_the_owner_or_a_code_and_no_stranger() 
     try_locker(&mut machine, "swaylock", "swaylock", |machine| {
         type_at_shell(machine, "swaylock");
     });
-    for visitor in VISITORS {
-        type_at_shell(&mut machine, "sudo -k id");
-        window(&mut machine, |text| text.ends_with("for alice:"));
-        machine.type_text("secret\n");
-        visit_window(&mut machine, visitor);
-        if visitor == Visitor::Stranger {
-            let text = window(&mut machine, asks_again);
-            assert!(!text.contains("uid=0"));
-            machine.key(&["ctrl", "c"]);
-            window(&mut machine, |text| text.ends_with(SHELL));
-        } else {
-            window(&mut machine, |text| text.contains("uid=0(root)"));
-        }
-    }
+    try_sudo_in_window(&mut machine);
 }
 
 #[test]
