@@ -54,9 +54,7 @@ pub fn retrain(records: &dyn Records, slot: Slot) -> Result<Cache, Fault> {
 pub fn usable(records: &dyn Records) -> Result<Vec<Cache>, Fault> {
     let slots = records.slots()?.into_iter();
     let caches: Result<Vec<_>, _> = slots.map(|slot| cache(records, slot)).collect();
-    let mut caches = caches?;
-    let all = additions(&caches);
-    caches.retain(|cache| cache.summary.additions == all);
+    let caches = with_every_addition(caches?);
     if caches.is_empty() {
         return Err(damaged("there is no template that can be used".to_owned()));
     }
@@ -72,10 +70,13 @@ pub(crate) fn would_clash(records: &dyn Records, slot: Slot, new: Option<&Cache>
         .filter(|one| *one != slot);
     let caches = others.flat_map(|other| cache(records, other));
     let all: Vec<_> = caches.chain(new.cloned()).collect();
-    all.len() > 1
-        && all
-            .iter()
-            .all(|one| one.summary.additions != additions(&all))
+    !all.is_empty() && with_every_addition(all).is_empty()
+}
+
+fn with_every_addition(mut caches: Vec<Cache>) -> Vec<Cache> {
+    let all = additions(&caches);
+    caches.retain(|cache| cache.summary.additions == all);
+    caches
 }
 
 /// The enrollments that are not damaged.
