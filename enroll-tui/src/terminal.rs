@@ -4,10 +4,8 @@ use std::collections::VecDeque;
 use std::io::{IsTerminal, Write, stdin, stdout};
 use std::time::Duration;
 
-use crossterm::event::{self, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
-use crossterm::{cursor, execute, style, terminal};
-use mousedyn_console::paint::{FRAME, Painter};
-use mousedyn_console::view::{Blocks, Grid, fits};
+use mousedyn_console::paint::{FRAME, Palette};
+use mousedyn_console::view::{Blocks, Cell, Grid, fits};
 use mousedyn_console::vt::palette as console_colours;
 use mousedyn_console::wording;
 use mousedyn_flow::screen::{Escape, Screen};
@@ -15,12 +13,18 @@ use mousedyn_flow::seat::{Device, Error, Event, Key, Report, Seat, Signal, canno
 use mousedyn_input::Pointers;
 use mousedyn_model::device::Kind;
 use mousedyn_system::clock;
+use ratatui::crossterm::event::{
+    self, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
+use ratatui::crossterm::{cursor, execute, terminal};
+use ratatui::style::{Color, Modifier};
+use ratatui::{DefaultTerminal, buffer};
 
 use crate::console::palette;
 
 pub struct Terminal {
     pub title: String,
-    painter: Painter,
+    screen: DefaultTerminal,
     size: (u16, u16),
     /// Linux's own console has dull colours, and its font may lack half blocks.
     is_console: bool,
@@ -38,26 +42,34 @@ impl Terminal {
         }
         let opened = Self {
             title: "try".to_owned(),
-            painter: Painter::new(palette()),
+            screen: ratatui::try_init().map_err(cannot("take over the terminal"))?,
             size,
             is_console: std::env::var_os("TERM").is_some_and(|term| term == "linux"),
             pointers,
             events: VecDeque::new(),
         };
-        let enter = || {
-            terminal::enable_raw_mode()?;
-            if opened.is_console {
-                stdout().write_all(console_colours::ours().as_bytes())?;
-            }
-            execute!(
-                stdout(),
-                terminal::EnterAlternateScreen,
-                cursor::Hide,
-                event::EnableMouseCapture
-            )
-        };
-        enter().map_err(cannot("take over the terminal"))?;
+        if opened.is_console {
+            drop(stdout().write_all(console_colours::ours().as_bytes()));
+        }
+        execute!(stdout(), event::EnableMouseCapture).map_err(cannot("read the mouse"))?;
         Ok(Some(opened))
+    }
+
+    fn draw(&mut self, screen: &Screen, escape: Escape) -> Result<(), Error> {
+        let (view, palette) = (wording::view(&self.title, screen, escape), palette());
+        let blocks = match self.is_console {
+            true => Blocks::Whole,
+            false => Blocks::Halves,
+        };
+        let drawn = self.screen.draw(|frame| {
+            self.size = frame.area().as_size().into();
+            if fits(self.size).is_ok() {
+                let cells = view.render(self.size, blocks).rows.into_iter().flatten();
+                frame.buffer_mut().content = cells.map(|cell| convert(cell, palette)).collect();
+            }
+        });
+        drawn.map_err(cannot("draw"))?;
+        fits(self.size)
     }
 
     /// Reads the terminal for one frame, stamping each event as it comes.
@@ -65,7 +77,6 @@ impl Terminal {
         let end = clock::now() + FRAME;
         while event::poll(Duration::from_secs_f64((end - clock::now()).max(0.0)))? {
             match event::read()? {
-                event::Event::Resize(columns, rows) => self.size = (columns, rows),
                 event::Event::Mouse(mouse) => self.mouse(mouse),
                 event::Event::Key(key) => self.events.extend(self::key(key).map(Event::Key)),
                 _ => {}
@@ -110,16 +121,7 @@ impl Seat for Terminal {
         until: f64,
     ) -> Result<Option<Event>, Error> {
         while self.events.is_empty() {
-            let view = wording::view(&self.title, screen, escape);
-            let blocks = match self.is_console {
-                true => Blocks::Whole,
-                false => Blocks::Halves,
-            };
-            let bytes = self.painter.paint(&view, self.size, blocks)?;
-            let drawn = stdout().write_all(bytes.as_bytes());
-            drawn
-                .and_then(|()| stdout().flush())
-                .map_err(cannot("draw"))?;
+            self.draw(screen, escape)?;
             self.collect().map_err(cannot("read the terminal"))?;
             if clock::now() >= until {
                 break;
@@ -137,16 +139,26 @@ impl Drop for Terminal {
         drop(execute!(
             stdout(),
             event::DisableMouseCapture,
-            style::SetAttribute(style::Attribute::Reset),
             // For a console with no alternate screen.
             terminal::Clear(terminal::ClearType::All),
-            cursor::MoveTo(0, 0),
-            terminal::LeaveAlternateScreen,
-            cursor::Show
+            cursor::MoveTo(0, 0)
         ));
         let _ = rustix::termios::tcflush(stdin(), rustix::termios::QueueSelector::IFlush);
-        drop(terminal::disable_raw_mode());
+        ratatui::restore();
     }
+}
+
+fn convert(Cell { letter, style }: Cell, palette: Palette) -> buffer::Cell {
+    let mut cell = buffer::Cell::EMPTY;
+    cell.set_char(letter);
+    cell.modifier.set(Modifier::BOLD, style.is_bold);
+    cell.modifier.set(Modifier::REVERSED, style.is_reversed);
+    if palette == Palette::Colours {
+        // On Linux's console a colour by number ends bold, unless it is one of the bright eight.
+        cell.fg = Color::Indexed(style.front as u8 + 8 * u8::from(style.is_bold));
+        cell.bg = Color::Indexed(style.back as u8);
+    }
+    cell
 }
 
 fn key(key: event::KeyEvent) -> Option<Key> {

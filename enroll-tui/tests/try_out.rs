@@ -1,6 +1,11 @@
 //! `mousedyn try`, as a newcomer runs it.
 
+use std::fs::File;
+use std::io::{Read, Write};
 use std::process::{Command, Stdio};
+
+use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{self, LocalModes, Winsize};
 
 #[test]
 fn with_no_terminal_simulated_people_take_the_turns_and_say_so() {
@@ -18,4 +23,45 @@ fn with_no_terminal_simulated_people_take_the_turns_and_say_so() {
         assert!(text.contains("A simulated stranger: Rejected"), "{text}");
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }
+}
+
+#[test]
+fn in_a_terminal_it_draws_in_colour_and_gives_the_terminal_back() {
+    let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+    let mut window = File::from(pty::openpt(flags).unwrap());
+    pty::unlockpt(&window).unwrap();
+    let size = Winsize {
+        ws_row: 24,
+        ws_col: 80,
+        ws_xpixel: 0,
+        ws_ypixel: 0,
+    };
+    termios::tcsetwinsize(&window, size).unwrap();
+    let inside = || pty::ioctl_tiocgptpeer(&window, flags).unwrap();
+    let mut child = Command::new("setsid")
+        .args(["--ctty", env!("CARGO_BIN_EXE_mousedyn"), "try"])
+        .env_remove("NO_COLOR")
+        .stdin(inside())
+        .stdout(inside())
+        .spawn()
+        .unwrap();
+    let mut terminal = vt100::Parser::default();
+    let mut wait_for = |window: &mut File, words: &str| {
+        while !terminal.screen().contents().contains(words) {
+            let mut bytes = [0; 4096];
+            let count = window.read(&mut bytes).expect(words);
+            terminal.process(&bytes[..count]);
+        }
+        terminal.screen().clone()
+    };
+    let during = wait_for(&mut window, "mousedyn  try");
+    assert!(during.alternate_screen() && during.hide_cursor());
+    assert_eq!(during.cell(0, 1).unwrap().bgcolor(), vt100::Color::Idx(4));
+    window.write_all(b"\x03").unwrap();
+    let after = wait_for(&mut window, "Nothing was stored");
+    assert!(!after.alternate_screen() && !after.hide_cursor());
+    assert_eq!(after.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+    assert!(child.wait().unwrap().success());
+    let modes = termios::tcgetattr(&window).unwrap().local_modes;
+    assert!(modes.contains(LocalModes::ECHO | LocalModes::ICANON));
 }

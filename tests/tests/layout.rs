@@ -45,7 +45,7 @@ const COMMON: &[&str] = &[
 ];
 
 /// The most outside crates that may be linked into `mousedyn-auth`, which runs as root at login.
-const MOST_CRATES: usize = 89;
+const MOST_CRATES: usize = 70;
 
 /// A path's segments. That of a module starts below the crate's root.
 type Segments = Vec<String>;

@@ -54,7 +54,7 @@ impl Display {
             self.terminal.hold()?;
             self.font = self.terminal.font();
             // The kernel's notice of a write is lost if it comes while we are writing too.
-            self.is_spoiled |= !self.terminal.shows(self.painter.shown(), &self.font)?;
+            self.is_spoiled |= !self.terminal.shows(&self.painter.shown, &self.font)?;
         }
         let is_due = self.is_spoiled && now >= self.next_repair;
         if is_due {

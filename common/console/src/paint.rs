@@ -1,15 +1,10 @@
 //! Turns views into bytes for a terminal, sending only the cells that changed.
-//!
-//! ratatui's own `Terminal` is not used: it reaches crossterm, which writes to standard output.
 
 use std::fmt::Write;
 
 use mousedyn_flow::seat::Error;
-use ratatui::buffer::{Buffer, Cell};
-use ratatui::layout::Rect;
-use ratatui::style::{Color, Modifier};
 
-use crate::view::{Blocks, View, fits};
+use crate::view::{Blocks, Canvas, Cell, Style, View, fits};
 
 /// Seconds between frames.
 pub const FRAME: f64 = 1.0 / 60.0;
@@ -22,32 +17,23 @@ pub enum Palette {
 
 pub struct Painter {
     palette: Palette,
-    shown: Buffer,
-    spare: Buffer,
+    size: (u16, u16),
+    /// What the screen should hold, by rows. A cell that is not here is written in the next frame.
+    pub(crate) shown: Vec<Vec<Cell>>,
 }
 
 impl Painter {
     pub fn new(palette: Palette) -> Self {
         Self {
             palette,
-            shown: Buffer::default(),
-            spare: Buffer::default(),
+            size: (0, 0),
+            shown: Vec::new(),
         }
     }
 
     /// Makes the next frame start from an empty screen.
     pub fn forget(&mut self) {
-        self.shown.resize(Rect::ZERO);
-    }
-
-    /// Makes the next frame write every cell, without the flicker of emptying the screen first.
-    pub(crate) fn doubt(&mut self) {
-        self.shown.set_style(self.shown.area, Modifier::HIDDEN);
-    }
-
-    /// What the screen should hold.
-    pub(crate) fn shown(&self) -> &Buffer {
-        &self.shown
+        *self = Self::new(self.palette);
     }
 
     pub fn paint(
@@ -59,52 +45,47 @@ impl Painter {
         fits((columns, rows))?;
         let mut bytes = String::new();
         // Anyone who owns a terminal can claim any size for it.
-        let area = Rect::new(0, 0, columns.min(1000), rows.min(300));
-        if self.shown.area != area {
-            self.shown = Buffer::empty(area);
-            self.spare = Buffer::empty(area);
-            bytes = self.style(&Cell::EMPTY) + "\x1b[H\x1b[J";
+        let size = (columns.min(1000), rows.min(300));
+        if self.size != size {
+            (self.size, self.shown) = (size, Canvas::new(size, blocks).rows);
+            bytes = self.style(Style::PLAIN) + "\x1b[H\x1b[J";
         }
-        self.spare.reset();
-        view.render(&mut self.spare, blocks);
-        let (mut cursor, mut style) = (None, String::new());
-        for (x, y, cell) in self.shown.diff_iter(&self.spare) {
-            if cursor != Some((x, y)) {
-                let _ = write!(bytes, "\x1b[{};{}H", y + 1, x + 1);
+        let rows = view.render(size, blocks).rows;
+        let (mut cursor, mut style) = (None, None);
+        for (y, row) in rows.iter().enumerate() {
+            for (x, cell) in changes(self.shown.get(y).map_or(&[], Vec::as_slice), row) {
+                if cursor != Some((x, y)) {
+                    let _ = write!(bytes, "\x1b[{};{}H", y + 1, x + 1);
+                }
+                if style.replace(cell.style) != Some(cell.style) {
+                    bytes += &self.style(cell.style);
+                }
+                bytes.push(cell.letter);
+                // The terminal may differ from us on how wide other characters are.
+                let is_narrow = cell.letter.is_ascii() || "█▀▄▒░─".contains(cell.letter);
+                cursor = is_narrow.then_some((x + 1, y));
             }
-            let wanted = self.style(cell);
-            if wanted != style {
-                bytes.push_str(&wanted);
-                style = wanted;
-            }
-            bytes.push_str(cell.symbol());
-            // The terminal may differ from us on how wide other characters are.
-            let is_narrow = cell.symbol().is_ascii() || "█▀▄▒░─".contains(cell.symbol());
-            cursor = is_narrow.then_some((x + 1, y));
         }
-        std::mem::swap(&mut self.shown, &mut self.spare);
+        self.shown = rows;
         Ok(bytes)
     }
 
-    fn style(&self, cell: &Cell) -> String {
-        let mut style = String::from("\x1b[0");
-        for (modifier, code) in [(Modifier::BOLD, ";1"), (Modifier::REVERSED, ";7")] {
-            if cell.modifier.contains(modifier) {
-                style.push_str(code);
-            }
-        }
+    fn style(&self, style: Style) -> String {
+        let bold = if style.is_bold { ";1" } else { "" };
+        let reversed = if style.is_reversed { ";7" } else { "" };
         // The terminal's own default colours could be those of a target.
-        if self.palette == Palette::Colours {
-            let (front, back) = (number(cell.fg).unwrap_or(7), number(cell.bg).unwrap_or(0));
-            let _ = write!(style, ";3{front};4{back}");
-        }
-        style + "m"
+        let colours = match self.palette {
+            Palette::Colours => format!(";3{};4{}", style.front as u8, style.back as u8),
+            Palette::Monochrome => String::new(),
+        };
+        format!("\x1b[0{bold}{reversed}{colours}m")
     }
 }
 
-/// The eight colours that every console has.
-fn number(colour: Color) -> Option<usize> {
-    use Color::{Black, Blue, Cyan, Gray, Green, Magenta, Red, Yellow};
-    let basic = [Black, Red, Green, Yellow, Blue, Magenta, Cyan, Gray];
-    basic.iter().position(|basic| *basic == colour)
+/// The cells of a row that must be written, with their columns.
+fn changes<'a>(old: &'a [Cell], new: &'a [Cell]) -> impl Iterator<Item = (usize, &'a Cell)> {
+    let is_covered =
+        |row: &[Cell], x: usize| x > 0 && row.get(x - 1).is_some_and(|c| c.columns() > 1);
+    let is_stale = move |x| old.get(x) != new.get(x) || is_covered(old, x);
+    (new.iter().enumerate()).filter(move |&(x, _)| is_stale(x) && !is_covered(new, x))
 }

@@ -2,6 +2,7 @@
 
 mod bars;
 mod canvas;
+mod cell;
 mod field;
 mod frame;
 mod grid;
@@ -11,9 +12,11 @@ mod page;
 mod pen;
 mod picture;
 mod pointer;
+mod rect;
 mod target;
 
-pub use self::canvas::Blocks;
+pub use self::canvas::{Blocks, Canvas};
+pub use self::cell::{Cell, Colour, Style};
 pub(crate) use self::field::Field;
 pub(crate) use self::frame::Body;
 pub use self::frame::View;

@@ -76,7 +76,8 @@ impl Window {
         let painter = self.painter.get_or_insert_with(|| Painter::new(palette));
         if clock::now() >= self.next_repaint {
             self.next_repaint = clock::now() + REPAINT;
-            painter.doubt();
+            // Emptying the screen first would flicker.
+            painter.shown.clear();
         }
         let frame = painter.paint(view, size, Blocks::Halves)?;
         self.tty

@@ -1,11 +1,11 @@
 //! The process at the other end of a socket, as the kernel knows it.
 
+#![allow(unsafe_code)]
+
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
-use nix::errno::Errno;
-use nix::sys::socket::{getsockopt, sockopt};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, PidfdFlags, pidfd_open};
 
@@ -20,8 +20,8 @@ pub struct Peer {
 
 impl Peer {
     pub fn of(socket: &UnixStream) -> io::Result<Self> {
-        let credentials = getsockopt(socket, sockopt::PeerCredentials)?;
-        let (uid, pid) = (credentials.uid(), credentials.pid());
+        let [pid, uid, _gid] = option(socket, libc::SO_PEERCRED)?;
+        let uid = uid.cast_unsigned();
         // The process is read between the handle's opening and its check, so it is no later one.
         let process = handle(socket, pid).ok().and_then(|handle| {
             let process = Process::of(pid)?;
@@ -33,13 +33,31 @@ impl Peer {
 }
 
 fn handle(socket: &UnixStream, pid: i32) -> io::Result<OwnedFd> {
-    match getsockopt(socket, sockopt::PeerPidfd) {
+    match option(socket, libc::SO_PEERPIDFD) {
         // Before Linux 6.5 there is only the number.
-        Err(Errno::ENOPROTOOPT) => {
+        Err(error) if error.raw_os_error() == Some(libc::ENOPROTOOPT) => {
             let pid = Pid::from_raw(pid).ok_or(io::ErrorKind::NotFound)?;
             Ok(pidfd_open(pid, PidfdFlags::empty())?)
         }
-        handle => Ok(handle?),
+        // SAFETY: the kernel has just opened this descriptor for us, and nothing else owns it.
+        opened => opened.map(|[handle]| unsafe { OwnedFd::from_raw_fd(handle) }),
+    }
+}
+
+/// Reads an option that consists of integers. rustix has no `SO_PEERPIDFD`, and its credentials
+/// cannot hold the pid 0 that a peer in another namespace has.
+fn option<const N: usize>(socket: &UnixStream, name: i32) -> io::Result<[i32; N]> {
+    // A uid of -1 is nobody's, should the kernel fill in less than all.
+    let mut value = [-1; N];
+    let (place, mut size) = (
+        value.as_mut_ptr().cast(),
+        size_of::<[i32; N]>() as libc::socklen_t,
+    );
+    // SAFETY: the kernel writes at most `size` bytes to `place`, and any bytes are valid integers.
+    match unsafe { libc::getsockopt(socket.as_raw_fd(), libc::SOL_SOCKET, name, place, &mut size) }
+    {
+        0 => Ok(value),
+        _ => Err(io::Error::last_os_error()),
     }
 }
 

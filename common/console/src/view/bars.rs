@@ -2,38 +2,39 @@
 
 use mousedyn_flow::screen::Progress;
 use mousedyn_model::text::plain;
-use ratatui::layout::Rect;
-use ratatui::style::{Style, Stylize};
-use ratatui::text::{Line, Span};
 
 use super::canvas::Canvas;
+use super::cell::{Colour, Line, Style};
 use super::grid::Grid;
 use super::layout::Gauge;
+use super::rect::Rect;
 
 /// A gauge with room for fewer marks than these tells nothing.
 const FEWEST_MARKS: usize = 4;
 
 /// Where room is short, the marks give way first, then the label, and last the title's middle.
 /// The facts always stay.
-pub fn top(
-    title: &str,
-    facts: &[String],
-    gauge: Option<&Gauge>,
-    grid: Grid,
-    canvas: &mut Canvas<'_>,
-) {
+pub fn top(title: &str, facts: &[String], gauge: Option<&Gauge>, grid: Grid, canvas: &mut Canvas) {
     let (pen, bar) = (grid.text_pen(canvas.blocks), grid.title);
-    let named = |title: String| Line::from(vec![" mousedyn  ".bold(), title.into()]);
+    let named =
+        |title: String| [Style::BOLD.line(" mousedyn  "), Style::PLAIN.line(&title)].concat();
     let status = |label: &str, Progress { done, of }| {
-        let mut spans: Vec<Span<'_>> = facts.iter().map(|f| format!("  {f}").into()).collect();
-        spans.extend((!label.is_empty()).then(|| format!("  {label}").bold()));
-        spans.extend((of > 0).then(|| format!(" {}", "■".repeat(done)).bold()));
-        spans.extend(["•".repeat(of - done).into(), " ".into()]);
-        Line::from(spans)
+        let mut line = Line::from_iter(
+            facts
+                .iter()
+                .flat_map(|fact| Style::PLAIN.line(&format!("  {fact}"))),
+        );
+        if !label.is_empty() {
+            line.extend(Style::BOLD.line(&format!("  {label}")));
+        }
+        if of > 0 {
+            line.extend(Style::BOLD.line(&format!(" {}", "■".repeat(done))));
+        }
+        [line, Style::PLAIN.line(&("•".repeat(of - done) + " "))].concat()
     };
     let letters: Vec<_> = plain(title).chars().collect();
     let mut left = named(letters.iter().collect());
-    let room = |left: &Line<'_>, right: &Line<'_>| {
+    let room = |left: &Line, right: &Line| {
         (bar.width).checked_sub(pen.width(left).saturating_add(pen.width(right)))
     };
     let none = Progress { done: 0, of: 0 };
@@ -41,7 +42,7 @@ pub fn top(
     if let Some(gauge) = gauge
         && let Some(spare) = room(&left, &status(&gauge.label, none))
     {
-        let mark = pen.width(&"■■".into()) - pen.width(&"■".into());
+        let mark = pen.width(&Style::BOLD.line("■■")) - pen.width(&Style::BOLD.line("■"));
         let marks = usize::from(spare / mark).saturating_sub(1);
         let shown = (marks >= FEWEST_MARKS).then(|| gauge.within(marks));
         right = status(&gauge.label, shown.unwrap_or(none));
@@ -58,20 +59,24 @@ pub fn top(
                 .collect(),
         );
     }
-    canvas.fill(bar, " ", Style::new().gray().on_blue());
+    canvas.fill(bar, ' ', Colour::Gray.on(Colour::Blue));
     pen.left(&left, bar, canvas);
     pen.right(&right, bar, canvas);
 }
 
 /// Keys that do not fit into `bar` are left out whole, from the last, but never the first.
-pub fn keys(keys: &[(&str, String)], bar: Rect, grid: Grid, canvas: &mut Canvas<'_>) {
+pub fn keys(keys: &[(&str, String)], bar: Rect, grid: Grid, canvas: &mut Canvas) {
     let pen = grid.text_pen(canvas.blocks);
     let told = |count: usize| {
-        let spans = keys[..count].iter().flat_map(|(key, action)| {
-            let action = format!(" {action} ");
-            [" ".into(), (*key).bold().cyan(), action.into()]
+        let parts = keys[..count].iter().flat_map(|(key, action)| {
+            let key = Colour::Cyan.style().bold().line(key);
+            [
+                Style::PLAIN.line(" "),
+                key,
+                Style::PLAIN.line(&format!(" {action} ")),
+            ]
         });
-        spans.collect::<Line<'_>>()
+        Line::from_iter(parts.flatten())
     };
     let fits = |count: &usize| pen.width(&told(*count)) <= bar.width + 1;
     let line = told((1..=keys.len()).rfind(fits).unwrap_or(keys.len().min(1)));

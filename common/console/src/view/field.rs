@@ -3,15 +3,14 @@
 use mousedyn_model::movement::Point;
 use mousedyn_model::run::Slip;
 use mousedyn_model::task::Target;
-use ratatui::layout::Rect;
-use ratatui::style::Color;
-use ratatui::text::{Line, Span};
 
 use super::canvas::Canvas;
+use super::cell::{Colour, Line, Style};
 use super::grid::Grid;
-use super::layout::{Gauge, bright};
+use super::layout::Gauge;
 use super::pen::Pen;
 use super::pointer;
+use super::rect::Rect;
 use super::target::Look;
 
 #[derive(Clone, Debug)]
@@ -24,7 +23,7 @@ pub struct Field {
 }
 
 impl Field {
-    pub(super) fn render(&self, grid: Grid, canvas: &mut Canvas<'_>) {
+    pub(super) fn render(&self, grid: Grid, canvas: &mut Canvas) {
         let mut squares = Vec::new();
         match self.target {
             Ok(target) => {
@@ -44,23 +43,26 @@ impl Field {
     }
 
     /// What is wanted, in words.
-    pub(super) fn sign(&self) -> Span<'static> {
+    pub(super) fn sign(&self) -> Line {
         self.target.map(Look::of).map_or_else(
-            |_| "Once more".into(),
-            |look| Span::styled(look.words, bright(look.colour)),
+            |_| Style::PLAIN.line("Once more"),
+            |look| look.colour.style().bold().line(look.words),
         )
     }
 
-    /// That is where the eyes are.
-    fn beside_pointer(&self, words: &str, pen: Pen, grid: Grid, canvas: &mut Canvas<'_>) {
-        let line = Line::styled(format!(" {words} "), bright(Color::Red));
-        let room = grid.area().intersection(grid.stage());
-        let (width, height) = (pen.width(&line), pen.height());
+    /// Writes beside the pointer, since that is where the person looks.
+    fn beside_pointer(&self, words: &str, pen: Pen, grid: Grid, canvas: &mut Canvas) {
+        let line = Colour::Red.style().bold().line(&format!(" {words} "));
+        let (field, stage) = (grid.area(), grid.stage());
+        let (width, height) = (pen.width(&line).min(field.width), pen.height());
         let (x, y) = grid.dot(self.pointer);
         let (row, gap) = (y / 2, 1 + grid.scale() / 2);
-        let above = row.checked_sub(gap + height).filter(|&top| top >= room.y);
-        let top = above.unwrap_or(row + gap + 1);
-        let place = Rect::new(x.saturating_sub(width / 2), top, width, height);
-        pen.left(&line, place.clamp(room), canvas);
+        let above = row.checked_sub(gap + height).filter(|&top| top >= stage.y);
+        let lowest = field.bottom().min(stage.bottom()).saturating_sub(height);
+        let top = above.unwrap_or(row + gap + 1).min(lowest);
+        let left = x
+            .saturating_sub(width / 2)
+            .clamp(field.x, field.right() - width);
+        pen.left(&line, Rect::new(left, top, width, height), canvas);
     }
 }

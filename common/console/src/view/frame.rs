@@ -1,20 +1,18 @@
 //! A whole screen: a title, a body in its frame, and the keys that can be pressed.
 
 use mousedyn_flow::screen::Progress;
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
-use ratatui::style::{Style, Stylize};
-use ratatui::text::{Line, Span};
 
 use super::bars;
 use super::canvas::{Blocks, Canvas};
+use super::cell::{Cell, Colour, Style};
 use super::field::Field;
 use super::grid::Grid;
-use super::layout::{Gauge, centred, take};
+use super::layout::Gauge;
 use super::pad::Pad;
 use super::page::Page;
 use super::pen::Pen;
 use super::picture::Picture;
+use super::rect::Rect;
 
 pub struct View<'a> {
     pub(crate) title: &'a str,
@@ -33,9 +31,10 @@ pub enum Body<'a> {
 }
 
 impl View<'_> {
-    pub fn render(&self, buffer: &mut Buffer, blocks: Blocks) {
-        let grid = Grid::new((buffer.area.width, buffer.area.height));
-        let canvas = &mut Canvas { buffer, blocks };
+    /// Takes the screen's columns and rows.
+    pub fn render(&self, size: (u16, u16), blocks: Blocks) -> Canvas {
+        let (grid, mut drawn) = (Grid::new(size), Canvas::new(size, blocks));
+        let canvas = &mut drawn;
         // The body comes last, since the pointer may lie on a bar.
         match &self.body {
             Body::Page(page) => page.render(self.around_words(grid, canvas), grid, canvas),
@@ -46,46 +45,47 @@ impl View<'_> {
                     label: pad.label.clone(),
                     progress: Progress { done, of: done },
                 };
-                self.around_task(&gauge, pad.sign().bold(), grid, canvas);
+                self.around_task(&gauge, &Style::BOLD.line(pad.sign()), grid, canvas);
                 pad.render(grid, canvas);
             }
             Body::Field(field) => {
-                self.around_task(&field.gauge, field.sign(), grid, canvas);
+                self.around_task(&field.gauge, &field.sign(), grid, canvas);
                 field.render(grid, canvas);
             }
         }
+        drawn
     }
 
     /// Gives the room that is left inside.
-    fn around_words(&self, grid: Grid, canvas: &mut Canvas<'_>) -> Rect {
+    fn around_words(&self, grid: Grid, canvas: &mut Canvas) -> Rect {
         bars::top(self.title, &self.facts, None, grid, canvas);
         bars::keys(&self.keys, grid.keys, grid, canvas);
         let mut stage = grid.stage();
         if stage.bottom() <= grid.area().bottom() {
             return stage;
         }
-        let height = stage.height - 1;
-        let inside = take(&mut stage, height);
+        let inside = stage.take(stage.height - 1);
         outline(inside, grid, canvas);
         inside
     }
 
     /// The sign stands below the frame, in its edge, or beside the keys, as there is room.
-    fn around_task(&self, gauge: &Gauge, sign: Span<'_>, grid: Grid, canvas: &mut Canvas<'_>) {
+    fn around_task(&self, gauge: &Gauge, sign: &[Cell], grid: Grid, canvas: &mut Canvas) {
         bars::top(self.title, &self.facts, Some(gauge), grid, canvas);
-        let sign = Line::from(vec![" ".into(), sign, " ".into()]);
+        let space = [Style::PLAIN.cell(' ')];
+        let sign = [&space, sign, &space].concat();
         let (mut below, mut keys) = (grid.stage(), grid.keys);
-        let inside = take(&mut below, grid.area().height);
-        if below.is_empty() {
+        let inside = below.take(grid.area().height);
+        if below.height == 0 {
             Pen::Plain.right(&sign, keys, canvas);
             keys.width = keys.width.saturating_sub(Pen::Plain.width(&sign));
         } else {
             outline(inside, grid, canvas);
-            let edge = take(&mut below, 1);
-            let place = if below.is_empty() { edge } else { below };
+            let edge = below.take(1);
+            let place = if below.height == 0 { edge } else { below };
             let pen = grid.heading_pen(canvas.blocks);
-            let place = centred(place, pen.width(&sign), place.height);
-            canvas.fill(place, " ", Style::new());
+            let place = place.centre(pen.width(&sign), place.height);
+            canvas.fill(place, ' ', Style::PLAIN);
             pen.left(&sign, place, canvas);
         }
         bars::keys(&self.keys, keys, grid, canvas);
@@ -93,14 +93,14 @@ impl View<'_> {
 }
 
 /// Continues the title bar around `inside`. With no room for sides, a line marks the lower edge.
-fn outline(inside: Rect, grid: Grid, canvas: &mut Canvas<'_>) {
-    let (window, style) = (grid.title, Style::new().blue());
+fn outline(inside: Rect, grid: Grid, canvas: &mut Canvas) {
+    let (window, style) = (grid.title, Colour::Blue.style());
     let side = inside.x - window.x;
     for x in [window.x, inside.right()] {
-        canvas.fill(Rect::new(x, inside.y, side, inside.height), "█", style);
+        canvas.fill(Rect::new(x, inside.y, side, inside.height), '█', style);
     }
     let edge = Rect::new(window.x, inside.bottom(), window.width, 1);
-    canvas.fill(edge, if side > 0 { "█" } else { "─" }, style);
+    canvas.fill(edge, if side > 0 { '█' } else { '─' }, style);
 }
 
 #[cfg(test)]
@@ -123,10 +123,8 @@ mod tests {
             facts: vec!["2 tries left".into(), "14 s left".into()],
             body,
         };
-        let mut buffer = Buffer::empty(Rect::new(0, 0, size.0, size.1));
-        view.render(&mut buffer, blocks);
-        let rows = buffer.content.chunks(size.0.into());
-        rows.map(|row| row.iter().map(|cell| cell.symbol()).collect())
+        let rows = view.render(size, blocks).rows.into_iter();
+        rows.map(|row| row.iter().map(|cell| cell.letter).collect())
             .collect()
     }
 

@@ -3,11 +3,10 @@
 use mousedyn_flow::seat::Error;
 use mousedyn_model::movement::Point;
 use mousedyn_model::task::{FIELD, TARGET_WIDTH};
-use ratatui::layout::Rect;
 
 use super::canvas::Blocks;
-use super::layout::centred;
 use super::pen::Pen;
+use super::rect::Rect;
 
 /// Columns and rows.
 pub const SMALLEST: (u16, u16) = (64, 18);
@@ -68,7 +67,7 @@ impl Grid {
         let height = (half.1 * halves.max(2)).min(rows);
         let side = ((columns - width) / 2).min(2);
         let screen = Rect::new(0, 0, columns, rows);
-        let window = centred(screen, width + 2 * side, height + around);
+        let window = screen.centre(width + 2 * side, height + around);
         // Where rows are short, the bars lie on the field's first and last, which have no targets.
         let top = window.y + bar.min(window.height - height);
         let bar_at = |y| Rect::new(window.x, y, window.width, bar);

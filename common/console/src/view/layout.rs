@@ -1,8 +1,8 @@
-//! What all kinds of screen are laid out with.
+//! What all kinds of screen may show: progress, and good or bad news.
 
 use mousedyn_flow::screen::Progress;
-use ratatui::layout::Rect;
-use ratatui::style::{Color, Style};
+
+use super::cell::{Colour, Style};
 
 #[derive(Clone, Debug)]
 pub struct Gauge {
@@ -34,27 +34,9 @@ impl Gauge {
 impl Tone {
     pub(super) fn style(self) -> Style {
         match self {
-            Self::Plain => Style::new().bold(),
-            Self::Good => bright(Color::Green),
-            Self::Bad => bright(Color::Red),
+            Self::Plain => Style::BOLD,
+            Self::Good => Colour::Green.style().bold(),
+            Self::Bad => Colour::Red.style().bold(),
         }
     }
-}
-
-/// Takes rows off the top of an area, as many as there are.
-pub fn take(area: &mut Rect, rows: u16) -> Rect {
-    let height = rows.min(area.height);
-    let taken = Rect { height, ..*area };
-    (area.y, area.height) = (area.y + height, area.height - height);
-    taken
-}
-
-pub fn centred(area: Rect, width: u16, height: u16) -> Rect {
-    let (width, height) = (width.min(area.width), height.min(area.height));
-    let (x, y) = ((area.width - width) / 2, (area.height - height) / 2);
-    Rect::new(area.x + x, area.y + y, width, height)
-}
-
-pub fn bright(colour: Color) -> Style {
-    Style::new().fg(colour).bold()
 }

@@ -17,7 +17,7 @@ pub struct Pad {
 }
 
 impl Pad {
-    pub(super) fn render(&self, grid: Grid, canvas: &mut Canvas<'_>) {
+    pub(super) fn render(&self, grid: Grid, canvas: &mut Canvas) {
         let mut squares = Vec::new();
         for button in Button::all() {
             let look = match button {

@@ -2,14 +2,13 @@
 
 use mousedyn_flow::screen::Progress;
 use mousedyn_model::text::plain;
-use ratatui::layout::Rect;
-use ratatui::style::{Color, Style, Stylize};
-use ratatui::text::{Line, Span};
 
 use super::canvas::Canvas;
+use super::cell::{Colour, Line, Style};
 use super::grid::Grid;
-use super::layout::{Gauge, Tone, bright, centred, take};
+use super::layout::{Gauge, Tone};
 use super::pen::Pen;
+use super::rect::Rect;
 use super::target::Look;
 use crate::wrap;
 
@@ -37,7 +36,7 @@ pub enum Figure {
 enum Row<'a> {
     /// It starts where a line of `width` columns would, if that were centred.
     Words {
-        line: Line<'a>,
+        line: Line,
         pen: Pen,
         width: u16,
     },
@@ -74,7 +73,7 @@ impl Page {
     }
 
     /// In the largest letters that fit, and at last with no empty rows.
-    pub(super) fn render(&self, stage: Rect, grid: Grid, canvas: &mut Canvas<'_>) {
+    pub(super) fn render(&self, stage: Rect, grid: Grid, canvas: &mut Canvas) {
         let heading = grid.heading_pen(canvas.blocks);
         let text = grid.text_pen(canvas.blocks);
         let roomy = [(heading, text), (text, text), (text, Pen::Plain)];
@@ -89,9 +88,9 @@ impl Page {
             rows.retain(|row| !matches!(row, Row::Gap(_)));
             rows
         });
-        let mut area = centred(stage, stage.width, height(&rows));
+        let mut area = stage.centre(stage.width, height(&rows));
         for row in rows {
-            row.render(take(&mut area, row.height()), canvas);
+            row.render(area.take(row.height()), canvas);
         }
     }
 
@@ -102,7 +101,7 @@ impl Page {
         let lines = &self.lines[..end.map_or(0, |last| last + 1)];
         rows.extend((!lines.is_empty()).then(gap));
         for group in lines.chunk_by(|a, b| is_choice(a) && is_choice(b)) {
-            let wrapped = |line: &String| paragraph(line, Style::new(), text, columns);
+            let wrapped = |line: &String| paragraph(line, Style::PLAIN, text, columns);
             let mut made: Vec<_> = group.iter().flat_map(wrapped).collect();
             let widest = made.iter().map(Row::width).max().unwrap_or(0);
             for row in made.iter_mut().filter(|_| is_choice(&group[0])) {
@@ -117,14 +116,14 @@ impl Page {
             rows.extend(match figure {
                 Figure::Legend => vec![Row::Legend(grid.target(), text)],
                 Figure::Gauge(gauge) => {
-                    let label = Row::words(gauge.label.as_str().into(), text);
+                    let label = Row::words(Style::PLAIN.line(&gauge.label), text);
                     vec![Row::Gauge(gauge, grid.scale()), gap(), label]
                 }
                 Figure::Phrase(phrase, typed) => {
                     let (done, left) = phrase.split_at_checked(*typed).unwrap_or((phrase, ""));
-                    let left = Span::styled(left, bright(Color::Yellow));
-                    let line = Line::from(vec![done.green().reversed(), left]);
-                    vec![Row::words(line, heading)]
+                    let done = Colour::Green.style().reversed().line(done);
+                    let left = Colour::Yellow.style().bold().line(left);
+                    vec![Row::words([done, left].concat(), heading)]
                 }
             });
         }
@@ -132,8 +131,8 @@ impl Page {
     }
 }
 
-impl<'a> Row<'a> {
-    fn words(line: Line<'a>, pen: Pen) -> Self {
+impl Row<'_> {
+    fn words(line: Line, pen: Pen) -> Self {
         let width = pen.width(&line);
         Self::Words { line, pen, width }
     }
@@ -153,10 +152,10 @@ impl<'a> Row<'a> {
         }
     }
 
-    fn render(&self, area: Rect, canvas: &mut Canvas<'_>) {
+    fn render(&self, area: Rect, canvas: &mut Canvas) {
         match self {
             Self::Words { line, pen, width } => {
-                pen.left(line, centred(area, *width, area.height), canvas);
+                pen.left(line, area.centre(*width, area.height), canvas);
             }
             Self::Legend(square, pen) => legend(*square, *pen, area, canvas),
             Self::Gauge(gauge, scale) => bar(gauge, *scale, area, canvas),
@@ -175,10 +174,7 @@ fn paragraph(text: &str, style: Style, pen: Pen, columns: u16) -> Vec<Row<'stati
     }
     let room = pen.letters(columns).min(LONGEST);
     // Only a word that is longer than a whole line is cut, since its end would be lost.
-    let cut = |line: String| {
-        let letters: Vec<_> = line.chars().collect();
-        Vec::from_iter(letters.chunks(room.max(1)).map(String::from_iter))
-    };
+    let cut = |line: String| Vec::from_iter(style.line(&line).chunks(room.max(1)).map(Line::from));
     let text = plain(text);
     let mut lines = wrap::lines(&text, room);
     // Lines of like length, so that no last word stands alone.
@@ -187,8 +183,7 @@ fn paragraph(text: &str, style: Style, pen: Pen, columns: u16) -> Vec<Row<'stati
         lines = even.find(|even| even.len() == lines.len()).unwrap_or(lines);
     }
     let lines = lines.into_iter().flat_map(cut);
-    let row = |line| Row::words(Line::styled(line, style), pen);
-    lines.map(row).collect()
+    lines.map(|line| Row::words(line, pen)).collect()
 }
 
 /// As "1  Enroll again".
@@ -197,30 +192,30 @@ fn is_choice(line: &str) -> bool {
     number.is_some_and(|number| number.parse::<u8>().is_ok())
 }
 
-fn legend(square: Rect, pen: Pen, area: Rect, canvas: &mut Canvas<'_>) {
+fn legend(square: Rect, pen: Pen, area: Rect, canvas: &mut Canvas) {
     let width = 5 * square.width;
-    let both = centred(area, 2 * width, area.height);
+    let both = area.centre(2 * width, area.height);
     for (look, x) in [(Look::SINGLE, both.x), (Look::DOUBLE, both.x + width)] {
         let mut place = Rect { x, width, ..both };
-        let top = take(&mut place, square.height);
-        look.render(centred(top, square.width, square.height), false, canvas);
-        take(&mut place, 1);
-        pen.centre(&look.words.into(), place, canvas);
+        let top = place.take(square.height);
+        look.render(top.centre(square.width, square.height), false, canvas);
+        place.take(1);
+        pen.centre(&Style::PLAIN.line(look.words), place, canvas);
     }
 }
 
-fn bar(gauge: &Gauge, scale: u16, area: Rect, canvas: &mut Canvas<'_>) {
+fn bar(gauge: &Gauge, scale: u16, area: Rect, canvas: &mut Canvas) {
     let room = area.width * 9 / 10;
     let Progress { done, of } = gauge.within((room / 2).into());
     let step = (room / of.max(1) as u16).min(4 * scale);
     let gap = (step / 4).max(1);
-    let all = centred(area, (step * of as u16).saturating_sub(gap), area.height);
+    let all = area.centre((step * of as u16).saturating_sub(gap), area.height);
     for (mark, x) in (all.x..).step_by(step.into()).take(of).enumerate() {
         let (fill, colour) = match mark < done {
-            true => ("█", Color::Cyan),
-            false => ("▒", Color::Blue),
+            true => ('█', Colour::Cyan),
+            false => ('▒', Colour::Blue),
         };
         let width = step - gap;
-        canvas.fill(Rect { x, width, ..all }, fill, colour.into());
+        canvas.fill(Rect { x, width, ..all }, fill, colour.style());
     }
 }

@@ -3,12 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use ratatui::layout::Rect;
-use ratatui::style::{Color, Modifier, Style};
-use ratatui::text::Line;
-
 use super::canvas::{Blocks, Canvas};
-use super::layout::centred;
+use super::cell::{Cell, Line};
+use super::rect::Rect;
 
 /// A letter's rows of dots. The last is below the line.
 const TALL: u16 = 6;
@@ -65,53 +62,49 @@ impl Pen {
         })
     }
 
-    pub fn width(self, line: &Line<'_>) -> u16 {
+    pub fn width(self, line: &[Cell]) -> u16 {
         let columns = match self.able(line) {
-            Self::Plain => line.width(),
+            Self::Plain => line.iter().map(|cell| usize::from(cell.columns())).sum(),
             Self::Large { across, .. } => {
-                let dots = letters(line).map(|(letter, _)| SHAPES[&letter][0].len() + 1);
+                let dots = line.iter().map(|cell| SHAPES[&cell.letter][0].len() + 1);
                 dots.sum::<usize>().saturating_sub(1) * usize::from(across)
             }
         };
         columns.try_into().unwrap_or(u16::MAX)
     }
 
-    pub fn left(self, line: &Line<'_>, area: Rect, canvas: &mut Canvas<'_>) {
-        let place = centred(area, area.width, self.able(line).height());
-        let place = place.intersection(canvas.buffer.area);
-        if place.is_empty() {
-            return;
+    pub fn left(self, line: &[Cell], area: Rect, canvas: &mut Canvas) {
+        let place = area.centre(area.width, self.able(line).height());
+        if self.able(line) == Self::Plain || place.width.min(place.height) == 0 {
+            return canvas.write(line, place);
         }
-        let mut plain = line.clone();
-        if self.able(line) != Self::Plain {
-            self.draw(line, place.x, 2 * (place.y + 1), canvas);
-            // The same words stand unseen in the row above, for braille displays and speech.
-            let unseen = canvas.colour(place.x, 2 * place.y);
-            plain = Line::styled(line.to_string(), unseen);
-        }
-        (canvas.buffer).set_line(place.x, place.y, &plain, place.width);
+        self.draw(line, place.x, 2 * (place.y + 1), canvas);
+        // The same words stand unseen in the row above, for braille displays and speech.
+        let unseen = canvas.colour(place.x, 2 * place.y).style();
+        let words = Line::from_iter(line.iter().map(|cell| unseen.cell(cell.letter)));
+        canvas.write(&words, place);
     }
 
-    pub fn centre(self, line: &Line<'_>, area: Rect, canvas: &mut Canvas<'_>) {
-        self.left(line, centred(area, self.width(line), area.height), canvas);
+    pub fn centre(self, line: &[Cell], area: Rect, canvas: &mut Canvas) {
+        self.left(line, area.centre(self.width(line), area.height), canvas);
     }
 
-    pub fn right(self, line: &Line<'_>, area: Rect, canvas: &mut Canvas<'_>) {
+    pub fn right(self, line: &[Cell], area: Rect, canvas: &mut Canvas) {
         let width = self.width(line).min(area.width);
         let x = area.right() - width;
         self.left(line, Rect { x, width, ..area }, canvas);
     }
 
     /// Large letters alone. `top` counts half rows.
-    pub fn draw(self, line: &Line<'_>, mut left: u16, top: u16, canvas: &mut Canvas<'_>) {
+    pub fn draw(self, line: &[Cell], mut left: u16, top: u16, canvas: &mut Canvas) {
         let Self::Large { across, down } = self.able(line) else {
             return;
         };
-        for (letter, style) in letters(line) {
-            let shape = &SHAPES[&letter];
+        for Cell { letter, style } in line {
+            let shape = &SHAPES[letter];
             let width = (shape[0].len() as u16 + 1) * across;
             // Reversed, these letters would run into the black around them.
-            let is_underlined = style.add_modifier.contains(Modifier::REVERSED);
+            let is_underlined = style.is_reversed;
             for (x, y) in (0..width).flat_map(|x| (0..=TALL * down).map(move |y| (x, y))) {
                 let is_inked =
                     |row: &&str| row.as_bytes().get(usize::from(x / across)) == Some(&b'#');
@@ -119,8 +112,7 @@ impl Pen {
                     .get(usize::from(y / down))
                     .map_or(is_underlined, is_inked)
                 {
-                    let colour = style.fg.unwrap_or(Color::Gray);
-                    canvas.dot(left.saturating_add(x), top + y, colour);
+                    canvas.dot(left.saturating_add(x), top + y, style.front);
                 }
             }
             left = left.saturating_add(width);
@@ -128,20 +120,13 @@ impl Pen {
     }
 
     /// A name in another script is left to the font.
-    fn able(self, line: &Line<'_>) -> Self {
-        let is_known = |(letter, _)| SHAPES.contains_key(&letter);
-        match self != Self::Plain && letters(line).all(is_known) {
+    fn able(self, line: &[Cell]) -> Self {
+        let is_known = |cell: &Cell| SHAPES.contains_key(&cell.letter);
+        match self != Self::Plain && line.iter().all(is_known) {
             true => self,
             false => Self::Plain,
         }
     }
-}
-
-fn letters<'a>(line: &'a Line<'_>) -> impl Iterator<Item = (char, Style)> + 'a {
-    line.spans.iter().flat_map(|span| {
-        let style = line.style.patch(span.style);
-        span.content.chars().map(move |letter| (letter, style))
-    })
 }
 
 #[cfg(test)]

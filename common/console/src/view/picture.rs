@@ -2,14 +2,13 @@
 
 use mousedyn_flow::screen::Reasons;
 use mousedyn_model::template::Explanation;
-use ratatui::layout::Rect;
-use ratatui::style::{Color, Stylize};
-use ratatui::text::Line;
 
 use super::canvas::Canvas;
+use super::cell::{Colour, Style};
 use super::grid::Grid;
-use super::layout::{Tone, centred, take};
+use super::layout::Tone;
 use super::pen::Pen;
+use super::rect::Rect;
 use crate::wrap;
 
 const DIFFERENCES: u16 = 5;
@@ -25,7 +24,7 @@ pub struct Picture<'a> {
 }
 
 impl Picture<'_> {
-    pub(super) fn render(&self, stage: Rect, grid: Grid, canvas: &mut Canvas<'_>) {
+    pub(super) fn render(&self, stage: Rect, grid: Grid, canvas: &mut Canvas) {
         let (large, pen) = (
             grid.heading_pen(canvas.blocks),
             grid.text_pen(canvas.blocks),
@@ -40,67 +39,64 @@ impl Picture<'_> {
         // There are three gaps between the parts, and one above them.
         let gap = (spare.saturating_sub(LOWEST) / 4).min(grid.scale());
         let chart = (spare - 4 * gap).min(10 * grid.scale());
-        let area = &mut centred(stage, width, words + 4 * gap + chart);
-        take(area, gap);
+        let area = &mut stage.centre(width, words + 4 * gap + chart);
+        area.take(gap);
         for part in heading {
-            let part = Line::styled(part, self.tone.style());
-            large.centre(&part, take(area, large.height()), canvas);
+            let part = self.tone.style().line(&part);
+            large.centre(&part, area.take(large.height()), canvas);
         }
-        take(area, gap);
-        let (scale, figures) = (take(area, line), take(area, line));
+        area.take(gap);
+        let (scale, figures) = (area.take(line), area.take(line));
         if let Some(score) = self.reasons.score {
             self.scale(score, pen, scale, canvas);
             let words = format!("score {score:.1}, threshold {:.1}", self.reasons.threshold);
-            pen.centre(&words.into(), figures, canvas);
+            pen.centre(&Style::PLAIN.line(&words), figures, canvas);
         }
-        take(area, gap);
-        let key = Line::from(vec![
-            "Speed along the way   ".bold(),
-            "■■".blue(),
-            " usual   ".into(),
-            "■■".yellow(),
-            " this time".into(),
-        ]);
-        pen.left(&key, take(area, line), canvas);
-        self.curves(take(area, chart), canvas);
-        let (axis, explanation) = (take(area, line), &self.reasons.explanation);
-        pen.left(&"0 s".into(), axis, canvas);
-        pen.right(
-            &format!("{:.1} s", explanation.seconds).into(),
-            axis,
-            canvas,
-        );
-        take(area, gap);
+        area.take(gap);
+        let key = [
+            Style::BOLD.line("Speed along the way   "),
+            Colour::Blue.style().line("■■"),
+            Style::PLAIN.line(" usual   "),
+            Colour::Yellow.style().line("■■"),
+            Style::PLAIN.line(" this time"),
+        ];
+        pen.left(&key.concat(), area.take(line), canvas);
+        self.curves(area.take(chart), canvas);
+        let (axis, explanation) = (area.take(line), &self.reasons.explanation);
+        pen.left(&Style::PLAIN.line("0 s"), axis, canvas);
+        let end = format!("{:.1} s", explanation.seconds);
+        pen.right(&Style::PLAIN.line(&end), axis, canvas);
+        area.take(gap);
         let title = match explanation.differences.is_empty() {
             true => "No difference stands out",
             false => "Differences, the plainest first",
         };
-        pen.left(&title.bold().into(), take(area, line), canvas);
+        pen.left(&Style::BOLD.line(title), area.take(line), canvas);
         for difference in explanation.differences.iter().take(DIFFERENCES.into()) {
             let words = format!("• {}", difference.words);
-            pen.left(&words.into(), take(area, line), canvas);
+            pen.left(&Style::PLAIN.line(&words), area.take(line), canvas);
         }
     }
 
     /// The threshold stands in the middle, and scores far from it crowd toward the ends.
-    fn scale(&self, score: f64, pen: Pen, area: Rect, canvas: &mut Canvas<'_>) {
-        let stranger = Line::from("someone else ".red());
+    fn scale(&self, score: f64, pen: Pen, area: Rect, canvas: &mut Canvas) {
+        let stranger = Colour::Red.style().line("someone else ");
         pen.left(&stranger, area, canvas);
-        pen.right(&" the owner".green().into(), area, canvas);
+        pen.right(&Colour::Green.style().line(" the owner"), area, canvas);
         let half = (area.width / 2).saturating_sub(pen.width(&stranger) + 1);
         let (middle, y) = (area.x + area.width / 2, area.y + area.height / 2);
-        let rule = if pen == Pen::Plain { "─" } else { "█" };
-        for (x, colour) in [(middle - half, Color::Red), (middle, Color::Green)] {
-            canvas.fill(Rect::new(x, y, half, 1), rule, colour.into());
+        let rule = if pen == Pen::Plain { '─' } else { '█' };
+        for (x, colour) in [(middle - half, Colour::Red), (middle, Colour::Green)] {
+            canvas.fill(Rect::new(x, y, half, 1), rule, colour.style());
         }
         let margin = score - self.reasons.threshold;
         let x = f64::from(middle) + f64::from(half) * margin / (margin.abs() + 4.0);
         let width = area.height.min(3);
         let mark = Rect::new(x as u16, y - width / 2, width, width);
-        canvas.fill(mark, "█", self.tone.style());
+        canvas.fill(mark, '█', self.tone.style());
     }
 
-    fn curves(&self, area: Rect, canvas: &mut Canvas<'_>) {
+    fn curves(&self, area: Rect, canvas: &mut Canvas) {
         let Explanation {
             usual_speed, speed, ..
         } = &self.reasons.explanation;
@@ -120,13 +116,13 @@ impl Picture<'_> {
                     canvas.dot(area.x + column, 2 * area.bottom() - 1 - level, colour);
                 }
             };
-            mark(0..=level(usual_speed, column).unwrap_or(0), Color::Blue);
+            mark(0..=level(usual_speed, column).unwrap_or(0), Colour::Blue);
             // Joined to the column before, so that a steep part is a line too.
             let ends = level(speed, column).zip(level(speed, column.saturating_sub(1)));
             if let Some((here, before)) = ends {
                 mark(
                     here.min(before + 1)..=here.max(before.saturating_sub(1)),
-                    Color::Yellow,
+                    Colour::Yellow,
                 );
             }
         }

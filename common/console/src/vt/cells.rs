@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek};
 use std::os::unix::fs::FileExt;
 
-use ratatui::buffer::Buffer;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::font::Font;
 use super::found::Vt;
 use crate::tty::open;
+use crate::view::Cell;
 
 /// Rows, columns and the cursor's column and row come first, each held to a byte.
 const HEADER: usize = 4;
@@ -88,15 +88,14 @@ impl Cells {
 
 impl Text {
     /// Whether each character of `drawn` is in its place, as far as the font's table can tell.
-    pub fn shows(&self, drawn: &Buffer, font: &Font) -> bool {
-        let space = font.glyph(" ");
+    pub fn shows(&self, drawn: &[Vec<Cell>], font: &Font) -> bool {
+        let space = font.glyph(' ');
         let rows = self.cells.chunks(self.columns);
-        let drawn = drawn.content.chunks(drawn.area.width.max(1).into());
         rows.zip(drawn).all(|(row, drawn)| {
-            let glyphs = drawn.iter().map_while(|cell| match cell.symbol() {
-                " " => space,
+            let glyphs = drawn.iter().map_while(|cell| match cell.letter {
+                ' ' => space,
                 // Past a character that the font lacks, the kernel may count columns otherwise.
-                symbol => font.glyph(symbol),
+                letter => font.glyph(letter),
             });
             (row.iter().zip(glyphs)).all(|(cell, glyph)| *cell as u8 == glyph as u8)
         })

@@ -17,7 +17,7 @@ impl Font {
     }
 
     pub fn blocks(&self) -> Blocks {
-        let glyphs = ["▀", "▄", "█"].map(|symbol| self.glyph(symbol));
+        let glyphs = ['▀', '▄', '█'].map(|letter| self.glyph(letter));
         // Some tables send the half blocks to a glyph that is only somewhat like them.
         match glyphs {
             [Some(upper), Some(lower), full]
@@ -29,10 +29,8 @@ impl Font {
         }
     }
 
-    pub(super) fn glyph(&self, symbol: &str) -> Option<u16> {
-        let mut units = symbol.encode_utf16();
-        let only = units.next().filter(|_| units.next().is_none())?;
-        self.0.get(&only).copied()
+    pub(super) fn glyph(&self, letter: char) -> Option<u16> {
+        self.0.get(&letter.try_into().ok()?).copied()
     }
 }
 

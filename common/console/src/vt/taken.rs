@@ -3,7 +3,6 @@
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 
-use ratatui::buffer::Buffer;
 use rustix::termios::{self, QueueSelector, Termios};
 
 use super::cells::{Cells, Text};
@@ -11,6 +10,7 @@ use super::font::Font;
 use super::found::Vt;
 use super::{ioctl, modes, palette};
 use crate::tty::Tty;
+use crate::view::Cell;
 
 const HIDE_CURSOR: &str = "\x1b[?25l";
 const CLEAR: &str = "\x1b[H\x1b[J\x1b[?25h";
@@ -92,7 +92,7 @@ impl Taken {
         self.cells.have_changed()
     }
 
-    pub fn shows(&self, drawn: &Buffer, font: &Font) -> io::Result<bool> {
+    pub fn shows(&self, drawn: &[Vec<Cell>], font: &Font) -> io::Result<bool> {
         Ok(self.cells.read(self.size()?)?.shows(drawn, font))
     }
 

@@ -2,11 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use mousedyn_console::view::{Blocks, Grid, SMALLEST};
+use mousedyn_console::view::{Blocks, Colour, Grid, SMALLEST};
 use mousedyn_model::movement::{Click, Point};
 use mousedyn_model::task::{FIELD, Target};
-use ratatui::layout::Position;
-use ratatui::style::Color;
 
 use crate::samples::field;
 use crate::{BLOCKS, draw};
@@ -41,7 +39,7 @@ fn a_target_covers_every_hit_and_from_80x22_on_nothing_else() {
             for (x, y) in offsets.into_iter().flat_map(|x| offsets.map(|y| (x, y))) {
                 let point = Point::new(centre.x + x, centre.y + y);
                 let (column, half) = grid.dot(point);
-                let is_on = square.contains(Position::new(column, half / 2));
+                let is_on = square.contains(column, half / 2);
                 let is_hit = target.contains(point);
                 assert!(is_on == is_hit || is_on && !is_exact, "{size:?} {point:?}");
             }
@@ -67,7 +65,10 @@ fn a_terminals_own_mouse_points_at_the_cell_that_it_is_on() {
 fn the_field_takes_two_thirds_of_a_large_screen() {
     for (columns, rows) in [(160, 50), (240, 67), (320, 90), (480, 135)] {
         let field = Grid::new((columns, rows)).area();
-        assert!(3 * field.area() >= 2 * u32::from(columns) * u32::from(rows));
+        assert!(
+            3 * u32::from(field.width) * u32::from(field.height)
+                >= 2 * u32::from(columns) * u32::from(rows)
+        );
     }
 }
 
@@ -98,10 +99,11 @@ fn no_black_dims_a_target() {
             ..target
         };
         for blocks in BLOCKS {
-            let buffer = draw(&field(Ok(target), Point::default()), (240, 67), blocks);
-            let corner = &buffer[Grid::new((240, 67)).square(target.centre).as_position()];
-            assert!(![Color::Black, Color::Reset].contains(&corner.bg));
-            assert_eq!(corner.fg, corner.bg);
+            let canvas = draw(&field(Ok(target), Point::default()), (240, 67), blocks);
+            let square = Grid::new((240, 67)).square(target.centre);
+            let corner = canvas.rows[usize::from(square.y)][usize::from(square.x)].style;
+            assert_ne!(corner.back, Colour::Black);
+            assert_eq!(corner.front, corner.back);
         }
     }
 }

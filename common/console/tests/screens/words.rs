@@ -1,7 +1,7 @@
 //! Every screen keeps its words, at every size.
 
 use mousedyn_console::paint::{Painter, Palette};
-use mousedyn_console::view::{Blocks, SMALLEST};
+use mousedyn_console::view::{Blocks, SMALLEST, Style};
 use mousedyn_console::wording;
 use mousedyn_flow::screen::{Escape, Screen};
 
@@ -54,11 +54,12 @@ fn a_font_without_half_blocks_is_sent_only_what_it_has() {
 fn a_heading_grows_with_the_screen() {
     for blocks in BLOCKS {
         let width = |size: (u16, u16)| {
-            let buffer = draw(&Screen::Checking, size, blocks);
+            let canvas = draw(&Screen::Checking, size, blocks);
             let is_inked = |x: &u16| {
                 let middle = size.1 / 3..size.1 * 2 / 3;
-                let cells = middle.map(|y| &buffer[(*x, y)]);
-                (cells.into_iter()).any(|cell| cell.symbol() != " " || !cell.modifier.is_empty())
+                let cells = middle.map(|y| canvas.rows[usize::from(y)][usize::from(*x)]);
+                (cells.into_iter())
+                    .any(|cell| cell.letter != ' ' || cell.style.is_bold || cell.style.is_reversed)
             };
             let inked = (size.0 / 4..size.0 * 3 / 4).filter(is_inked).count();
             inked as f64 / f64::from(size.0)
@@ -90,4 +91,48 @@ fn only_changes_are_sent_until_the_screen_is_forgotten() {
     assert_eq!(paint(&mut painter), "");
     painter.forget();
     assert_eq!(paint(&mut painter), first);
+}
+
+#[test]
+fn wide_letters_leave_nothing_behind_when_they_move_or_go() {
+    let titles = [
+        "田中 at su",
+        "a田中 at su",
+        "田a中",
+        "abcdef",
+        &"中".repeat(90),
+        "",
+    ];
+    let show = |titles: &[&str]| {
+        let (mut painter, mut terminal) =
+            (Painter::new(Palette::Colours), vt100::Parser::default());
+        for title in titles {
+            let view = wording::view(title, &Screen::Checking, Escape::Code);
+            terminal.process(
+                painter
+                    .paint(&view, (80, 24), Blocks::Whole)
+                    .unwrap()
+                    .as_bytes(),
+            );
+        }
+        terminal.screen().clone()
+    };
+    for (first, second) in titles.iter().flat_map(|a| titles.map(|b| (*a, b))) {
+        let cells = |titles: &[&str]| Vec::from_iter(show(titles).rows_formatted(0, 80));
+        assert_eq!(
+            cells(&[first, second]),
+            cells(&[second]),
+            "{first} {second}"
+        );
+    }
+    assert!(show(&titles[..2]).contents().contains("a田中 at su"));
+}
+
+#[test]
+fn no_letter_of_a_name_acts_on_the_terminal_or_goes_unseen() {
+    let line = Style::PLAIN.line("a\x1b\u{200b}\u{301}田");
+    assert_eq!(
+        String::from_iter(line.iter().map(|cell| cell.letter)),
+        "a???田"
+    );
 }

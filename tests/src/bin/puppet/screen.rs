@@ -71,7 +71,7 @@ fn square(cells: &[char], fill: char, size: (u16, u16)) -> Option<Point> {
     let (grid, columns) = (Grid::new(size), usize::from(size.0));
     let filled = cells.iter().enumerate().filter(|(_, cell)| **cell == fill);
     let places = filled.map(|(index, _)| ((index % columns) as u16, (index / columns) as u16));
-    let places = places.filter(|&place| grid.area().contains(place.into()));
+    let places = places.filter(|&(x, y)| grid.area().contains(x, y));
     let (columns, rows): (Vec<_>, Vec<_>) = places.unzip();
     let (left, right) = (*columns.iter().min()?, *columns.iter().max()?);
     let (top, bottom) = (*rows.first()?, *rows.last()?);
