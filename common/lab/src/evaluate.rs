@@ -243,7 +243,7 @@ impl Account<'_> {
 
     fn try_forgeries(&self, strangers: &[&Participant], count: usize, judged: &mut Judged) {
         let strangers: Vec<_> = strangers.iter().map(|p| &p.subject.probe[..]).collect();
-        for kind in Forgery::all() {
+        for ((_, kind), trials) in Forgery::ALL.iter().zip(&mut judged.forged) {
             let mut rng = StdRng::seed_from_u64(self.owner.number as u64);
             for task in self.owner.attempts.iter().cycle().take(count) {
                 let task: Vec<_> = task.iter().copied().cloned().collect();
@@ -253,8 +253,7 @@ impl Account<'_> {
                     strangers: &strangers,
                 };
                 let forged = kind.attempt(&mut rng, &material);
-                let trial = self.trial(Actor::Outsider, &Vec::from_iter(&forged));
-                judged.forged.push((kind, trial));
+                trials.push(self.trial(Actor::Outsider, &Vec::from_iter(&forged)));
             }
         }
     }

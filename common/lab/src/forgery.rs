@@ -3,21 +3,17 @@
 mod generated;
 mod replay;
 
-use std::fmt;
-
 use mousedyn_model::movement::{Movement, Point, Sample};
 use mousedyn_model::task::{FIELD, TARGET_WIDTH, Target};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
-use serde::Serialize;
 
 pub use self::generated::Generator;
 use self::generated::Program;
 pub use self::replay::Disguise;
 use crate::simulate::Person;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(into = "String")]
+#[derive(Clone, Copy)]
 pub enum Forgery {
     Generated(Generator),
     /// Any generator, by someone who knows to the millisecond when the owner would click.
@@ -41,11 +37,25 @@ pub struct Material<'a> {
 }
 
 impl Forgery {
-    pub fn all() -> impl Iterator<Item = Self> {
-        let generated = Generator::ALL.map(Self::Generated).into_iter();
-        let skilled = [Self::OwnersTiming, Self::Simulated, Self::Patchwork];
-        (generated.chain(skilled)).chain(Disguise::ALL.map(Self::Replay))
-    }
+    /// Each with its name, in the order of the report.
+    pub const ALL: [(&str, Self); 13] = [
+        ("line", Self::Generated(Generator::Line)),
+        ("bezier", Self::Generated(Generator::Bezier)),
+        ("minimum-jerk", Self::Generated(Generator::MinimumJerk)),
+        (
+            "wind-and-gravity",
+            Self::Generated(Generator::WindAndGravity),
+        ),
+        ("owners-timing", Self::OwnersTiming),
+        ("simulated", Self::Simulated),
+        ("patchwork", Self::Patchwork),
+        ("replay", Self::Replay(Disguise::None)),
+        ("replay-moved", Self::Replay(Disguise::Moved)),
+        ("replay-resampled", Self::Replay(Disguise::Resampled)),
+        ("replay-stretched", Self::Replay(Disguise::Stretched)),
+        ("replay-jittered", Self::Replay(Disguise::Jittered)),
+        ("replay-disguised", Self::Replay(Disguise::All)),
+    ];
 
     /// An attempt as long as the task, or shorter where the material runs out.
     pub fn attempt(self, rng: &mut impl Rng, material: &Material) -> Vec<Movement> {
@@ -132,32 +142,6 @@ fn patchwork(rng: &mut impl Rng, material: &Material) -> Vec<Movement> {
     made
 }
 
-impl fmt::Display for Forgery {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Generated(Generator::Line) => "line",
-            Self::Generated(Generator::Bezier) => "bezier",
-            Self::Generated(Generator::MinimumJerk) => "minimum-jerk",
-            Self::Generated(Generator::WindAndGravity) => "wind-and-gravity",
-            Self::OwnersTiming => "owners-timing",
-            Self::Simulated => "simulated",
-            Self::Replay(Disguise::None) => "replay",
-            Self::Replay(Disguise::Moved) => "replay-moved",
-            Self::Replay(Disguise::Resampled) => "replay-resampled",
-            Self::Replay(Disguise::Stretched) => "replay-stretched",
-            Self::Replay(Disguise::Jittered) => "replay-jittered",
-            Self::Replay(Disguise::All) => "replay-disguised",
-            Self::Patchwork => "patchwork",
-        })
-    }
-}
-
-impl From<Forgery> for String {
-    fn from(forgery: Forgery) -> Self {
-        forgery.to_string()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use rand::SeedableRng;
@@ -176,8 +160,8 @@ mod tests {
             enrolled: &own,
             strangers: &[&first, &second],
         };
-        for kind in Forgery::all().flat_map(|kind| [kind; 10]) {
-            let attempt = kind.attempt(&mut rng, &material);
+        for (kind, forgery) in Forgery::ALL.into_iter().flat_map(|kind| [kind; 10]) {
+            let attempt = forgery.attempt(&mut rng, &material);
             assert_eq!(attempt.len(), 24, "{kind}");
             for made in &attempt {
                 let miss = made.presses[0].at.distance(made.target.unwrap());

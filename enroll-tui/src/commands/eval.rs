@@ -203,8 +203,8 @@ fn describe_figures(of: &Figures) -> Vec<String> {
         format!("  In {count} tries, FAR is {far:.1} and FRR {frr:.1}.")
     }));
     for forgery in &of.forgeries {
-        let (kind, alone) = (forgery.kind.to_string(), forgery.scorer_alone);
-        lines.push(row(&kind, forgery.accepted, alone, "by the scorer alone"));
+        let (kind, alone) = (forgery.kind, forgery.scorer_alone);
+        lines.push(row(kind, forgery.accepted, alone, "by the scorer alone"));
     }
     lines.extend(of.effort.map(|effort| {
         format!(

@@ -55,7 +55,7 @@ pub struct Effort {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ForgeryFigures {
-    pub kind: Forgery,
+    pub kind: &'static str,
     pub accepted: Estimate,
     /// Without the check for replays.
     pub scorer_alone: f64,
@@ -68,7 +68,8 @@ pub(super) struct Judged {
     pub people: Vec<Trial>,
     /// The seconds to the verdict, for each owner's attempt that was accepted.
     pub seconds: Vec<f64>,
-    pub forged: Vec<(Forgery, Trial)>,
+    /// In the order of [`Forgery::ALL`].
+    pub forged: [Vec<Trial>; Forgery::ALL.len()],
 }
 
 impl Judged {
@@ -90,9 +91,8 @@ impl Judged {
         let far_worst_person = accounts.iter().map(Trials::far).fold(0.0, f64::max);
         let eer_per_person = mean(accounts.iter().map(Trials::eer).filter(|eer| !eer.is_nan()));
         let effort = self.effort();
-        let forgeries = Forgery::all()
-            .filter_map(|kind| self.forgery(kind, people))
-            .collect();
+        let forged = Forgery::ALL.iter().zip(&mut self.forged);
+        let forgeries = forged.filter_map(|((kind, _), trials)| forgery(kind, trials, people));
         let trials = Trials::new(&mut self.people, people);
         Some(Figures {
             setting,
@@ -108,7 +108,7 @@ impl Judged {
             owners,
             genuine,
             impostor,
-            forgeries,
+            forgeries: forgeries.collect(),
             curve: trials.curve().collect(),
         })
     }
@@ -148,20 +148,16 @@ impl Judged {
             p95_seconds: quantile(&mut self.seconds, 0.95)?,
         })
     }
+}
 
-    fn forgery(&self, kind: Forgery, people: usize) -> Option<ForgeryFigures> {
-        let of_kind = self.forged.iter().filter(|forged| forged.0 == kind);
-        let mut trials: Vec<_> = of_kind.map(|forged| forged.1).collect();
-        let attempts = trials.len();
-        let trials = Trials::new(&mut trials, people);
-        (attempts > 0).then(|| ForgeryFigures {
-            kind,
-            accepted: trials.estimate(Trials::far),
-            scorer_alone: trials
-                .percent(|_| true, |t| t.judgement.accepted || t.judgement.is_replay),
-            attempts,
-        })
-    }
+fn forgery(kind: &'static str, trials: &mut [Trial], people: usize) -> Option<ForgeryFigures> {
+    let (attempts, trials) = (trials.len(), Trials::new(trials, people));
+    (attempts > 0).then(|| ForgeryFigures {
+        kind,
+        accepted: trials.estimate(Trials::far),
+        scorer_alone: trials.percent(|_| true, |t| t.judgement.accepted || t.judgement.is_replay),
+        attempts,
+    })
 }
 
 fn mean(values: impl Iterator<Item = f64> + Clone) -> f64 {

@@ -22,15 +22,6 @@ pub enum Disguise {
 const TICK: f64 = 0.008;
 
 impl Disguise {
-    pub const ALL: [Self; 6] = [
-        Self::None,
-        Self::Moved,
-        Self::Resampled,
-        Self::Stretched,
-        Self::Jittered,
-        Self::All,
-    ];
-
     pub fn apply(self, rng: &mut impl Rng, recorded: &Movement) -> Movement {
         let mut movement = recorded.clone();
         let has = |part| self == part || self == Self::All;
