@@ -1,5 +1,6 @@
 //! The figures that a measurement ends in. Rates are percentages.
 
+use mousedyn_model::average::mean;
 use serde::Serialize;
 
 use super::rates::{Errors, Estimate, Trial, Trials, quantile};
@@ -100,7 +101,7 @@ impl Judged {
             far: trials.estimate(Trials::far),
             frr: trials.estimate(Trials::frr),
             hter: trials.estimate(|trials| (trials.far() + trials.frr()) / 2.0),
-            eer_per_person,
+            eer_per_person: eer_per_person.unwrap_or(f64::NAN),
             far_worst_person,
             frr_by_checks: trials.percent(Trial::is_own, |trial| trial.judgement.is_replay),
             tries,
@@ -126,11 +127,8 @@ impl Judged {
             let runs = pairs.flat_map(|pair| pair.windows((count - 1) * step + 1));
             let is_admitted =
                 |run: &[Trial]| run.iter().step_by(step).any(|t| t.judgement.accepted);
-            let shares: Vec<_> = runs
-                .filter(|run| run[0].is_own() == is_own)
-                .map(|run| f64::from(is_admitted(run)))
-                .collect();
-            (!shares.is_empty()).then(|| 100.0 * mean(shares.into_iter()))
+            let runs = runs.filter(|run| run[0].is_own() == is_own);
+            Some(100.0 * mean(runs.map(|run| f64::from(is_admitted(run))))?)
         };
         Some(Tries {
             count,
@@ -143,7 +141,7 @@ impl Judged {
         let own = self.people.iter().filter(|trial| trial.is_own());
         let accepted = own.map(|trial| trial.judgement).filter(|own| own.accepted);
         Some(Effort {
-            mean_movements: mean(accepted.map(|judgement| judgement.movements as f64)),
+            mean_movements: mean(accepted.map(|judgement| judgement.movements as f64))?,
             median_seconds: quantile(&mut self.seconds, 0.5)?,
             p95_seconds: quantile(&mut self.seconds, 0.95)?,
         })
@@ -158,8 +156,4 @@ fn forgery(kind: &'static str, trials: &mut [Trial], people: usize) -> Option<Fo
         scorer_alone: trials.percent(|_| true, |t| t.judgement.accepted || t.judgement.is_replay),
         attempts,
     })
-}
-
-fn mean(values: impl Iterator<Item = f64> + Clone) -> f64 {
-    values.clone().sum::<f64>() / values.count() as f64
 }
