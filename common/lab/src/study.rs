@@ -33,9 +33,9 @@ impl Subject {
 }
 
 /// Cuts overlapping attempts of `length` movements, or one of all there are.
-pub fn cut<T: Copy>(movements: &[T], length: usize) -> Vec<Vec<T>> {
+pub(crate) fn cut<T>(movements: &[T], length: usize) -> impl Iterator<Item = &[T]> {
     let windows = movements.windows(length.min(movements.len()).max(1));
-    windows.step_by(STRIDE).map(<[_]>::to_vec).collect()
+    windows.step_by(STRIDE)
 }
 
 #[cfg(test)]
@@ -45,8 +45,9 @@ mod tests {
     #[test]
     fn an_attempt_is_cut_at_every_eighth_movement() {
         let all: Vec<_> = (0..33).collect();
+        let cut = |movements, length| Vec::from_iter(cut(movements, length));
         assert_eq!(cut(&all, 16), [&all[..16], &all[8..24], &all[16..32]]);
         assert!(cut(&all[..0], 16).is_empty());
-        assert_eq!(cut(&all, 40), [all]);
+        assert_eq!(cut(&all, 40), [&all[..]]);
     }
 }

@@ -14,7 +14,7 @@ use rand::seq::SliceRandom;
 
 use super::rates::{Actor, Estimate, Trial, Trials};
 use crate::judgement::Judgement;
-use crate::study::STRIDE;
+use crate::study::cut;
 
 /// Attempts at each strictness, over all accounts. More would narrow no interval, since those
 /// depend on the number of people.
@@ -105,12 +105,7 @@ fn attack(owner: &Member, members: &[Member], strictness: Strictness) -> Vec<Tri
     };
     let mut attempts = Vec::new();
     for other in members.iter().filter(is_stranger) {
-        let windows = other.movements.windows(MOST.min(other.movements.len()));
-        attempts.extend(
-            windows
-                .step_by(STRIDE)
-                .map(|attempt| (other.person, attempt)),
-        );
+        attempts.extend(cut(&other.movements, MOST).map(|attempt| (other.person, attempt)));
     }
     attempts.shuffle(&mut StdRng::seed_from_u64(owner.person as u64));
     attempts.truncate(BUDGET.div_ceil(members.len()));

@@ -26,7 +26,7 @@ pub(super) struct Participant<'a> {
 impl Setting {
     pub(super) fn cut(self, attempts: Vec<Vec<&Movement>>) -> Vec<Vec<&Movement>> {
         match self.movements {
-            Some(length) => cut(&attempts.concat(), length),
+            Some(length) => cut(&attempts.concat(), length).map(Vec::from).collect(),
             None => attempts,
         }
     }

@@ -6,7 +6,7 @@ use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::Sittings;
-use crate::study::STRIDE;
+use crate::study::cut;
 
 const PATCHWORKS: usize = 8;
 /// Neighbouring lengths score nearly alike, so only every second one is tried.
@@ -50,8 +50,7 @@ impl Trials {
 
 /// Cuts a probe into overlapping attempts of the greatest length.
 fn trials<'a>(scorer: &'a Scorer, probe: &'a [Evidence]) -> impl Iterator<Item = Trial> + use<'a> {
-    let attempts = probe.windows(probe.len().min(MOST)).step_by(STRIDE);
-    attempts.map(|attempt| {
+    cut(probe, MOST).map(|attempt| {
         let lengths = (FEWEST..=attempt.len()).step_by(STEP);
         lengths
             .map(|length| scorer.terms(&attempt[..length]))
