@@ -1,16 +1,17 @@
 //! How often the people of one machine would get into each other's accounts.
 
+use std::collections::BTreeSet;
 use std::num::NonZero;
 use std::thread;
 
 use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Movement;
-use mousedyn_model::signals::Reach;
 use mousedyn_model::template::{Strictness, Template};
 use mousedyn_model::verifier::{FEWEST, MOST, Verdict, Verifier};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
+use serde::Serialize;
 
 use super::rates::{Actor, Estimate, Trial, Trials};
 use crate::judgement::Judgement;
@@ -32,14 +33,18 @@ pub struct Member {
     pub movements: Vec<Movement>,
 }
 
+#[derive(Serialize)]
 pub struct Rates {
     pub strictness: Strictness,
-    /// `None` if no two people have the same kind of pointer.
-    pub far: Option<Estimate>,
     pub attempts: usize,
+    /// `None` if no two people have the same kind of pointer.
+    #[serde(rename = "percent")]
+    pub far: Option<Estimate>,
     /// Those who tried another's account.
+    #[serde(skip)]
     pub strangers: usize,
     /// The percentage of attempts that each member admitted, if it met any.
+    #[serde(skip)]
     pub by_member: Vec<Option<f64>>,
 }
 
@@ -67,12 +72,8 @@ pub fn cross(members: &[Member], strictness: Strictness, done: &(impl Fn() + Syn
         (!trials.is_empty()).then(|| 100.0 * accepted.count() as f64 / trials.len() as f64)
     };
     let mut all = each.concat();
-    let mut pairs: Vec<_> = all.iter().map(pair).collect();
-    pairs.sort_unstable();
-    pairs.dedup();
-    let mut strangers: Vec<_> = pairs.iter().map(|(_, actor)| actor).collect();
-    strangers.sort_unstable();
-    strangers.dedup();
+    let pairs: BTreeSet<_> = all.iter().map(|trial| (trial.owner, trial.actor)).collect();
+    let strangers: BTreeSet<_> = all.iter().map(|trial| trial.actor).collect();
     let (people, attempts) = (members.iter().map(|one| one.person + 1).max(), all.len());
     let far = (attempts > 0).then(|| {
         let far = Trials::new(&mut all, people.unwrap_or(0)).estimate(|trials| trials.far());
@@ -85,13 +86,6 @@ pub fn cross(members: &[Member], strictness: Strictness, done: &(impl Fn() + Syn
         attempts,
         strangers: strangers.len(),
         by_member: each.iter().map(share).collect(),
-    }
-}
-
-fn pair(trial: &Trial) -> (usize, Option<usize>) {
-    match trial.actor {
-        Actor::Other(actor) => (trial.owner, Some(actor)),
-        Actor::Owner | Actor::Outsider => (trial.owner, None),
     }
 }
 
@@ -120,17 +114,11 @@ fn attack(owner: &Member, members: &[Member], strictness: Strictness) -> Vec<Tri
 /// It stops at the verdict, as login does, and so has no score of the whole.
 fn judge(template: &Template, attempt: &[Movement], strictness: Strictness) -> Judgement {
     let mut verifier = Verifier::new(template, strictness, &[]);
-    let mut reaches = attempt.iter().cloned().map(|movement| Reach {
-        movement,
-        look: None,
-    });
-    let verdict = reaches.find_map(|reach| verifier.add(reach));
+    let early = (attempt.iter()).find_map(|made| verifier.add(made.clone().into()));
+    let verdict = early.unwrap_or_else(|| verifier.conclude());
     Judgement {
         score: None,
-        accepted: matches!(
-            verdict.unwrap_or_else(|| verifier.conclude()),
-            Verdict::Matched(_)
-        ),
+        accepted: matches!(verdict, Verdict::Matched(_)),
         movements: verifier.movements().len(),
         is_replay: false,
     }

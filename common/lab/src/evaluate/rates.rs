@@ -16,7 +16,7 @@ pub struct Trial {
     pub judgement: Judgement,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Actor {
     Owner,
     /// Another person of the study.

@@ -4,7 +4,7 @@ use mousedyn_flow::keeping;
 use mousedyn_flow::records::additions::Additions;
 use mousedyn_flow::store::Records;
 use mousedyn_lab::evaluate::Estimate;
-use mousedyn_lab::evaluate::cohort::{Member, cross};
+use mousedyn_lab::evaluate::cohort::{Member, Rates, cross};
 use mousedyn_model::journal::Journal;
 use mousedyn_model::movement::Movement;
 use mousedyn_model::template::Strictness;
@@ -29,7 +29,7 @@ struct Report {
     /// People whose movements tried another's account.
     strangers: usize,
     is_enough_to_tell: bool,
-    far: Vec<Far>,
+    far: [Rates; Strictness::ALL.len()],
     passes: Passes,
     pass_rate: Option<Estimate>,
     /// The weakest first.
@@ -38,13 +38,6 @@ struct Report {
     #[serde(flatten)]
     readiness: Readiness,
     advice: Advice,
-}
-
-#[derive(Serialize)]
-struct Far {
-    strictness: Strictness,
-    attempts: usize,
-    percent: Option<Estimate>,
 }
 
 #[derive(Serialize)]
@@ -91,11 +84,6 @@ pub fn run(names: &[String], is_json: bool) -> anyhow::Result<()> {
         .for_each(|(account, far)| account.far = *far);
     accounts.sort_by(|a, b| b.far.unwrap_or(-1.0).total_cmp(&a.far.unwrap_or(-1.0)));
     let passes = people.iter().copied().fold(Passes::default(), Passes::and);
-    let far = all.iter().map(|rates| Far {
-        strictness: rates.strictness,
-        attempts: rates.attempts,
-        percent: rates.far,
-    });
     let readiness = Readiness::of(&store, &names);
     let advice = match Advice::new(&people, used.far, used.strangers) {
         _ if !readiness.learning.is_empty() => Advice::StillLearning,
@@ -106,7 +94,7 @@ pub fn run(names: &[String], is_json: bool) -> anyhow::Result<()> {
         strictness,
         strangers: used.strangers,
         is_enough_to_tell: is_telling(used.strangers),
-        far: far.collect(),
+        far: all,
         passes,
         pass_rate: passes.rate(),
         accounts,
@@ -187,10 +175,10 @@ impl Report {
 
     fn strangers(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        for far in &self.far {
-            let (name, is_used) = (far.strictness, far.strictness == self.strictness);
+        for rates in &self.far {
+            let (name, is_used) = (rates.strictness, rates.strictness == self.strictness);
             let mark = if is_used { ", in use" } else { "" };
-            lines.extend((far.percent).map(|rate| format!("  {name:<9} {}{mark}", percent(rate))));
+            lines.extend((rates.far).map(|rate| format!("  {name:<9} {}{mark}", percent(rate))));
         }
         let people = count(self.strangers, "person", "people");
         if self.strangers == 0 {
