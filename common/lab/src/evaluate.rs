@@ -196,14 +196,11 @@ impl PopulationSource {
         if !(1..=people / 2).contains(&folds) {
             return Err(Error::Folds { people, folds });
         }
-        let measure = |study: &[Subject]| -> Vec<(String, Sittings)> {
-            study
-                .iter()
-                .map(|s| (s.name.clone(), s.sittings()))
-                .collect()
-        };
+        let measure = |one: &Subject| (one.name.clone(), Sittings::new(&one.enroll, &one.probe));
         let studies = [study].into_iter().chain(others.iter().map(Vec::as_slice));
-        let measured: Vec<_> = studies.map(measure).collect();
+        let measured: Vec<Vec<_>> = studies
+            .map(|all| all.iter().map(measure).collect())
+            .collect();
         let fold = |first: usize| {
             let members: Vec<_> = (first..people).step_by(folds).collect();
             let is_member = |name| members.iter().any(|&member| &study[member].name == name);
