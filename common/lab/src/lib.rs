@@ -17,5 +17,6 @@ pub mod plot;
 pub mod recognizer;
 pub mod refusal;
 pub mod simulate;
+mod slopes;
 pub mod study;
 mod taskless;

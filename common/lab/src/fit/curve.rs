@@ -1,9 +1,10 @@
 //! Fitting the curve that makes one feature near normal.
 
-use mousedyn_model::pointer::{Curve, GEOMETRY, LEVELS};
-use nalgebra::{DMatrix, DVector};
+use mousedyn_model::pointer::{Curve, LEVELS};
+use nalgebra::DVector;
 
 use super::Sittings;
+use crate::slopes;
 
 /// The shares of a normal distribution that lie below [`LEVELS`].
 const SHARES: [f64; LEVELS.len()] = [
@@ -19,31 +20,14 @@ pub fn fit(people: &[&Sittings], feature: usize) -> Curve {
             .filter_map(|o| Some((o.features[feature]?, o.geometry)))
             .collect()
     };
-    let (mut normal, mut moments) = (
-        DMatrix::identity(GEOMETRY, GEOMETRY),
-        DVector::zeros(GEOMETRY),
-    );
-    for rows in people
-        .iter()
-        .map(|person| rows(person))
-        .filter(|rows| !rows.is_empty())
-    {
-        let geometry = DMatrix::from_fn(rows.len(), GEOMETRY, |i, j| rows[i].1[j]);
-        let mean = geometry.row_mean();
-        let centred = geometry.map_with_location(|_, j, value| value - mean[j]);
-        normal += centred.tr_mul(&centred);
-        moments += centred.tr_mul(&DVector::from_fn(rows.len(), |i, _| rows[i].0));
-    }
-    let slopes = normal
-        .cholesky()
-        .expect("the ridge makes it positive")
-        .solve(&moments);
+    let groups = people.iter().map(|person| rows(person));
+    let (slopes, _) = slopes::within(groups.clone()).expect("the ridge makes it positive");
     let mut curve = Curve {
-        slopes: std::array::from_fn(|j| slopes[j]),
+        slopes,
         knots: LEVELS,
         tail: 1.0,
     };
-    let all = people.iter().flat_map(|person| rows(person));
+    let all = groups.flatten();
     let mut residuals: Vec<_> = all
         .map(|(value, geometry)| curve.residual(value, &geometry))
         .collect();

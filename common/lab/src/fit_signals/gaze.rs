@@ -9,6 +9,7 @@ use mousedyn_model::weights::Weights;
 use nalgebra::{DMatrix, DVector};
 
 use super::logistic::{Examples, round};
+use crate::slopes;
 use crate::study::Subject;
 
 /// Calibration tries each person against statistics that were fitted without their fold.
@@ -148,21 +149,7 @@ fn population(people: &[&Sittings]) -> Option<Population> {
 
 /// A feature's slopes, fitted within sittings, and the deviation that they leave.
 fn scale(sittings: &[&Vec<Observation>], feature: usize) -> Option<([f64; GEOMETRY], f64)> {
-    let mut sums = DMatrix::<f64>::zeros(GEOMETRY + 1, GEOMETRY + 1);
-    let mut count = 0;
-    for looks in sittings {
-        let row =
-            |look: &Observation| Some([&look.geometry[..], &[look.features[feature]?]].concat());
-        let rows: Vec<_> = looks.iter().filter_map(row).collect();
-        let table = DMatrix::from_fn(rows.len(), GEOMETRY + 1, |i, j| rows[i][j]);
-        let mean = table.row_mean();
-        let centred = table.map_with_location(|_, j, value| value - mean[j]);
-        sums += centred.tr_mul(&centred);
-        count += rows.len();
-    }
-    let normal = sums.view((0, 0), (GEOMETRY, GEOMETRY)) + DMatrix::identity(GEOMETRY, GEOMETRY);
-    let moments = sums.view((0, GEOMETRY), (GEOMETRY, 1));
-    let slopes = normal.cholesky()?.solve(&moments);
-    let unit = ((sums[(GEOMETRY, GEOMETRY)] - slopes.dot(&moments)) / count as f64).sqrt();
-    (unit > 1e-3).then(|| (std::array::from_fn(|j| slopes[j]), unit))
+    let row = |look: &Observation| Some((look.features[feature]?, look.geometry));
+    let rows = |looks: &&Vec<_>| looks.iter().filter_map(row).collect();
+    slopes::within(sittings.iter().map(rows)).filter(|&(_, unit)| unit > 1e-3)
 }
