@@ -53,7 +53,6 @@ pub enum Error {
 pub struct Paper(Unchecked);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Unchecked {
     threshold: f64,
     route: Route,
@@ -63,7 +62,6 @@ struct Unchecked {
 
 /// From the distances to the reference round to the SVM's decision value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Classifier {
     scale: Standardizer,
     eigenspace: KernelPca,
@@ -72,7 +70,6 @@ struct Classifier {
 
 /// The mean and standard deviation of each distance, over all pairs of training rounds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Standardizer {
     means: Vec<f64>,
     deviations: Vec<f64>,

@@ -12,7 +12,6 @@ const CLICK_FEATURES: usize = 10;
 const LONGEST_CURVE: usize = 1024;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Features {
     /// The click statistics, then each movement's offset and elapsed time.
     holistic: Vec<f64>,

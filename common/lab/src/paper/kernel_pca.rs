@@ -10,7 +10,6 @@ use mousedyn_model::svm::{is_table, kernel};
 pub struct KernelPca(Basis);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Basis {
     gamma: f64,
     points: Vec<Vec<f64>>,

@@ -6,14 +6,12 @@ use mousedyn_model::movement::{Movement, Point};
 
 /// The steps of a task, in the order in which features are compared.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Route {
     known_by: KnownBy,
     steps: Vec<Waypoint>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
 enum KnownBy {
     /// The target stands in the same place in every round.
     Place,
@@ -22,7 +20,6 @@ enum KnownBy {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Waypoint {
     x: f64,
     y: f64,
