@@ -3,7 +3,8 @@
 use mousedyn_model::template::TrainError;
 
 use crate::clicks::FEWEST_CLICKS;
-use crate::{knn, paper};
+use crate::knn::NEIGHBOURS;
+use crate::paper;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Refusal {
@@ -11,8 +12,10 @@ pub enum Refusal {
     Template(#[from] TrainError),
     #[error(transparent)]
     Paper(#[from] paper::Error),
-    #[error(transparent)]
-    Knn(#[from] knn::Error),
+    #[error("this method needs more than {NEIGHBOURS} attempts with keys or clicks; record more")]
+    FewNeighbours,
+    #[error("the attempts have too many keys and clicks for this method; train on less")]
+    TooManyValues,
     #[error("training needs {FEWEST_CLICKS} clicks; record more")]
     FewClicks,
     #[error("the template would be too large to read; train on less")]
