@@ -6,8 +6,6 @@ mod typist;
 
 use std::f64::consts::PI;
 
-use mousedyn_model::gaze::Look;
-use mousedyn_model::keys::Typing;
 use mousedyn_model::movement::{Movement, Point, Sample};
 use mousedyn_model::task::{FIELD, TARGET_WIDTH, Target, Task};
 use rand::rngs::StdRng;
@@ -142,16 +140,6 @@ impl Person {
             task.complete();
         }
         made
-    }
-
-    /// The eyes during a movement, at 125 Hz: a jump, a swing, a correction, and at times a blink.
-    pub fn look(&self, rng: &mut impl Rng, movement: &Movement) -> Look {
-        eyes::look(self.seed, rng, movement)
-    }
-
-    /// Types the phrase without a slip, starting at time zero. Each key is named by its character.
-    pub fn typing(&self, rng: &mut impl Rng, phrase: &str) -> Typing {
-        typist::typing(self.seed, rng, phrase)
     }
 
     /// Strokes that end well inside the target.

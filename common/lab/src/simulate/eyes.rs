@@ -7,6 +7,7 @@ use mousedyn_model::movement::{Movement, Point};
 use rand::rngs::StdRng;
 use rand::{Rng, RngExt, SeedableRng};
 
+use super::Person;
 use super::motion::{TICK, add, minimum_jerk, normal, turn, vary};
 
 /// Lasting habits of simulated eyes. Times are in seconds.
@@ -24,43 +25,41 @@ struct Habits {
     tremor: Point,
 }
 
-/// `seed` is that of the person.
-pub fn look(seed: u64, rng: &mut impl Rng, movement: &Movement) -> Look {
-    let eyes = Habits::new(seed);
-    let from = movement
-        .path
-        .first()
-        .map(|first| first.at)
-        .unwrap_or_default();
-    let clicked = movement.presses.first().map(|press| press.at);
-    let target = movement.target.or(clicked).unwrap_or(from);
-    let way = Point::new(target.x - from.x, target.y - from.y);
-    let length = from.distance(target).max(1.0);
-    let start = vary(rng, eyes.latency, 0.12);
-    let seconds = vary(rng, eyes.sweep * (length / 350.0).powf(0.4), 0.06);
-    let (gain, swing) = (vary(rng, eyes.gain, 0.03), vary(rng, eyes.swing.0, 0.2));
-    let correction = start + seconds + vary(rng, eyes.pause, 0.2);
-    let blink = rng.random_range(0.5..12.0);
-    let sight = |tick: u32| {
-        let time = f64::from(tick) * TICK;
-        let jump =
-            |start: f64, seconds| minimum_jerk(f64::clamp((time - start) / seconds, 0.0, 1.0));
-        let turns = (time - start - 0.8 * seconds).max(0.0) / eyes.swing.1;
-        let share = gain * jump(start, seconds)
-            + (1.0 - gain) * jump(correction, 0.03)
-            + swing / length * (TAU * turns).sin() * (-2.0 * turns).exp();
-        let noise = Point::new(eyes.tremor.x * normal(rng), eyes.tremor.y * normal(rng));
-        let at = add(add(from, turn(way, share, 0.0)), noise);
-        Sight {
-            time,
-            at: (!(blink..blink + 0.12).contains(&time)).then_some(at),
+impl Person {
+    /// The eyes during a movement, at 125 Hz: a jump, a swing, a correction, and at times a blink.
+    pub fn look(&self, rng: &mut impl Rng, movement: &Movement) -> Look {
+        let eyes = Habits::new(self.seed);
+        let from = (movement.path.first()).map_or(Point::default(), |first| first.at);
+        let clicked = movement.presses.first().map(|press| press.at);
+        let target = movement.target.or(clicked).unwrap_or(from);
+        let way = Point::new(target.x - from.x, target.y - from.y);
+        let length = from.distance(target).max(1.0);
+        let start = vary(rng, eyes.latency, 0.12);
+        let seconds = vary(rng, eyes.sweep * (length / 350.0).powf(0.4), 0.06);
+        let (gain, swing) = (vary(rng, eyes.gain, 0.03), vary(rng, eyes.swing.0, 0.2));
+        let correction = start + seconds + vary(rng, eyes.pause, 0.2);
+        let blink = rng.random_range(0.5..12.0);
+        let sight = |tick: u32| {
+            let time = f64::from(tick) * TICK;
+            let jump =
+                |start: f64, seconds| minimum_jerk(f64::clamp((time - start) / seconds, 0.0, 1.0));
+            let turns = (time - start - 0.8 * seconds).max(0.0) / eyes.swing.1;
+            let share = gain * jump(start, seconds)
+                + (1.0 - gain) * jump(correction, 0.03)
+                + swing / length * (TAU * turns).sin() * (-2.0 * turns).exp();
+            let noise = Point::new(eyes.tremor.x * normal(rng), eyes.tremor.y * normal(rng));
+            let at = add(add(from, turn(way, share, 0.0)), noise);
+            Sight {
+                time,
+                at: (!(blink..blink + 0.12).contains(&time)).then_some(at),
+            }
+        };
+        let ticks = (movement.seconds() / TICK).round() as u32;
+        Look {
+            from: Some(from),
+            target,
+            samples: (0..ticks).map(sight).collect(),
         }
-    };
-    let ticks = (movement.seconds() / TICK).round() as u32;
-    Look {
-        from: Some(from),
-        target,
-        samples: (0..ticks).map(sight).collect(),
     }
 }
 
