@@ -93,13 +93,11 @@ impl Findings {
 
     /// Gives the pointers that can be read.
     fn pointers(&mut self) -> Vec<Device> {
-        let opened = Pointers::open(Receivers::Shared);
-        if let Err(error) = &opened {
+        let opened = Pointers::open(Receivers::Shared).map(|pointers| pointers.devices());
+        let devices = opened.unwrap_or_else(|error| {
             self.note(format!("cannot open the devices in /dev/input: {error}"));
-        }
-        let devices = opened
-            .map(|pointers| pointers.devices())
-            .unwrap_or_default();
+            Vec::new()
+        });
         let (held, free): (Vec<_>, Vec<_>) = devices.into_iter().partition(|device| device.is_held);
         for Device { kind, name, .. } in &free {
             self.fine(format!("{kind}: {name}"));
