@@ -1,7 +1,5 @@
 //! Strokes and keystrokes: all that is left of input by the time that a method sees it.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use mousedyn_model::recording::{Button, Event, Row};
 
 use crate::keys::{KeyClass, Typed, Typist};
@@ -36,11 +34,11 @@ pub fn actions(rows: &[Row]) -> Vec<Action> {
             Event::Press(Button::Left | Button::Right, at) => cutter.pressed(time, at),
             Event::Release(Button::Left | Button::Right, at) => cutter.released(time, at),
             Event::KeyDown(ref label) => {
-                typist.pressed(time, identity(label), KeyClass::of_label(label));
+                typist.pressed(time, label.as_str(), KeyClass::of_label(label));
                 None
             }
             Event::KeyUp(ref label) => {
-                typist.released(time, identity(label));
+                typist.released(time, label.as_str());
                 None
             }
             _ => None,
@@ -74,10 +72,4 @@ pub fn typing(actions: &[Action]) -> impl Iterator<Item = &Typed> {
         Action::Typed(typed) => Some(typed),
         Action::Stroke(_) => None,
     })
-}
-
-fn identity(label: &str) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    label.hash(&mut hasher);
-    hasher.finish()
 }

@@ -1,6 +1,6 @@
 //! Kernel events that were lost, or come from an odd device.
 
-use evdev::{BusType, EventType, InputEvent, SynchronizationCode};
+use evdev::{BusType, EventSummary, EventType, InputEvent, SynchronizationCode};
 use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Point;
 use mousedyn_model::recording::{Button, Event, Row};
@@ -36,7 +36,10 @@ fn starts(rows: &[Row], has_overrun: bool) -> Vec<u32> {
     }
     let (mut interpreter, mut actions) = (Interpreter::new(mouse()), Vec::new());
     for event in events {
-        if interpreter.feed(event, &mut actions) {
+        interpreter.feed(event, &mut actions);
+        if let EventSummary::Synchronization(_, SynchronizationCode::SYN_DROPPED, _) =
+            event.destructure()
+        {
             interpreter.catch_up(&mouse());
         }
     }

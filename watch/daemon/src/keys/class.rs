@@ -1,6 +1,7 @@
 //! The six classes of key.
 
 use evdev::KeyCode as Key;
+use mousedyn_input::keys::us_letter;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeyClass {
@@ -16,45 +17,32 @@ pub enum KeyClass {
 impl KeyClass {
     pub const COUNT: usize = 6;
 
-    /// By the key's place on the board, whatever the layout. `None` for a button.
-    pub fn of_key(key: Key) -> Option<Self> {
-        let is_in = |rows: [(Key, Key); 3]| {
-            let is_in_row = |(first, last): (Key, Key)| (first.0..=last.0).contains(&key.0);
-            rows.into_iter().any(is_in_row)
-        };
-        let left = [
-            (Key::KEY_Q, Key::KEY_T),
-            (Key::KEY_A, Key::KEY_G),
-            (Key::KEY_Z, Key::KEY_B),
-        ];
-        let right = [
-            (Key::KEY_Y, Key::KEY_P),
-            (Key::KEY_H, Key::KEY_L),
-            (Key::KEY_N, Key::KEY_M),
-        ];
-        Some(match key {
-            _ if key.0 >= Key::BTN_0.0 => return None,
-            _ if is_in(left) => Self::Left,
-            _ if is_in(right) => Self::Right,
+    /// By the key's place on the board, whatever the layout.
+    pub fn of_key(key: u16) -> Self {
+        match Key(key) {
             Key::KEY_SPACE => Self::Space,
             Key::KEY_BACKSPACE => Self::Backspace,
             Key::KEY_LEFTSHIFT | Key::KEY_RIGHTSHIFT => Self::Shift,
-            _ => Self::Other,
-        })
+            _ => us_letter(key).map_or(Self::Other, Self::of_letter),
+        }
     }
 
     /// A label in a recording: a QWERTY letter, a key's name, or a hand with a number.
     pub fn of_label(label: &str) -> Self {
-        let label = label.to_lowercase();
-        let is_of = |hand, letters: &str| {
-            label.starts_with(hand) || (label.len() == 1 && letters.contains(&label))
-        };
-        match label.as_str() {
-            _ if is_of("lefthand", "qwertasdfgzxcvb") => Self::Left,
-            _ if is_of("righthand", "yuiophjklnm") => Self::Right,
-            _ if label.contains("shift") => Self::Shift,
+        match label.to_lowercase().as_str() {
+            label if label.starts_with("lefthand") => Self::Left,
+            label if label.starts_with("righthand") => Self::Right,
+            label if label.contains("shift") => Self::Shift,
             "space" => Self::Space,
             "backspace" => Self::Backspace,
+            label => label.parse().map_or(Self::Other, Self::of_letter),
+        }
+    }
+
+    fn of_letter(letter: char) -> Self {
+        match letter {
+            _ if "qwertasdfgzxcvb".contains(letter) => Self::Left,
+            'a'..='z' => Self::Right,
             _ => Self::Other,
         }
     }
@@ -69,8 +57,22 @@ mod tests {
         for code in 1..=Key::KEY_DELETE.0 {
             let name = format!("{:?}", Key(code));
             let label = name.trim_start_matches("KEY_");
-            assert_eq!(KeyClass::of_key(Key(code)), Some(KeyClass::of_label(label)));
+            assert_eq!(KeyClass::of_key(code), KeyClass::of_label(label));
         }
-        assert_eq!(KeyClass::of_key(Key::BTN_LEFT), None);
+    }
+
+    #[test]
+    fn a_letter_belongs_to_its_half_of_the_board() {
+        let count = |class| {
+            (0..256)
+                .filter(|&key| KeyClass::of_key(key) == class)
+                .count()
+        };
+        assert_eq!([KeyClass::Left, KeyClass::Right].map(count), [15, 11]);
+        assert_eq!(["T", "g", "b"].map(KeyClass::of_label), [KeyClass::Left; 3]);
+        assert_eq!(
+            ["Y", "h", "n"].map(KeyClass::of_label),
+            [KeyClass::Right; 3]
+        );
     }
 }

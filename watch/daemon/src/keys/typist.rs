@@ -23,21 +23,21 @@ pub struct Typed {
     pub before: Option<Keystroke>,
 }
 
-/// Takes one keyboard's events, in the order of their times.
+/// Takes one keyboard's events, in the order of their times. `K` tells its keys apart.
 #[derive(Default)]
-pub struct Typist {
-    unfinished: VecDeque<Unfinished>,
+pub struct Typist<K> {
+    unfinished: VecDeque<Unfinished<K>>,
     latest: Option<Keystroke>,
 }
 
-struct Unfinished {
+struct Unfinished<K> {
     /// Which key it is, known only while it is down.
-    identity: Option<u64>,
+    identity: Option<K>,
     key: Keystroke,
 }
 
-impl Typist {
-    pub fn pressed(&mut self, time: f64, identity: u64, class: KeyClass) {
+impl<K: Copy + PartialEq> Typist<K> {
+    pub fn pressed(&mut self, time: f64, identity: K, class: KeyClass) {
         let is_repeat = self.unfinished.iter().any(|u| u.identity == Some(identity));
         if !is_repeat && self.unfinished.len() < MOST_UNFINISHED {
             let (identity, down, up) = (Some(identity), time, time);
@@ -46,8 +46,8 @@ impl Typist {
         }
     }
 
-    pub fn released(&mut self, time: f64, identity: u64) {
-        let is_it = |unfinished: &&mut Unfinished| unfinished.identity == Some(identity);
+    pub fn released(&mut self, time: f64, identity: K) {
+        let is_it = |unfinished: &&mut Unfinished<K>| unfinished.identity == Some(identity);
         if let Some(unfinished) = self.unfinished.iter_mut().find(is_it) {
             (unfinished.identity, unfinished.key.up) = (None, time);
         }

@@ -1,6 +1,7 @@
 //! From one device's kernel events to actions. It touches no device itself.
 
 use evdev::{EventSummary, InputEvent, PropType, SynchronizationCode};
+use mousedyn_input::keys::Edge;
 use mousedyn_input::{Desk, Report, Signal, Socket};
 use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Point;
@@ -30,7 +31,7 @@ pub struct Interpreter {
     cutter: Cutter,
     /// The time of the latest signal of a stroke that lost events, while it lasts.
     broken: Option<f64>,
-    typist: Typist,
+    typist: Typist<u16>,
 }
 
 impl Interpreter {
@@ -49,37 +50,28 @@ impl Interpreter {
         }
     }
 
-    /// True if the kernel's queue has run over, which calls for [`Self::catch_up`].
-    pub fn feed(&mut self, event: InputEvent, actions: &mut Vec<(Kind, Action)>) -> bool {
-        let has_lost = matches!(
-            event.destructure(),
-            EventSummary::Synchronization(_, SynchronizationCode::SYN_DROPPED, _)
-        );
-        if has_lost {
-            // A stroke or a keystroke with a hole in it would be held against its owner.
-            (self.cutter, self.typist) = Default::default();
-            self.broken = Some(time(event));
-        }
-        if let EventSummary::Key(_, key, value @ (0 | 1)) = event.destructure()
-            && let Some(class) = KeyClass::of_key(key)
-        {
-            let time = time(event);
-            match value {
-                1 => self.typist.pressed(time, key.0.into(), class),
-                _ => self.typist.released(time, key.0.into()),
+    pub fn feed(&mut self, event: InputEvent, actions: &mut Vec<(Kind, Action)>) {
+        if let Some(Edge { time, key, is_down }) = Edge::of(event) {
+            match is_down {
+                true => self.typist.pressed(time, key, KeyClass::of_key(key)),
+                false => self.typist.released(time, key),
             }
             let typed = self.typist.finished(time);
             actions.extend(typed.map(|typed| (self.kind, Action::Typed(typed))));
-        } else {
-            self.desk.feed(self.socket, event);
-            if let EventSummary::Synchronization(..) = event.destructure() {
-                self.settle(time(event), actions);
-            }
+            return;
         }
-        has_lost
+        self.desk.feed(self.socket, event);
+        if let EventSummary::Synchronization(_, code, _) = event.destructure() {
+            if code == SynchronizationCode::SYN_DROPPED {
+                // A stroke or a keystroke with a hole in it would be held against its owner.
+                (self.cutter, self.typist) = Default::default();
+                self.broken = Some(time(event));
+            }
+            self.settle(time(event), actions);
+        }
     }
 
-    /// Takes the device as it is now, since the lost events may have changed it.
+    /// Takes the device as it is after an overrun, since the lost events may have changed it.
     pub fn catch_up(&mut self, description: &Description) {
         self.desk.catch_up(self.socket, description);
     }

@@ -88,8 +88,11 @@ fn run(
             }
             let (now, mut has_overrun) = (clock::read(CLOCK), false);
             reader.read(|(_, interpreter), news| match news {
-                News::Event(event) => has_overrun |= interpreter.feed(event, &mut actions),
-                News::Overrun(description) => interpreter.catch_up(description),
+                News::Event(event) => interpreter.feed(event, &mut actions),
+                News::Overrun(description) => {
+                    has_overrun = true;
+                    interpreter.catch_up(description);
+                }
                 News::Plugged | News::Unplugged => {}
             });
             for (_, interpreter) in reader.devices() {
