@@ -3,7 +3,7 @@
 use mousedyn_model::device::Kind;
 use mousedyn_model::template::Strictness;
 use mousedyn_watchd::action::{self, Action};
-use mousedyn_watchd::watcher::{Finding, Outlook, PAUSE, Profile, Watcher};
+use mousedyn_watchd::watcher::{Outlook, PAUSE, Profile, Watcher};
 use serde::Serialize;
 
 /// A stranger who lasts this many seconds of input has got away with it.
@@ -148,7 +148,7 @@ fn live(watcher: &mut Watcher, sittings: &[Vec<Action>]) -> Life {
                 true => life.judged += seconds,
                 false => life.learning += seconds,
             }
-            if watcher.observe(Kind::Mouse, action) == Some(Finding::OutOfTrust) {
+            if watcher.observe(Kind::Mouse, action) {
                 life.locks.push(life.judged);
                 watcher.raise_alarm();
                 unlock_after(watcher, 0.0);
@@ -195,7 +195,7 @@ fn visit(watcher: &mut Watcher, sitting: &[Action]) -> f64 {
         if lasted > GIVE_UP {
             break;
         }
-        if watcher.observe(Kind::Mouse, action) == Some(Finding::OutOfTrust) {
+        if watcher.observe(Kind::Mouse, action) {
             watcher.raise_alarm();
             return lasted;
         }

@@ -67,16 +67,6 @@ struct Alarm {
     awaits_unlock: bool,
 }
 
-/// What a whole slice led to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Finding {
-    /// The slice's source is still being learned.
-    Unjudged,
-    Judged,
-    /// No trust is left. The caller goes on with [`Watcher::raise_alarm`].
-    OutOfTrust,
-}
-
 impl Watcher {
     pub fn new(profile: Profile, strictness: Strictness) -> Self {
         Self {
@@ -93,10 +83,13 @@ impl Watcher {
         }
     }
 
-    /// `None` until a slice is whole. `kind` matters only to a stroke.
-    pub fn observe(&mut self, kind: Kind, action: &Action) -> Option<Finding> {
+    /// True if the action completes a slice after which no trust is left. The caller then goes on
+    /// with [`Self::raise_alarm`]. `kind` matters only to a stroke.
+    pub fn observe(&mut self, kind: Kind, action: &Action) -> bool {
         self.mind_gap(action);
-        let lesson = self.windows.gather(kind, action)?;
+        let Some(lesson) = self.windows.gather(kind, action) else {
+            return false;
+        };
         let source = lesson.source();
         let score = self.windows.score(source, &self.profile);
         if let Some(score) = score {
@@ -104,11 +97,7 @@ impl Watcher {
             self.spell.stray.follow(self.trust);
         }
         self.consider(lesson, score);
-        Some(match score {
-            None => Finding::Unjudged,
-            Some(_) if self.trust.level() == 0.0 => Finding::OutOfTrust,
-            Some(_) => Finding::Judged,
-        })
+        score.is_some() && self.trust.level() == 0.0
     }
 
     /// Learns an action without judging it, on an administrator's word.

@@ -8,7 +8,7 @@ use mousedyn_model::recording::{Event, Row};
 use mousedyn_model::template::Strictness;
 use mousedyn_watch::simulate::Worker;
 use mousedyn_watchd::action::actions;
-use mousedyn_watchd::watcher::{Finding, Profile, Source, Watcher};
+use mousedyn_watchd::watcher::{Profile, Source, Watcher};
 
 use crate::{owner, stranger};
 
@@ -28,7 +28,7 @@ pub static LEARNED: LazyLock<Watcher> = LazyLock::new(|| {
 });
 
 pub fn raises_alarm(watcher: &mut Watcher, kind: Kind, rows: &[Row]) -> bool {
-    let is_alarm = |action| watcher.observe(kind, action) == Some(Finding::OutOfTrust);
+    let is_alarm = |action| watcher.observe(kind, action);
     actions(rows).iter().any(is_alarm)
 }
 
@@ -49,7 +49,7 @@ fn slipping(mut rows: Vec<Row>, pixels: f64) -> Vec<Row> {
 
 /// Plays these rows until the alarm, and gives the number of actions that it took.
 fn alarm_after(watcher: &mut Watcher, rows: &[Row]) -> usize {
-    let is_alarm = |action| watcher.observe(Kind::Mouse, action) == Some(Finding::OutOfTrust);
+    let is_alarm = |action| watcher.observe(Kind::Mouse, action);
     let count = actions(rows).iter().position(is_alarm).expect("an alarm");
     watcher.raise_alarm();
     count

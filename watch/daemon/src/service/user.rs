@@ -10,7 +10,7 @@ use super::now::Now;
 use super::profiles::{Profiles, Stamp};
 use super::status::{UserStatus, describe};
 use crate::action::Action;
-use crate::watcher::{Finding, Source, Watcher};
+use crate::watcher::{Source, Watcher};
 
 /// Seconds for which what was learned may wait to be written.
 const SAVE_EVERY: f64 = 600.0;
@@ -141,10 +141,8 @@ impl WatchedUser {
         let learning: Vec<_> = Source::all()
             .filter(|&s| !is_learned(&self.watcher, s))
             .collect();
-        let mut findings = actions
-            .iter()
-            .map(|(kind, action)| self.watcher.observe(*kind, action));
-        let has_run_out = findings.any(|finding| finding == Some(Finding::OutOfTrust));
+        let observe = |(kind, action): &(Kind, Action)| self.watcher.observe(*kind, action);
+        let has_run_out = actions.iter().any(observe);
         let name = self.account.name();
         for source in learning
             .into_iter()
