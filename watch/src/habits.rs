@@ -49,13 +49,13 @@ impl Habits {
         let slices = pointer::slices(action::strokes(attempt));
         slices.first()?;
         let opinion = self.cohort.as_ref().map(|cohort| cohort.score(&slices));
-        Some(self.pointer.as_ref()?.score(&slices) + opinion.unwrap_or(0.0))
+        Some(self.pointer.as_ref()?.judge(&slices).score + opinion.unwrap_or(0.0))
     }
 
     fn typing(&self, attempt: &[Action]) -> Option<f64> {
         let sample: Totals = action::typing(attempt).collect();
-        let score = self.keys.as_ref()?.score(&sample);
-        score.filter(|_| sample.keys() >= LEAST_KEYS_TO_SCORE)
+        let opinion = self.keys.as_ref()?.judge(&sample)?;
+        (sample.keys() >= LEAST_KEYS_TO_SCORE).then_some(opinion.score)
     }
 }
 

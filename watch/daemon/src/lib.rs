@@ -5,6 +5,7 @@
 pub mod action;
 pub mod format;
 pub mod keys;
+pub mod opinion;
 pub mod pointer;
 pub mod service;
 pub mod watcher;

@@ -20,9 +20,9 @@ pub use self::profile::{Profile, Source};
 pub use self::strays::Outlook;
 use self::strays::Stray;
 pub use self::trust::Trust;
-pub use self::windows::Opinion;
 use self::windows::Windows;
 use crate::action::Action;
+use crate::opinion::Opinion;
 
 /// In this many seconds without input, the seat may have changed hands.
 pub const PAUSE: f64 = 60.0;
@@ -91,7 +91,7 @@ impl Watcher {
             return false;
         };
         let source = lesson.source();
-        let score = self.windows.score(source, &self.profile);
+        let score = self.opinion(source).map(|opinion| opinion.score);
         if let Some(score) = score {
             self.trust.weigh(score, self.windows.fill(source));
             self.spell.stray.follow(self.trust);
@@ -209,10 +209,9 @@ impl Watcher {
         (self.profile.strays).outlook(self.strictness, self.unexplained)
     }
 
-    /// One for each source that has something to be judged by.
-    pub fn opinions(&self) -> Vec<Opinion> {
-        let opinion = |source| self.windows.opinion(source, &self.profile);
-        Source::all().filter_map(opinion).collect()
+    /// How a source's latest slices compare with the owner, if it has something to be judged by.
+    pub fn opinion(&self, source: Source) -> Option<Opinion> {
+        self.windows.opinion(source, &self.profile)
     }
 
     fn drop_unlearned(&mut self) {

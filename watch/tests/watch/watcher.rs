@@ -32,6 +32,10 @@ pub fn raises_alarm(watcher: &mut Watcher, kind: Kind, rows: &[Row]) -> bool {
     actions(rows).iter().any(is_alarm)
 }
 
+fn pointing_score(watcher: &Watcher) -> f64 {
+    watcher.opinion(Source::Pointer(Kind::Mouse)).unwrap().score
+}
+
 fn later(mut rows: Vec<Row>, seconds: f64) -> Vec<Row> {
     rows.iter_mut().for_each(|row| row.time += seconds);
     rows
@@ -152,7 +156,7 @@ fn a_visit_too_short_to_raise_doubt_teaches_nothing() {
         let mut watcher = LEARNED.clone();
         raises_alarm(&mut watcher, Kind::Mouse, &owner().point(4, 240));
         raises_alarm(&mut watcher, Kind::Mouse, &visit);
-        assert!(watcher.trust().level() >= 0.75 && watcher.opinions()[0].score < 0.0);
+        assert!(watcher.trust().level() >= 0.75 && pointing_score(&watcher) < 0.0);
         let before = watcher.lessons();
         raises_alarm(&mut watcher, Kind::Mouse, &owner().point(5, 300));
         assert!(watcher.lessons() > before + 12);
@@ -218,7 +222,7 @@ fn false_locks_teach_a_second_way_of_working_until_it_is_left_alone() {
         "{locks:?}"
     );
     assert!(watcher.trust().patience() > LEARNED.trust().patience());
-    assert!(watcher.opinions()[0].score > 0.0);
+    assert!(pointing_score(&watcher) > 0.0);
 
     let (locks, watcher) = locks_when_unlocked_after(45.0);
     assert_eq!(locks.len(), 12);

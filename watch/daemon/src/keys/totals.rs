@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::class::KeyClass;
 use super::typist::Typed;
+use crate::opinion::Opinion;
 
 const PAIRS: usize = KeyClass::COUNT * KeyClass::COUNT;
 /// Where each family of cells starts. Shift is the last class, so its hold opens its own family.
@@ -117,16 +118,18 @@ impl Totals {
         }
     }
 
-    /// Above zero if `sample` is more like these totals than not. `None` with nothing in common.
-    pub fn score(&self, sample: &Self) -> Option<f64> {
+    /// There is a departure for each family as a whole. `None` with nothing in common.
+    pub fn judge(&self, sample: &Self) -> Option<Opinion> {
         let surprise = |by: f64, variance: f64| (by * by / variance / 4.0).ln_1p();
-        let (mut sum, mut weights) = (0.0, 0.0);
+        let (mut sum, mut weights, mut departures) = (0.0, 0.0, Vec::new());
         for family in &FAMILIES {
             let differences = family.differences(self, sample);
+            let Some(common) = family.common(&differences) else {
+                continue;
+            };
+            departures.push((family.name.into(), common.by / common.variance.sqrt()));
             let mut shared = 0.0;
-            if let Some(common) = family.common(&differences)
-                && family.moves_together
-            {
+            if family.moves_together {
                 shared = common.by;
                 sum += surprise(common.by, common.variance);
                 weights += 1.0;
@@ -138,16 +141,8 @@ impl Totals {
                 weights += weight;
             }
         }
-        (weights > 0.0).then(|| SCALE * (EVEN - (sum / weights + 1e-6).ln()))
-    }
-
-    /// Each family's name, and how many standard deviations it is off as a whole.
-    pub fn departures(&self, sample: &Self) -> Vec<(String, f64)> {
-        let departure = |family: &Family| {
-            let common = family.common(&family.differences(self, sample))?;
-            Some((family.name.into(), common.by / common.variance.sqrt()))
-        };
-        FAMILIES.iter().filter_map(departure).collect()
+        let score = SCALE * (EVEN - (sum / weights + 1e-6).ln());
+        (weights > 0.0).then_some(Opinion { score, departures })
     }
 }
 

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::ranks::{self, RankSums, Ranks};
 use super::slice::Slice;
-use super::spread::{Mean, STRETCH, Scatter, Spread};
+use super::spread::{Deviation, Mean, STRETCH, Scatter, Spread};
+use crate::opinion::Opinion;
 
 /// How much further than the owner's usual distance is as likely a stranger, as a logarithm.
 const MARGIN: f64 = 0.35;
@@ -45,7 +46,7 @@ impl Owner {
             let [start, end] = [fold, fold + 1].map(|edge| edge * sums.len() / FOLDS);
             let fit = Fit::of(&[&sums[..start], &sums[end..]].concat())?;
             let unseen = sums[start..end].chunks_exact(STRETCH / 2);
-            distances.extend(unseen.map(|work| fit.distance(work)));
+            distances.extend(unseen.map(|work| fit.distance(&fit.mean.deviation(work))));
         }
         distances.sort_by(f64::total_cmp);
         Some(Self {
@@ -55,16 +56,16 @@ impl Owner {
         })
     }
 
-    /// Above zero for what is more like the owner than not.
-    pub fn score(&self, slices: &[Slice]) -> f64 {
-        MARGIN + self.usual - self.fit.distance(&self.ranks.sums(slices))
-    }
-
-    /// Each column's name, and how many of the owner's standard deviations it is off.
-    pub fn departures(&self, slices: &[Slice]) -> Vec<(String, f64)> {
-        let by = self.fit.mean.deviation(&self.ranks.sums(slices)).by;
-        let off = by.iter().zip(&self.fit.units).map(|(by, unit)| by / unit);
-        ranks::names().zip(off).collect()
+    /// There is a departure for each column.
+    pub fn judge(&self, slices: &[Slice]) -> Opinion {
+        let deviation = self.fit.mean.deviation(&self.ranks.sums(slices));
+        let off = deviation.by.iter().zip(&self.fit.units);
+        Opinion {
+            score: MARGIN + self.usual - self.fit.distance(&deviation),
+            departures: ranks::names()
+                .zip(off.map(|(by, unit)| by / unit))
+                .collect(),
+        }
     }
 }
 
@@ -83,9 +84,8 @@ impl Fit {
         })
     }
 
-    fn distance(&self, work: &[RankSums]) -> f64 {
-        let place = self.spread.place(&self.mean.deviation(work));
-        let place = place.seen_from(self.stretches.iter(), NEIGHBOURS);
-        place.distance()
+    fn distance(&self, deviation: &Deviation) -> f64 {
+        let place = self.spread.place(deviation);
+        place.seen_from(&self.stretches, NEIGHBOURS).distance()
     }
 }

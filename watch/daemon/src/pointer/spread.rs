@@ -138,18 +138,14 @@ impl Position {
     }
 
     /// Moves the origin to the middle of the `count` nearest of these places.
-    pub fn seen_from<'a>(
-        mut self,
-        known: impl Iterator<Item = &'a Vec<f64>>,
-        count: usize,
-    ) -> Self {
+    pub fn seen_from(mut self, known: &[Vec<f64>], count: usize) -> Self {
         let apart = |other: &Vec<f64>| {
             let terms = self.at.iter().zip(other).zip(&self.variances);
             terms
                 .map(|((a, b), variance)| (a - b) * (a - b) / variance)
                 .sum::<f64>()
         };
-        let mut nearest: Vec<_> = known.map(|other| (apart(other), other)).collect();
+        let mut nearest: Vec<_> = known.iter().map(|other| (apart(other), other)).collect();
         if nearest.len() > count {
             nearest.select_nth_unstable_by(count, |a, b| a.0.total_cmp(&b.0));
         }

@@ -10,7 +10,7 @@ use mousedyn_store::folder::Folder;
 use serde::{Deserialize, Serialize};
 
 use crate::format::FORMAT;
-use crate::watcher::{Opinion, Outlook, Source, Watcher};
+use crate::watcher::{Outlook, Source, Watcher};
 
 pub(super) const FOLDER: &str = "/run/mousedyn-watch";
 const FILE: &str = "status.toml";
@@ -68,11 +68,11 @@ impl Status {
 impl UserStatus {
     /// `now` is on the watcher's clock.
     pub(super) fn new(name: &str, watcher: &Watcher, now: f64) -> Self {
-        let (profile, opinions) = (watcher.profile(), watcher.opinions());
+        let profile = watcher.profile();
         let source = |source: Source| SourceStatus {
             name: source.to_string(),
             learned: (100.0 * profile.progress(source)) as u8,
-            opinion: opinions.iter().find(|o| o.source == source).map(describe),
+            opinion: watcher.opinion(source).map(|opinion| opinion.to_string()),
         };
         let seen = Source::all().filter(|&source| profile.progress(source) > 0.0);
         let trust = (100.0 * watcher.trust().level()).round() as u8;
@@ -146,19 +146,6 @@ impl fmt::Display for UserStatus {
         }
         Ok(())
     }
-}
-
-/// Such as "unlike the owner (-0.62): click hold higher, turning lower, top speed lower".
-pub(super) fn describe(opinion: &Opinion) -> String {
-    let score = opinion.score;
-    if score > 0.0 {
-        return format!("like the owner ({score:+.2})");
-    }
-    let reason = |(name, by): &(String, f64)| {
-        format!("{name} {}", if *by > 0.0 { "higher" } else { "lower" })
-    };
-    let reasons: Vec<_> = opinion.departures.iter().take(3).map(reason).collect();
-    format!("unlike the owner ({score:+.2}): {}", reasons.join(", "))
 }
 
 /// To tenths, so that the status is not written anew for a change that nobody can see.

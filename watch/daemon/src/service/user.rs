@@ -8,7 +8,7 @@ use mousedyn_system::logind::Session;
 use super::log::{Priority, log};
 use super::now::Now;
 use super::profiles::{Profiles, Stamp};
-use super::status::{UserStatus, describe};
+use super::status::UserStatus;
 use crate::action::Action;
 use crate::watcher::{Source, Watcher};
 
@@ -154,11 +154,8 @@ impl WatchedUser {
             );
         }
         if has_run_out {
-            let opinions = self.watcher.opinions();
-            let reasons = opinions
-                .iter()
-                .map(|o| format!("{} {}", o.source, describe(o)));
-            let reasons = reasons.collect::<Vec<_>>().join("; ");
+            let reason = |source| Some(format!("{source} {}", self.watcher.opinion(source)?));
+            let reasons = Vec::from_iter(Source::all().filter_map(reason)).join("; ");
             log(
                 Priority::Warning,
                 &format!("{name}: trust has run out: {reasons}"),

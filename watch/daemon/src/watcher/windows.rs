@@ -7,6 +7,7 @@ use mousedyn_model::device::Kind;
 use super::profile::{Lesson, Profile, SLICE_KEYS, Source};
 use crate::action::Action;
 use crate::keys::Totals;
+use crate::opinion::Opinion;
 use crate::pointer::{Owner, Slice};
 
 const REFIT_EVERY: usize = 50;
@@ -30,15 +31,6 @@ struct PointerWindow {
 struct KeyWindow {
     open: Totals,
     window: Vec<Totals>,
-}
-
-/// How a source's latest slices compare with the owner.
-pub struct Opinion {
-    pub source: Source,
-    /// Above zero for the owner.
-    pub score: f64,
-    /// Features by name, the furthest off first, in the owner's standard deviations.
-    pub departures: Vec<(String, f64)>,
 }
 
 impl Windows {
@@ -76,15 +68,15 @@ impl Windows {
     }
 
     /// `None` while the source is not yet learned, or its window is empty.
-    pub fn score(&self, source: Source, profile: &Profile) -> Option<f64> {
-        let score = match source {
-            Source::Keys => profile.keys()?.score(&self.typed())?,
+    pub fn opinion(&self, source: Source, profile: &Profile) -> Option<Opinion> {
+        let opinion = match source {
+            Source::Keys => profile.keys()?.judge(&self.typed())?,
             Source::Pointer(kind) => {
                 let pointing = self.pointers.get(&kind)?;
-                pointing.owner.as_ref()?.score(&pointing.window)
+                pointing.owner.as_ref()?.judge(&pointing.window)
             }
         };
-        score.is_finite().then_some(score)
+        opinion.score.is_finite().then_some(opinion)
     }
 
     /// How full a source's window is, from 0 to 1.
@@ -94,23 +86,6 @@ impl Windows {
             Source::Pointer(kind) => self.pointers.get(&kind).map_or(0, |p| p.window.len()),
         };
         slices as f64 / source.window() as f64
-    }
-
-    pub fn opinion(&self, source: Source, profile: &Profile) -> Option<Opinion> {
-        let score = self.score(source, profile)?;
-        let mut departures = match source {
-            Source::Keys => profile.keys()?.departures(&self.typed()),
-            Source::Pointer(kind) => {
-                let pointing = self.pointers.get(&kind)?;
-                pointing.owner.as_ref()?.departures(&pointing.window)
-            }
-        };
-        departures.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-        Some(Opinion {
-            source,
-            score,
-            departures,
-        })
     }
 
     /// Counts a slice that the profile has gained, and fits the owner anew when that is due.
