@@ -160,7 +160,7 @@ impl Watcher {
         // The owner's last input must not speak for whoever comes next. Anyone else's stays, or a
         // stranger who paused often would never be judged.
         if self.trust.has_credit() {
-            let judged = Source::all().filter(|&source| self.profile.is_learned(source));
+            let judged = self.profile.learned();
             judged.for_each(|source| self.windows.empty(source));
         }
         self.trust.end_credit();

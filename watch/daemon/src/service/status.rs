@@ -65,26 +65,15 @@ impl Status {
     }
 }
 
-impl UserStatus {
-    /// `now` is on the watcher's clock.
-    pub(super) fn new(name: &str, watcher: &Watcher, now: f64) -> Self {
-        let profile = watcher.profile();
-        let source = |source: Source| SourceStatus {
+impl SourceStatus {
+    /// `None` for a source of which nothing has been learned.
+    pub(super) fn of(source: Source, watcher: &Watcher) -> Option<Self> {
+        let progress = watcher.profile().progress(source);
+        (progress > 0.0).then(|| Self {
             name: source.to_string(),
-            learned: (100.0 * profile.progress(source)) as u8,
+            learned: (100.0 * progress) as u8,
             opinion: watcher.opinion(source).map(|opinion| opinion.to_string()),
-        };
-        let seen = Source::all().filter(|&source| profile.progress(source) > 0.0);
-        let trust = (100.0 * watcher.trust().level()).round() as u8;
-        Self {
-            name: name.to_owned(),
-            trust: profile.can_judge().then_some(trust),
-            alarms: 0,
-            last_alarm: None,
-            minutes_since_alarm: watcher.alarm_time().map(|at| ((now - at) / 60.0) as u32),
-            outlook: profile.can_judge().then(|| rounded(watcher.outlook())),
-            sources: seen.map(source).collect(),
-        }
+        })
     }
 }
 
@@ -109,13 +98,10 @@ impl fmt::Display for Status {
 
 impl fmt::Display for UserStatus {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = plain(&self.name);
         match self.trust {
-            Some(trust) => write!(formatter, "{}: trust {trust} %", plain(&self.name)),
-            None => write!(
-                formatter,
-                "{}: learning, not yet protected",
-                plain(&self.name)
-            ),
+            Some(trust) => write!(formatter, "{name}: trust {trust} %"),
+            None => write!(formatter, "{name}: learning, not yet protected"),
         }?;
         for source in &self.sources {
             write!(formatter, "\n  {}: ", source.name)?;
@@ -138,7 +124,6 @@ impl fmt::Display for UserStatus {
             write!(formatter, "\n  alarms: {alarms}; the last: {last}")?;
         }
         if let Some(minutes) = self.minutes_since_alarm {
-            let name = plain(&self.name);
             write!(
                 formatter,
                 "\n  if {name} was at the seat {minutes} min ago, run `sudo mousedyn-watch vouch {name}`"
@@ -149,7 +134,7 @@ impl fmt::Display for UserStatus {
 }
 
 /// To tenths, so that the status is not written anew for a change that nobody can see.
-fn rounded(outlook: Outlook) -> Outlook {
+pub(super) fn rounded(outlook: Outlook) -> Outlook {
     let tenths = |value: f64| (10.0 * value).round() / 10.0;
     Outlook {
         minutes_to_lock: tenths(outlook.minutes_to_lock),

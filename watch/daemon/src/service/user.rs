@@ -8,7 +8,7 @@ use mousedyn_system::logind::Session;
 use super::log::{Priority, log};
 use super::now::Now;
 use super::profiles::{Profiles, Stamp};
-use super::status::UserStatus;
+use super::status::{SourceStatus, UserStatus, rounded};
 use crate::action::Action;
 use crate::watcher::{Source, Watcher};
 
@@ -137,17 +137,12 @@ impl WatchedUser {
     }
 
     pub fn runs_out_of_trust(&mut self, actions: &[(Kind, Action)]) -> bool {
-        let is_learned = |watcher: &Watcher, source| watcher.profile().is_learned(source);
-        let learning: Vec<_> = Source::all()
-            .filter(|&s| !is_learned(&self.watcher, s))
-            .collect();
+        let known: Vec<_> = self.watcher.profile().learned().collect();
         let observe = |(kind, action): &(Kind, Action)| self.watcher.observe(*kind, action);
         let has_run_out = actions.iter().any(observe);
         let name = self.account.name();
-        for source in learning
-            .into_iter()
-            .filter(|&s| is_learned(&self.watcher, s))
-        {
+        let learned = self.watcher.profile().learned();
+        for source in learned.filter(|source| !known.contains(source)) {
             log(
                 Priority::Info,
                 &format!("{name}: {source} learned, and judged from now on"),
@@ -199,10 +194,17 @@ impl WatchedUser {
     }
 
     pub fn status(&self, now: Now) -> UserStatus {
+        let (watcher, can_judge) = (&self.watcher, self.watcher.profile().can_judge());
+        let minutes_since = |time| ((now.since_boot - time) / 60.0) as u32;
+        let sources = Source::all().filter_map(|source| SourceStatus::of(source, watcher));
         UserStatus {
+            name: self.account.name().to_owned(),
+            trust: can_judge.then(|| (100.0 * watcher.trust().level()).round() as u8),
             alarms: self.alarms,
             last_alarm: self.last_alarm.clone(),
-            ..UserStatus::new(self.account.name(), &self.watcher, now.since_boot)
+            minutes_since_alarm: watcher.alarm_time().map(minutes_since),
+            outlook: can_judge.then(|| rounded(watcher.outlook())),
+            sources: sources.collect(),
         }
     }
 

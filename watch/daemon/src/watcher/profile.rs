@@ -55,12 +55,12 @@ impl Profile {
         share.min(1.0)
     }
 
-    pub fn is_learned(&self, source: Source) -> bool {
-        self.progress(source) == 1.0
+    pub fn learned(&self) -> impl Iterator<Item = Source> {
+        Source::all().filter(|&source| self.progress(source) == 1.0)
     }
 
     pub fn can_judge(&self) -> bool {
-        Source::all().any(|source| self.is_learned(source))
+        self.learned().next().is_some()
     }
 
     /// `None` while there is too little to judge by.
