@@ -1,6 +1,7 @@
 //! The default method, as the service uses it: distance from the owner's own habits.
 
 use anyhow::ensure;
+use mousedyn_model::average::mean;
 use mousedyn_watchd::action::{self, Action};
 use mousedyn_watchd::keys::Totals;
 use mousedyn_watchd::pointer::{self, Cohort, Owner, Slice};
@@ -40,8 +41,7 @@ impl Habits {
     /// The mean over the signals that both the model and the attempt have.
     pub fn score(&self, attempt: &[Action]) -> Option<f64> {
         let scores = [self.pointing(attempt), self.typing(attempt)];
-        let scores: Vec<_> = scores.into_iter().flatten().collect();
-        (!scores.is_empty()).then(|| scores.iter().sum::<f64>() / scores.len() as f64)
+        mean(scores.into_iter().flatten())
     }
 
     fn pointing(&self, attempt: &[Action]) -> Option<f64> {

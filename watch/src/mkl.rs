@@ -7,6 +7,7 @@ mod lasso;
 use anyhow::ensure;
 use libsvm_rs::train::svm_train;
 use libsvm_rs::{KernelType, SvmNode, SvmParameter, SvmProblem, SvmType};
+use mousedyn_model::average;
 use mousedyn_watchd::action::Action;
 use serde::{Deserialize, Serialize};
 
@@ -130,18 +131,12 @@ impl Mkl {
     fn calibrate(&mut self, examples: &[Example], numbers: &[usize]) {
         let all: f64 = self.support.iter().map(|(weight, _)| weight).sum();
         let nearness = |(number, example): (usize, &Example)| {
-            let others = self
-                .support
-                .iter()
-                .zip(numbers)
-                .filter(|&(_, &n)| n != number);
-            let (sum, weights) =
-                others.fold((0.0, 0.0), |(sum, weights), ((weight, vector), _)| {
-                    (
-                        sum + weight * self.kernel(vector, example),
-                        weights + weight,
-                    )
-                });
+            let (mut sum, mut weights) = (0.0, 0.0);
+            let support = self.support.iter().zip(numbers);
+            for ((weight, vector), _) in support.filter(|&(_, &other)| other != number) {
+                sum += weight * self.kernel(vector, example);
+                weights += weight;
+            }
             sum * all / f64::max(weights, f64::MIN_POSITIVE)
         };
         let mut scores: Vec<f64> = (1..).zip(examples).map(nearness).collect();
@@ -192,9 +187,8 @@ fn columns<'a>(rows: impl Iterator<Item = &'a Values>) -> Vec<Column> {
     let rows: Vec<_> = rows.collect();
     let column = |index| {
         let values: Vec<f64> = rows.iter().filter_map(|row| row[index]).collect();
-        let count = values.len() as f64;
-        let mean = values.iter().sum::<f64>() / count;
-        let deviation = (values.iter().map(|v| (v - mean).powi(2)).sum::<f64>() / count).sqrt();
+        let mean = average::mean(values.iter().copied())?;
+        let deviation = average::mean(values.iter().map(|v| (v - mean).powi(2)))?.sqrt();
         (4 * values.len() >= rows.len() && deviation > 1e-9).then_some(Column {
             index,
             mean,

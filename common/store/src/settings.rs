@@ -67,7 +67,8 @@ fn advice(text: &str, line: usize) -> Option<String> {
     Some(format!("`{key}` takes {values}"))
 }
 
-fn read(path: &Path) -> Result<String, Error> {
+/// The text of a settings file that only root could have written.
+pub fn read(path: &Path) -> Result<String, Error> {
     trust::read(&trust::open_path(path, Class::Settings)?, path, MOST_BYTES)
 }
 

@@ -3,6 +3,7 @@
 //! Lengths, directions, drags and repeated clicks are left out: they follow the task more than
 //! the hand. Stored slices name a feature by its place here, so a new one goes last.
 
+use mousedyn_model::average::mean;
 use mousedyn_model::movement::{Point, Sample};
 
 use super::stroke::{Click, Ending, Stroke};
@@ -194,11 +195,6 @@ fn slip(click: Click) -> f64 {
 
 fn size(point: Point) -> f64 {
     point.x.hypot(point.y)
-}
-
-fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let (count, sum) = values.fold((0.0, 0.0), |(count, sum), x| (count + 1.0, sum + x));
-    (count > 0.0).then(|| sum / count)
 }
 
 #[cfg(test)]

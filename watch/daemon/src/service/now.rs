@@ -1,7 +1,6 @@
 //! The present, on the two clocks that the service compares with.
 
 use mousedyn_system::clock;
-use rustix::time::ClockId;
 
 /// Both are in seconds.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,7 +15,7 @@ impl Now {
     pub fn read() -> Self {
         Self {
             awake: clock::now(),
-            since_boot: clock::read(ClockId::Boottime),
+            since_boot: clock::since_boot(),
         }
     }
 }

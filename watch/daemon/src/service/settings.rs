@@ -1,18 +1,13 @@
 //! /etc/security/mousedyn-watch.toml
 
-use std::fmt;
-use std::path::Path;
-
 use anyhow::{Context, anyhow, ensure};
 use mousedyn_model::template::Strictness;
 use mousedyn_model::text::{from_settings, plain};
-use mousedyn_store::format;
-use mousedyn_store::trust::{self, Class};
+use mousedyn_store::{format, settings};
 use mousedyn_system::account;
 use serde::Deserialize;
 
 const PATH: &str = "/etc/security/mousedyn-watch.toml";
-const MOST_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -25,12 +20,13 @@ pub struct Settings {
 }
 
 /// Marks an error that starting again would not cure.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("bad settings")]
 pub struct BadSettings;
 
 impl Settings {
     pub fn load() -> anyhow::Result<Self> {
-        Self::read(PATH.as_ref()).context(BadSettings)
+        Self::read().context(BadSettings)
     }
 
     /// A warning for each name in `users` that stands for nobody. A directory may know it later.
@@ -45,9 +41,8 @@ impl Settings {
         })
     }
 
-    fn read(path: &Path) -> anyhow::Result<Self> {
-        let file = trust::open_path(path, Class::Settings)?;
-        let settings = Self::parse(&trust::read(&file, path, MOST_BYTES)?)?;
+    fn read() -> anyhow::Result<Self> {
+        let settings = Self::parse(&settings::read(PATH.as_ref())?)?;
         ensure!(
             !settings.users.is_empty(),
             "there is nobody to watch; set `users` in {PATH}"
@@ -60,12 +55,6 @@ impl Settings {
             let (line, fault) = (format::line(text, &error), plain(error.message().trim()));
             anyhow!("{PATH}, line {line}: {fault}; see mousedyn-watch(8)")
         })
-    }
-}
-
-impl fmt::Display for BadSettings {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad("bad settings")
     }
 }
 
