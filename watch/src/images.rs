@@ -101,10 +101,7 @@ impl Images {
             "the attempt has too little pointing in it to draw"
         );
         let (trunk, head) = (Trunk::shipped()?, self.head()?);
-        let away = head
-            .forward(&trunk.features(&views)?)?
-            .broadcast_sub(&self.centre()?)?
-            .sqr()?;
+        let away = self.away(&head.forward(&trunk.features(&views)?)?)?;
         let mut ranked: Vec<(usize, f32)> =
             away.sum(1)?.to_vec1()?.into_iter().enumerate().collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -123,17 +120,16 @@ impl Images {
         Dense::from_numbers(&self.head, FEATURES, EMBEDDING).context(advice)
     }
 
-    fn centre(&self) -> candle_core::Result<Tensor> {
-        Tensor::new(self.centre.as_slice(), &Device::Cpu)
+    /// Each unit's part in the squared distance from the centre.
+    fn away(&self, embedded: &Tensor) -> candle_core::Result<Tensor> {
+        let centre = Tensor::new(self.centre.as_slice(), &Device::Cpu)?;
+        embedded.broadcast_sub(&centre)?.sqr()
     }
 
     /// The logarithm of the mean embedding's squared distance from the centre. A few pieces stray
     /// by chance, so they count as that much less than a stretch.
     fn distance(&self, embedded: &Tensor) -> anyhow::Result<f64> {
-        let squared: f32 = (embedded.mean(0)? - self.centre()?)?
-            .sqr()?
-            .sum_all()?
-            .to_scalar()?;
+        let squared: f32 = self.away(&embedded.mean(0)?)?.sum_all()?.to_scalar()?;
         let chance = (1.0 + STRETCH as f64 / embedded.dim(0)? as f64) / 2.0;
         Ok((f64::from(squared) / chance + 1e-9).ln() / 2.0)
     }
@@ -164,7 +160,7 @@ fn expose(people: &[Tensor]) -> anyhow::Result<Dense> {
             let rows = labels
                 .iter()
                 .filter_map(|&label| people[label as usize].choose(&mut rng));
-            let numbers = rows.map(Vec::as_slice).collect::<Vec<_>>().concat();
+            let numbers = Vec::from_iter(rows.flatten().copied());
             head.forward(&Tensor::from_vec(numbers, (BATCH, FEATURES), &Device::Cpu)?)
         };
         let (own, all) = (embed(&[0; BATCH])?, embed(&labels)?);

@@ -66,11 +66,7 @@ impl Trunk {
 
     /// The pictures, and then what each convolution makes of them.
     pub fn activations(&self, views: &[&Views]) -> Result<Vec<Tensor>> {
-        let pixels = views
-            .iter()
-            .map(|views| views.0.as_slice())
-            .collect::<Vec<_>>()
-            .concat();
+        let pixels = Vec::from_iter(views.iter().flat_map(|views| &views.0).copied());
         let shape = (views.len(), NAMES.len(), SIDE, SIDE);
         let mut layers = vec![Tensor::from_vec(pixels, shape, &Device::Cpu)?];
         for (index, kernel) in self.0.iter().enumerate() {
