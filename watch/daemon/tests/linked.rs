@@ -25,9 +25,9 @@ fn the_unit_starts_a_program_without_candle_or_the_lab() {
 
 #[test]
 fn the_service_links_no_screen_library() {
-    let [service, console] = ["mousedyn-watchd", "mousedyn-console"].map(linked_into);
+    let [service, command] = ["mousedyn-watchd", "mousedyn"].map(linked_into);
     for name in ["ratatui", "mousedyn_console"] {
-        assert!(console.contains(name), "{name} has another name");
+        assert!(command.contains(name), "{name} has another name");
         assert!(!service.contains(name), "the service links {name}");
     }
 }
