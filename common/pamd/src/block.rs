@@ -39,7 +39,7 @@ const VETO: &str = "[success=ignore ignore=ignore default=bad]";
 /// The first line of a file that did not exist.
 pub const MADE: &str = "# Made by `mousedyn setup`. Its --undo deletes this file.\n";
 const BEGIN: &str = "# BEGIN mousedyn. To take it out: mousedyn setup --undo";
-const END: &str = "# END mousedyn";
+pub const END: &str = "# END mousedyn";
 const EXPLANATION: &str = "# Screen lockers and greeters that include this file skip the task.";
 /// The mark before a line of the administrator's that cannot stay in force without ours.
 const KEPT: &str = "# was among mousedyn's lines: ";
@@ -63,6 +63,9 @@ pub struct Block(String);
 
 impl Parts {
     pub fn new(text: &str) -> Result<Self> {
+        if !unended(text).is_empty() {
+            return Err(Error::Unended);
+        }
         let (mut base, mut found, mut inside) = (String::new(), None, None::<Block>);
         let originals = replaced_entries(text);
         for line in text.split_inclusive('\n') {
@@ -84,9 +87,6 @@ impl Parts {
                     None => base += line.strip_prefix(REPLACED).unwrap_or(line),
                 },
             }
-        }
-        if inside.is_some() {
-            return Err(Error::Unended(END));
         }
         let (at, mut block) = found.unzip();
         let mut at = at.unwrap_or(0);
@@ -218,6 +218,26 @@ pub fn with_trial(text: &str, is_on_trial: bool) -> String {
     lines.concat()
 }
 
+/// The text with each lost `END` put back, after the task and whatever of ours follows directly.
+pub fn with_ends(text: &str) -> String {
+    let mut lines = parse::lines(text);
+    for begin in unended(text).into_iter().rev() {
+        let below = lines[begin + 1..].iter().cloned();
+        let below: String = below.take_while(|line| line.trim() != BEGIN).collect();
+        let entries = parse::entries(&below);
+        let is_task = |entry: &Entry| entry.module().is_some_and(Module::is_task);
+        let task = entries.iter().position(is_task);
+        let is_inside = |entry: &&Entry| is_ours(entry) || task.is_none() && is_scaffolding(entry);
+        let last = entries[task.unwrap_or(0)..]
+            .iter()
+            .take_while(is_inside)
+            .last();
+        let last = &mut lines[begin + last.map_or(0, |entry| entry.lines.end)];
+        *last = format!("{}\n{END}\n", last.trim_end_matches('\n'));
+    }
+    lines.concat()
+}
+
 pub fn enclosed(lines: &str) -> String {
     format!("{BEGIN}\n{lines}{END}\n")
 }
@@ -254,6 +274,19 @@ pub fn replaced_entries(text: &str) -> Vec<Entry> {
     let lines = text.split_inclusive('\n');
     let lines = lines.map(|line| line.strip_prefix(REPLACED).unwrap_or("\n"));
     parse::entries(&lines.collect::<String>())
+}
+
+/// The numbers of the lines that begin a block which nothing ends.
+fn unended(text: &str) -> Vec<usize> {
+    let mut open = Vec::new();
+    for (index, line) in text.lines().enumerate() {
+        match line.trim() {
+            BEGIN => open.push(index),
+            END => drop(open.pop()),
+            _ => {}
+        }
+    }
+    open
 }
 
 /// The lines of a block that `setup` wrote, other than those for the module and the gate.

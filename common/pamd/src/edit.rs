@@ -230,18 +230,24 @@ fn remove(files: &mut Files, service: &str) -> Result<()> {
     let Some(text) = files.read_own(service)? else {
         return Ok(());
     };
-    let Parts {
-        mut base,
-        block,
-        at,
-    } = Parts::new(&salvage::companion(files, service, &text)?)?;
-    if let Some(block) = block {
+    let folded = salvage::companion(files, service, &text)?;
+    let ended = block::with_ends(&folded);
+    let parts = Parts::new(&ended)?;
+    let mut base = parts.base;
+    if let Some(block) = parts.block {
         // Where a wrong password is merely ignored, a line's success after it would admit.
         let stack = Stack::new(files, service, "auth", &base);
         let may_stay = stack.is_ok_and(|stack| !stack.simulate().may_end_undecided);
-        base.insert_str(at, &block.foreign_lines(may_stay));
+        base.insert_str(parts.at, &block.foreign_lines(may_stay));
     }
     let base = without_lines_by_hand(files, service, &base);
+    // Where a block ended was a guess, which must neither open the door nor shut it.
+    if ended != folded {
+        let report = Stack::new(files, service, "auth", &base)?.simulate();
+        if report.admits_strangers || !report.admits_anyone {
+            return Err(Error::Unended);
+        }
+    }
     if base == text {
         return Ok(());
     }

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
+use crate::block::END;
 use crate::names::{FOLDER, MODULE};
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -21,8 +22,8 @@ pub enum Error {
         "nothing directly follows the backslash after `{0}`, and versions of libpam differ on what that means"
     )]
     CutShort(String),
-    #[error("the line `{0}` is missing; put it back after the mousedyn lines")]
-    Unended(&'static str),
+    #[error("the line `{END}` is missing; put it back after the mousedyn lines")]
+    Unended,
     #[error("it is a link, so another tool manages it; change it there")]
     Link,
     #[error("it is not in UTF-8; convert it")]

@@ -21,6 +21,8 @@ pub struct Report {
     /// The arguments of each task that is reached.
     pub(crate) reached: BTreeSet<Vec<String>>,
     pub admits_anyone: bool,
+    /// Whether someone gets in who has shown nothing of who they are.
+    pub(crate) admits_strangers: bool,
     /// Whether an enrolled user who has no key and no exemption gets in without passing the task.
     pub password_opens: bool,
     /// Whether it can refuse only because no line has counted, so that one more success would admit.
@@ -119,6 +121,7 @@ impl Stack {
             return;
         }
         report.admits_anyone = true;
+        report.admits_strangers |= !facts.is_vouched_for;
         report.password_opens |= facts.has_password && !facts.has_passed_task && !facts.is_excused;
         let fault = match facts.way_around {
             _ if facts.has_passed_task => (!facts.is_vouched_for).then_some(Fault::MouseAlone),

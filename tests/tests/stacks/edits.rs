@@ -2,13 +2,14 @@
 
 use mousedyn_pamd::edit::Mode::Enforce;
 
-use crate::folder::Folder;
 use crate::folder::Outcome::*;
 use crate::folder::Who::*;
+use crate::folder::{FAMILIES, Folder, fixture};
 
 const COMPANION: &str = "/etc/security/mousedyn.login.auth";
 const STACK: &str = "auth sufficient pam_unix.so # first\n@include common-auth\n";
 const OWN: &str = "auth requisite pam_succeed_if.so user != nobody\n";
+const END: &str = "# END mousedyn\n";
 
 fn guarded(stack: &str) -> Folder {
     let folder = Folder::new("debian");
@@ -124,4 +125,57 @@ fn edits_that_have_no_place_to_go_back_to_are_kept_in_a_copy() {
             "{left:?}"
         );
     }
+}
+
+#[test]
+fn blocks_that_have_lost_their_ends_are_undone_with_all_the_others() {
+    for family in FAMILIES {
+        for is_kept in [[false, true], [true, false], [false, false]] {
+            let folder = Folder::new(family);
+            folder.write("second", &folder.read("login"));
+            let before = folder.contents();
+            folder.setup("login", Enforce);
+            folder.setup("second", Enforce);
+            let text = folder.read("login");
+            let parts: Vec<_> = text.split(END).collect();
+            let ends = is_kept.map(|is_kept| if is_kept { END } else { "" });
+            let damaged = [parts[0], ends[0], parts[1], ends[1], parts[2]].concat();
+            folder.write("login", &damaged);
+            folder.undo(None);
+            assert_eq!(folder.contents(), before, "{damaged}");
+            folder.write("login", &damaged);
+            let refusal = folder.try_setup("login", Enforce).unwrap_err();
+            assert!(refusal.to_string().contains("is missing"), "{refusal}");
+        }
+    }
+}
+
+#[test]
+fn whatever_is_left_of_a_block_with_no_end_is_undone() {
+    let released = fixture("released/debian");
+    let start = |part| released.find(part).unwrap();
+    let rest = &released[start(END) + END.len()..];
+    for cut in [END, "session requisite", "auth required pam_m", "# Screen"] {
+        let folder = Folder::new("debian");
+        folder.write("login", &[&released[..start(cut)], rest].concat());
+        folder.undo(None);
+        assert_eq!(folder.read("login"), fixture("debian/login"), "{cut}");
+    }
+    let folder = Folder::new("debian");
+    folder.write("login", released[..start(END)].trim_end());
+    folder.undo(None);
+    assert_eq!(folder.read("login"), released[..start("# BEGIN")]);
+}
+
+#[test]
+fn a_lost_end_is_asked_for_where_a_guess_would_admit_a_wrong_password() {
+    let folder = guarded("auth sufficient pam_unix.so\n");
+    let end = format!("nouserok\n{END}");
+    folder.edit("login", &end, "nouserok\nauth required pam_permit.so\n");
+    let refusal = folder.try_undo(None).unwrap_err().to_string();
+    assert!(
+        refusal.contains("pam.d/login: the line `# END"),
+        "{refusal}"
+    );
+    assert_eq!(folder.wrong_password("login", Stranger), Refused);
 }

@@ -125,7 +125,11 @@ impl Folder {
     }
 
     pub fn undo(&self, service: Option<&str>) {
-        self.change(|files| edit::undo(files, service)).unwrap();
+        self.try_undo(service).unwrap();
+    }
+
+    pub fn try_undo(&self, service: Option<&str>) -> anyhow::Result<()> {
+        self.change(|files| edit::undo(files, service))
     }
 
     pub fn upgrade(&self) -> Vec<String> {
