@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use crate::block::END;
 use crate::names::{FOLDER, MODULE};
+use crate::simulate::Fault;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -37,7 +38,7 @@ pub enum Error {
     #[error("{MODULE} was put into this stack by hand; check it with `mousedyn doctor`")]
     ByHand,
     #[error("{0}; run `mousedyn doctor`")]
-    Faulty(String),
+    Faulty(Fault),
     #[error("it enforces the task, and includes a file that is on trial; end that trial first")]
     IncludesTrial,
 }

@@ -4,7 +4,6 @@
 //! the stack's length and not with the number of its paths.
 
 use std::collections::{BTreeSet, HashSet};
-use std::fmt;
 
 use crate::control::{Code, SUCCESS};
 use crate::dispatch::{Impression, Pass};
@@ -29,15 +28,23 @@ pub struct Report {
     pub(crate) may_end_undecided: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub enum Fault {
+    #[error("the mouse can be the only factor")]
     MouseAlone,
+    #[error("the task never runs after the password")]
     NeverRuns,
+    #[error("the password alone can get an enrolled user in, with no task")]
     Skipped,
+    #[error("failing the task turns nobody away")]
     Toothless,
+    #[error("a wrong password reaches the task and runs up the count")]
     WrongPasswordReaches,
+    #[error("a stack that has already failed reaches the task, which gives away a right password")]
     FailedStackReaches,
+    #[error("a locked account reaches the task, because pam_faillock is asked only after it")]
     LockedAccountReaches,
+    #[error("nobody can get in")]
     Shut,
 }
 
@@ -179,24 +186,5 @@ impl<'a> Facts<'a> {
             _ => {}
         }
         facts
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::MouseAlone => "the mouse can be the only factor",
-            Self::NeverRuns => "the task never runs after the password",
-            Self::Skipped => "the password alone can get an enrolled user in, with no task",
-            Self::Toothless => "failing the task turns nobody away",
-            Self::WrongPasswordReaches => "a wrong password reaches the task and runs up the count",
-            Self::FailedStackReaches => {
-                "a stack that has already failed reaches the task, which gives away a right password"
-            }
-            Self::LockedAccountReaches => {
-                "a locked account reaches the task, because pam_faillock is asked only after it"
-            }
-            Self::Shut => "nobody can get in",
-        })
     }
 }
