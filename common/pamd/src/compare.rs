@@ -8,6 +8,9 @@ use crate::control::{IGNORE, SUCCESS};
 use crate::dispatch::{Impression, Pass};
 use crate::role::Role;
 
+/// The lowest rank, so that the modules of the block are called as soon as they are reached.
+const IN_BLOCK: usize = 0;
+
 impl Stack {
     /// Takes the two stacks side by side along every path on which the task is passed. This one
     /// must admit nobody whom `old` refuses, and everyone whom it admits for a reason.
@@ -38,7 +41,7 @@ impl Stack {
                 }
                 continue;
             };
-            let mut codes = match module.is_task() && block.contains(&self.entry_at(&after)) {
+            let mut codes = match module.is_task() && first == Some(IN_BLOCK) {
                 true => vec![SUCCESS],
                 false => module.codes(&self.service),
             };
@@ -59,21 +62,14 @@ impl Stack {
         true
     }
 
-    /// Numbers the modules from 1, so that one module has the same rank in both stacks. Those of
-    /// the block get 0, and so are called as soon as they are reached.
+    /// Numbers the modules from 1, so that one module has the same rank in both stacks.
     fn ranks(&self, block: &Range<usize>) -> Vec<usize> {
         let mut count = 0;
         let ranks = self.steps.iter().map(|step| {
             let is_shared = step.module.is_some() && !block.contains(&step.entry);
             count += usize::from(is_shared);
-            if is_shared { count } else { 0 }
+            if is_shared { count } else { IN_BLOCK }
         });
         ranks.collect()
-    }
-
-    fn entry_at(&self, pass: &Pass) -> usize {
-        self.steps
-            .get(pass.next)
-            .map_or(usize::MAX, |step| step.entry)
     }
 }

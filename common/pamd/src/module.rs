@@ -3,7 +3,7 @@
 use crate::MODULE;
 use crate::control::Control;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Module {
     pub(crate) control: Control,
     /// Without its folder. Empty for a malformed line, which libpam keeps as one that fails.
@@ -18,13 +18,5 @@ impl Module {
 
     pub(crate) fn is_task(&self) -> bool {
         self.name == MODULE && !self.has("after-failure")
-    }
-
-    pub(crate) fn malformed(control: Control) -> Self {
-        Self {
-            control,
-            name: String::new(),
-            arguments: Vec::new(),
-        }
     }
 }

@@ -87,13 +87,13 @@ fn directive(line: &str) -> (Option<&'static str>, Directive) {
         return (None, Directive::Include(control));
     }
     let (kind, path) = (KINDS.into_iter().find(|known| *known == kind), next());
+    let name = path.rsplit('/').next().filter(|_| kind.is_some());
     let directive = match control.to_lowercase().as_str() {
         "include" => Directive::Include(path),
         "substack" => Directive::Substack(path),
-        _ if kind.is_none() => Directive::Module(Module::malformed(Control::new(&control))),
         _ => Directive::Module(Module {
             control: Control::new(&control),
-            name: path.rsplit('/').next().unwrap_or_default().to_owned(),
+            name: name.unwrap_or_default().to_owned(),
             arguments: words.collect(),
         }),
     };

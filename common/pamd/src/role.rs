@@ -126,8 +126,7 @@ impl Module {
         let words: Vec<_> = words
             .filter(|word| self.name == "pam_succeed_if.so" && !is_flag(word))
             .collect();
-        let tests = words.chunks_exact(3);
-        tests.map(|test| [test[0], test[1], test[2]]).collect()
+        words.as_chunks().0.to_vec()
     }
 }
 

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use crate::Module;
-use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::names::FALLBACK;
@@ -150,8 +149,8 @@ impl Stack {
         let text = files.read(name)?;
         if text.is_none() && entry.kind.is_some() {
             self.missing.push(name.clone());
-            let failing = Module::malformed(Control::default());
-            self.steps.push(step(Some(failing)));
+            // libpam keeps it as a malformed line.
+            self.steps.push(step(Some(Module::default())));
             return Ok(());
         }
         let text = text.ok_or_else(|| Error::Missing(name.clone()))?;
