@@ -95,20 +95,16 @@ pub fn hides_vendors_change(files: &Files, service: &str) -> bool {
 /// Mends every block, and guards the twin of each service that has one. Gives the reason for each
 /// service that stays faulty.
 pub fn upgrade(files: &mut Files) -> Result<Vec<Error>> {
-    let mut guarded = Vec::new();
-    for service in files.services() {
-        if has_block(files, &service) && !guarded.contains(&service) {
-            guarded.extend(with_twin(files, &service));
+    let (services, mut guarded) = (files.services(), Vec::new());
+    for service in &services {
+        if has_block(files, service) && !guarded.contains(service) {
+            guarded.extend(with_twin(files, service));
         }
     }
     let results = guarded.iter().map(|name| guard(files, name, Mode::Keep));
     let mut troubles: Vec<_> = results.filter_map(Result::err).collect();
     // Lines that were written by hand are the administrator's to change.
-    for service in files
-        .services()
-        .iter()
-        .filter(|name| !guarded.contains(name))
-    {
+    for service in services.iter().filter(|name| !guarded.contains(name)) {
         let text = files.read_own(service).ok().flatten().unwrap_or_default();
         let is_by_hand = parse::entries(&text).iter().any(is_ours);
         let stack = Stack::auth(files, service).ok().filter(|_| is_by_hand);
@@ -307,10 +303,8 @@ fn commented_out(text: &str, is_task_passed: bool) -> String {
 
 /// The number of lines in the file itself that let some users jump over the task.
 fn exemptions(files: &Files, service: &str, text: &str) -> Result<usize> {
-    let (stack, entries) = (
-        Stack::new(files, service, "auth", text)?,
-        parse::entries(text),
-    );
+    let stack = Stack::new(files, service, "auth", text)?;
+    let entries = parse::entries(text);
     let steps = stack.steps.iter().filter(|step| step.level == 0);
     let own: Vec<_> = steps
         .map(|step| entries.get(step.entry)?.module())

@@ -116,8 +116,7 @@ impl Original<'_> {
         let all = bringing(|_| true);
         let passwords = bringing(|module| module.role() == Role::Password);
         let deciding = bringing(|module| !module.control.is_optional());
-        let password = passwords.last();
-        let password = *password.ok_or(Error::NoPassword)?;
+        let password = *passwords.last().ok_or(Error::NoPassword)?;
         let end = |entries: &[usize]| entries.iter().fold(password, |a, b| a.max(*b)) + 1;
         let mut layouts = vec![self.in_place(end(&deciding))];
         // A stack in which no line counts refuses, but the task's success would count. So a
