@@ -33,8 +33,7 @@ pub struct Desk {
 pub struct Socket(u32);
 
 struct Node {
-    description: Description,
-    kind: Option<Kind>,
+    member: Member,
     is_held: bool,
     decoder: Decoder,
     /// When the node was unplugged. It is kept until its last acts have been passed on.
@@ -63,9 +62,9 @@ impl Desk {
         !shapes(node).is_empty() || has_only_buttons(node)
     }
 
-    pub fn plug(&mut self, description: Description, is_held: bool, now: f64) -> Socket {
-        let (socket, shapes) = (Socket(self.issue()), shapes(&description));
-        let is_too_fast = quirks::clicks_faster_than_a_finger(&description);
+    pub fn plug(&mut self, node: Description, is_held: bool, now: f64) -> Socket {
+        let (socket, shapes) = (Socket(self.issue()), shapes(&node));
+        let is_too_fast = quirks::clicks_faster_than_a_finger(&node);
         for (index, shape) in shapes.iter().enumerate() {
             // Whatever reports places is a hypervisor or a remote console, named so or not.
             let can_bounce = !is_too_fast && !matches!(shape, Shape::Tablet { .. });
@@ -86,10 +85,10 @@ impl Desk {
             }
             self.pointers.push(pointer);
         }
+        let kind = shapes.first().map(|shape| shape.kind());
         let node = Node {
-            decoder: Decoder::new(&description, &shapes),
-            kind: shapes.first().map(|shape| shape.kind()),
-            description,
+            decoder: Decoder::new(&node, &shapes),
+            member: Member { node, kind },
             is_held,
             unplugged: None,
         };
@@ -123,7 +122,7 @@ impl Desk {
             pointer.is_listed.then(|| Device {
                 id: pointer.number,
                 kind: pointer.kind,
-                name: plain(&node.description.name),
+                name: plain(&node.member.node.name),
                 is_held: node.is_held,
             })
         };
@@ -194,12 +193,7 @@ impl Desk {
     /// The pointers that a press is for: of those that the button belongs to, the ones in use.
     /// The last to move is not enough, since a stick that drifts would take a touchpad's clicks.
     fn clicked(&self, socket: Socket, set: Buttons, time: f64) -> Vec<usize> {
-        let member = |socket| {
-            self.nodes.get(&socket).map(|node| Member {
-                node: &node.description,
-                kind: node.kind,
-            })
-        };
+        let member = |socket| self.nodes.get(&socket).map(|node| &node.member);
         let belongs = |pointer: &Pointer| {
             let members = member(socket).zip(member(pointer.socket));
             members.is_some_and(|(button, other)| match set {

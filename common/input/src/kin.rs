@@ -7,29 +7,28 @@ use mousedyn_system::input::Description;
 use crate::quirks;
 
 /// A node, and the kind of pointer that it mainly is, if any.
-#[derive(Clone, Copy)]
-pub struct Member<'a> {
-    pub node: &'a Description,
+pub struct Member {
+    pub node: Description,
     pub kind: Option<Kind>,
 }
 
 /// Whether the main buttons of either click for the other.
-pub fn share_buttons(one: Member<'_>, other: Member<'_>) -> bool {
-    let is_pair = |a: Member<'_>, b: Member<'_>| {
+pub fn share_buttons(one: &Member, other: &Member) -> bool {
+    let is_pair = |a: &Member, b: &Member| {
         carries_stick(a, b)
-            || quirks::is_virtualbox_integration(a.node) && quirks::is_emulated_mouse(b.node)
+            || quirks::is_virtualbox_integration(&a.node) && quirks::is_emulated_mouse(&b.node)
     };
     is_one_device(one, other) || is_pair(one, other) || is_pair(other, one)
 }
 
 /// Whether the pad's spare buttons are the stick's, as on ThinkPads from 2015.
-pub fn has_buttons_of(pad: Member<'_>, stick: Member<'_>) -> bool {
+pub fn has_buttons_of(pad: &Member, stick: &Member) -> bool {
     is_pad_and_stick(pad, stick)
-        && (is_built_in(pad.node) && is_built_in(stick.node) || share_buttons(pad, stick))
+        && (is_built_in(&pad.node) && is_built_in(&stick.node) || share_buttons(pad, stick))
 }
 
-fn is_one_device(one: Member<'_>, other: Member<'_>) -> bool {
-    let (a, b) = (one.node, other.node);
+fn is_one_device(one: &Member, other: &Member) -> bool {
+    let (a, b) = (&one.node, &other.node);
     // Devices on one radio share their path, and differ in these.
     if (a.bus, a.vendor, a.product, &a.unique) != (b.bus, b.vendor, b.product, &b.unique) {
         return false;
@@ -46,17 +45,17 @@ fn is_one_device(one: Member<'_>, other: Member<'_>) -> bool {
 }
 
 /// The stick is wired through the pad, or the pad's top edge stands in for its buttons.
-fn carries_stick(pad: Member<'_>, stick: Member<'_>) -> bool {
+fn carries_stick(pad: &Member, stick: &Member) -> bool {
     let parents = pad.node.origin.parent.as_ref();
     let parents = parents.zip(stick.node.origin.parent.as_ref());
     let is_below = parents.is_some_and(|(pad, stick)| stick.starts_with(pad));
     let is_wired =
         stick.node.phys.starts_with("synaptics-") || pad.node.has_property(PropType::TOPBUTTONPAD);
     is_pad_and_stick(pad, stick)
-        && (is_below || is_wired && is_built_in(pad.node) && is_built_in(stick.node))
+        && (is_below || is_wired && is_built_in(&pad.node) && is_built_in(&stick.node))
 }
 
-fn is_pad_and_stick(pad: Member<'_>, stick: Member<'_>) -> bool {
+fn is_pad_and_stick(pad: &Member, stick: &Member) -> bool {
     (pad.kind, stick.kind) == (Some(Kind::Touchpad), Some(Kind::Stick))
 }
 

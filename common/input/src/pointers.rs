@@ -66,8 +66,32 @@ struct Opened {
 
 impl Pointers {
     pub fn open(receivers: Receivers) -> io::Result<Self> {
-        let (reader, desk, shared) = open(receivers)?;
-        let (shared, theirs) = (Arc::clone(&shared), shared);
+        let choose = move |node: &mut Node| Opened::new(node, receivers);
+        let mut reader = Reader::open(ClockId::Monotonic, choose)?;
+        // A pointer may yet be plugged in, unless the devices are closed to us or there are none.
+        if reader.devices().next().is_none()
+            && let Some(fault) = reader.take_fault()
+            && matches!(
+                fault.kind(),
+                ErrorKind::PermissionDenied | ErrorKind::NotFound
+            )
+        {
+            return Err(fault);
+        }
+        let flag = || eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK);
+        let shared = Arc::new(Shared {
+            state: Mutex::default(),
+            ready: flag()?,
+            stop: flag()?,
+        });
+        let (mut desk, now) = (Desk::default(), clock::now());
+        for opened in reader.devices() {
+            opened.tell(&mut desk, News::Plugged, now);
+        }
+        // The devices that were there from the start are no news.
+        desk.settle(now, &mut Vec::new());
+        shared.state().devices = desk.devices();
+        let theirs = Arc::clone(&shared);
         let thread = thread::Builder::new().spawn(move || run(reader, desk, &theirs))?;
         Ok(Self {
             shared,
@@ -107,34 +131,6 @@ impl Drop for Pointers {
         raise(&self.shared.stop);
         drop(self.thread.take().map(JoinHandle::join));
     }
-}
-
-fn open(receivers: Receivers) -> io::Result<(Reader<Opened>, Desk, Arc<Shared>)> {
-    let mut reader = Reader::open(ClockId::Monotonic, move |node| Opened::new(node, receivers))?;
-    // A pointer may yet be plugged in, unless the devices are closed to us or there are none.
-    if reader.devices().next().is_none()
-        && let Some(fault) = reader.take_fault()
-        && matches!(
-            fault.kind(),
-            ErrorKind::PermissionDenied | ErrorKind::NotFound
-        )
-    {
-        return Err(fault);
-    }
-    let flag = || eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK);
-    let shared = Shared {
-        state: Mutex::default(),
-        ready: flag()?,
-        stop: flag()?,
-    };
-    let (mut desk, now) = (Desk::default(), clock::now());
-    for opened in reader.devices() {
-        opened.tell(&mut desk, News::Plugged, now);
-    }
-    // The devices that were there from the start are no news.
-    desk.settle(now, &mut Vec::new());
-    shared.state().devices = desk.devices();
-    Ok((reader, desk, Arc::new(shared)))
 }
 
 /// Ends when told to, or when `poll` fails; the task then runs out of time.
