@@ -158,6 +158,11 @@ impl Summary {
         let (kind, index) = (self.device, self.index);
         Slot { kind, index }
     }
+
+    /// The speed of this pointer's latest sitting.
+    pub(crate) fn last_speed(&self, name: &str) -> Option<Speed> {
+        Some(self.used.iter().find(|used| used.name == name)?.speed)
+    }
 }
 
 /// All that any of them has.

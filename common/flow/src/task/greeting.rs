@@ -63,12 +63,9 @@ impl Greeting {
         let last = self.last.as_ref().map(|last| (&last.device, last.speed));
         let last = last.filter(|(last, _)| (last.kind, &last.name) == (device.kind, &device.name));
         let enrolled = cache.summary.speed;
-        let known = match fit {
-            Fit::Enrolled(speed) | Fit::Used(speed) => Some(speed),
-            Fit::Perhaps => Some(enrolled),
-            Fit::Unknown => None,
-        };
-        let known = last.map(|(_, speed)| speed).or(known);
+        let stored = cache.summary.last_speed(&device.name);
+        let known = last.map(|(_, speed)| speed).or(stored);
+        let known = known.or((fit != Fit::Unknown).then_some(enrolled));
         let mut hand = Hand::take(stage, device, known.unwrap_or(enrolled), &kinds(caches));
         // The pointer starts in the middle of the field, but a tablet's is wherever its pen is.
         hand.is_poised = known.is_some() && hand.device.kind != Kind::Tablet;
