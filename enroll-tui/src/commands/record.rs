@@ -34,7 +34,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     }
     let rounds = console::on_stage("record".to_owned(), |stage| {
         let mut hand = warm_up::begin(stage, &Screen::Welcome(Purpose::Record), None)?;
-        Rounds::record(stage, &mut hand, arguments.rounds.into(), None)
+        Rounds::record(stage, &mut hand, arguments.rounds.into())
     })?;
     let text = to_csv(&Recording::from_movements(&rounds.movements()));
     match &arguments.output {

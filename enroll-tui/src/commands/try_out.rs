@@ -114,7 +114,7 @@ fn sit<T>(
 fn enroll(stage: &mut Stage<'_>) -> Result<(Cache, Hand), Error> {
     let welcome = Screen::Welcome(Purpose::Try { rounds: SHORT });
     let mut hand = warm_up::begin(stage, &welcome, Some(stage.seat.now() + PATIENCE))?;
-    let journal = Rounds::record(stage, &mut hand, SHORT, None)?.journal();
+    let journal = Rounds::record(stage, &mut hand, SHORT)?.journal();
     let enrollment = Enrollment {
         device: hand.device.kind,
         index: 0,

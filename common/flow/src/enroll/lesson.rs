@@ -16,7 +16,7 @@ use crate::task::greeting::Greeting;
 use crate::task::hand::Hand;
 use crate::task::moves::Moves;
 use crate::task::path;
-use crate::task::stage::{Stage, Stop};
+use crate::task::stage::{IDLE, Stage, Stop};
 
 /// About half a minute.
 pub const LESSON: usize = 24;
@@ -30,9 +30,11 @@ pub fn teach<'c>(
     date: u64,
 ) -> Result<&'c Summary, Error> {
     let (mut hand, cache) = stage.with_any_pointer(|stage| {
-        let taken = Greeting::show_plain(stage, caches)?;
+        let taken = Greeting::default().take_hand(stage, caches, IDLE)?;
         stage.pause(&Screen::Lesson).map(|()| taken)
     })?;
+    // The lesson's own page has come between the click and the targets.
+    hand.is_poised = false;
     let (movements, key) = resumable(stage, &mut hand, |stage, hand| match &cache.template {
         Sealable::Open(_) => Ok((on_targets(stage, hand)?, None)),
         Sealable::Sealed(sealed) => on_pad(stage, hand, sealed),

@@ -68,13 +68,9 @@ impl<'a> Plan<'a> {
 
     /// The next plan for the same user, once this one has been saved.
     pub(super) fn next(&self) -> Result<Self, Error> {
-        let (rounds, may_stop, founded) = (self.rounds, self.may_stop, self.founded);
-        Self::new(self.store, self.account).map(|next| Self {
-            rounds,
-            may_stop,
-            founded,
-            ..next
-        })
+        let mut next = Self::new(self.store, self.account)?;
+        (next.rounds, next.may_stop, next.founded) = (self.rounds, self.may_stop, self.founded);
+        Ok(next)
     }
 
     pub(super) fn summaries(&self) -> impl Iterator<Item = &Summary> + Clone {

@@ -21,13 +21,8 @@ pub struct Rounds<'a> {
 }
 
 impl<'a> Rounds<'a> {
-    pub fn record(
-        stage: &mut Stage<'_>,
-        hand: &mut Hand,
-        of: usize,
-        path: Option<&'a Path>,
-    ) -> Result<Self, Stop> {
-        let mut rounds = Self::new(path);
+    pub fn record(stage: &mut Stage<'_>, hand: &mut Hand, of: usize) -> Result<Self, Stop> {
+        let mut rounds = Self::new(None);
         rounds.go_on(stage, hand, of).map(|()| rounds)
     }
 

@@ -46,7 +46,9 @@ impl Login<'_> {
         self.tally(&*user, &outcome);
         match &outcome {
             Outcome::Matched(_) | Outcome::Recovered { .. } => {
-                self.log_if_error(|| forgive(&*user, &misses));
+                if misses.count > 0 {
+                    self.log_if_error(|| change_tries(&*user, |tries| tries.forgive(misses.count)));
+                }
                 self.grant();
             }
             Outcome::WrongCode(_) => self.end_grants(),
@@ -160,12 +162,5 @@ impl Login<'_> {
             self.log_if_error(|| keeping::note(&*records, Happening::CodeUsed, date));
         }
         Ok(spent)
-    }
-}
-
-fn forgive(user: &dyn User, misses: &Misses) -> Result<(), Fault> {
-    match misses.count {
-        0 => Ok(()),
-        count => change_tries(user, |tries| tries.forgive(count)),
     }
 }

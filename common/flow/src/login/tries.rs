@@ -124,23 +124,24 @@ impl Login<'_> {
                 // A secret path's refusal does not say whether the path was right.
                 let is_sound = reason == Reason::Unlike && !cache.summary.additions.secret;
                 let is_whole = lesson.movements.len() >= FEWEST;
-                misses
-                    .lessons
-                    .extend((is_sound && is_whole).then_some(lesson));
-                let lesson = misses
-                    .lessons
-                    .pop_if(|_| self.is_open_trial())
-                    .map(Box::new);
+                let mut lesson = (is_sound && is_whole).then_some(lesson);
+                let of_trial = lesson.take_if(|_| self.is_open_trial()).map(Box::new);
+                misses.lessons.extend(lesson);
                 misses.count += u32::from(own_try.is_some());
                 greeting.last = Some(hand);
-                return Err(End::Final(Outcome::Mismatched(reason, lesson)));
+                return Err(End::Final(Outcome::Mismatched(reason, of_trial)));
             }
         };
         if let Some(own) = own_try {
             self.log_if_error(|| change_tries(user, |tries| tries.pass(own)));
         }
         // A match that is not remembered could be played again, so it admits nobody.
-        self.remember_match(user, &lesson, &attempt.made)?;
+        if let Some(key) = &lesson.key {
+            let rng = &mut self.host.rng();
+            keeping::remember_sealed(&*user.lock()?, lesson.slot, &attempt.made, key, rng)?;
+        } else {
+            remember(user, &attempt.made, true)?;
+        }
         Ok(Matched {
             proof,
             device: hand.device.kind,
@@ -178,18 +179,6 @@ impl Login<'_> {
             change_tries(user, |tries| (change(tries, now), tries.counted()))?;
         let wait = |seconds| End::Blocked(Obstacle::Wait { failures, seconds });
         changed.map(Some).map_err(wait)
-    }
-
-    fn remember_match(
-        &self,
-        user: &dyn User,
-        lesson: &Lesson,
-        made: &[Fingerprint],
-    ) -> Result<(), Fault> {
-        let Some(key) = &lesson.key else {
-            return remember(user, made, true);
-        };
-        keeping::remember_sealed(&*user.lock()?, lesson.slot, made, key, &mut self.host.rng())
     }
 }
 

@@ -4,7 +4,7 @@ use mousedyn_model::device::{Kind, Speed};
 
 use super::hand::{Hand, SPEED_STEP};
 use super::moves::UNCLICKED;
-use super::stage::{IDLE, Stage, Stop};
+use super::stage::{Stage, Stop};
 use super::sweeps;
 use crate::records::enrollment::{Cache, additions};
 use crate::records::fit::{Fit, best_fit};
@@ -42,17 +42,8 @@ impl Greeting {
         self.take_hand(stage, caches, settings.timeout.get().into())
     }
 
-    /// For a lesson, which has a page of its own before its targets.
-    pub(crate) fn show_plain<'c>(
-        stage: &mut Stage<'_>,
-        caches: &'c [Cache],
-    ) -> Result<(Hand, &'c Cache), Stop> {
-        let (mut hand, cache) = Self::default().take_hand(stage, caches, IDLE)?;
-        hand.is_poised = false;
-        Ok((hand, cache))
-    }
-
-    fn take_hand<'c>(
+    /// The same without the eyes.
+    pub(crate) fn take_hand<'c>(
         &mut self,
         stage: &mut Stage<'_>,
         caches: &'c [Cache],

@@ -230,17 +230,11 @@ impl<'a> Stage<'a> {
 
     /// The same for a weighty question, which nothing typed for the screen before can answer.
     pub(crate) fn ask_with_care(&mut self, screen: &Screen, answers: &[Key]) -> Result<Key, Stop> {
-        self.settle(screen)?;
-        self.ask(screen, answers)
-    }
-
-    /// Shows a screen for a moment in which no answer counts.
-    pub(crate) fn settle(&mut self, screen: &Screen) -> Result<(), Stop> {
         let settled = self.seat.now() + SETTLE;
         while self.seat.now() < settled {
             self.next(screen, Some(settled))?;
         }
-        Ok(())
+        self.ask(screen, answers)
     }
 
     pub(crate) fn confirm(&mut self, screen: &Screen) -> Result<(), Stop> {
