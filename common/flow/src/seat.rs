@@ -103,6 +103,14 @@ pub enum Error {
     },
 }
 
+/// Whether a button or a tap goes down or comes up, which to a task are the same.
+pub(crate) fn is_down(signal: Signal) -> Option<bool> {
+    match signal {
+        Signal::Button { is_down } | Signal::Tap { is_down } => Some(is_down),
+        _ => None,
+    }
+}
+
 /// For `map_err`: says what could not be done.
 pub fn cannot<E: Into<io::Error>>(action: &'static str) -> impl Fn(E) -> Error {
     move |cause| Error::System {

@@ -4,7 +4,7 @@
 use mousedyn_model::device::Kind;
 
 use super::picker::Picker;
-use crate::seat::{Event, Report, Signal};
+use crate::seat::{Event, Report, is_down};
 
 pub(crate) struct Choice {
     picker: Picker,
@@ -42,11 +42,7 @@ impl Choice {
         let may_take_over = match self.in_hand {
             None => true,
             Some(own) if own == report.device => {
-                if let Signal::Button { is_down: true } | Signal::Tap { is_down: true } =
-                    report.signal
-                {
-                    self.is_open = false;
-                }
+                self.is_open &= is_down(report.signal) != Some(true);
                 false
             }
             Some(_) => self.is_open && self.kinds.contains(&report.kind),

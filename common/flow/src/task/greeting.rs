@@ -9,7 +9,7 @@ use super::sweeps;
 use crate::records::enrollment::{Cache, additions};
 use crate::records::fit::{Fit, best_fit};
 use crate::screen::{Note, Screen, Trouble};
-use crate::seat::{Device, Event, Key, Report, Signal};
+use crate::seat::{Device, Event, Key, is_down};
 use crate::settings::Settings;
 
 /// Seconds that a pointer is waited for if there has been none since the screen appeared.
@@ -77,7 +77,8 @@ impl Greeting {
         let mut give_up = Some(stage.seat.now() + PLUG_IN);
         // The pointer that was last used on purpose, and when a click of it is overdue.
         let mut in_use = None::<(Device, f64)>;
-        let mut last = None::<Report>;
+        // The pointer whose click has ended with the latest event.
+        let mut released = None;
         loop {
             if let Some(device) = stage.picked() {
                 let earlier = in_use.filter(|(earlier, _)| earlier.id == device.id);
@@ -85,7 +86,7 @@ impl Greeting {
             }
             let (now, mut hint_due) = (stage.seat.now(), None);
             if let Some((device, due)) = &in_use {
-                let has_clicked = last.is_some_and(|last| is_click(last, device));
+                let has_clicked = released == Some(device.id);
                 match best_fit(caches, device) {
                     Some((cache, fit)) if has_clicked => return Ok((device.clone(), cache, fit)),
                     Some(_) if now >= *due => self.note = Some(Note::Unclicked(device.kind)),
@@ -108,26 +109,20 @@ impl Greeting {
                 tries_left: stage.tries_left,
                 has_menu: self.has_menu,
             };
-            last = None;
+            released = None;
             match stage.next(&screen, give_up.or(hint_due)) {
                 Ok(Some(Event::Key(Key::Character('m' | 'M')))) if self.has_menu => {
                     (self.wants_menu, self.note) = (true, Some(Note::MenuWillOpen));
                 }
-                Ok(Some(Event::Pointer(report))) => last = Some(report),
+                Ok(Some(Event::Pointer(report))) if is_down(report.signal) == Some(false) => {
+                    released = Some(report.device);
+                }
                 Ok(_) => {}
                 Err(Stop::TimedOut) => return Err(missing.into()),
                 Err(stop) => return Err(stop),
             }
         }
     }
-}
-
-fn is_click(report: Report, device: &Device) -> bool {
-    let is_release = matches!(
-        report.signal,
-        Signal::Button { is_down: false } | Signal::Tap { is_down: false }
-    );
-    is_release && report.device == device.id
 }
 
 fn kinds(caches: &[Cache]) -> Vec<Kind> {

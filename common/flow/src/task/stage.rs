@@ -198,14 +198,11 @@ impl<'a> Stage<'a> {
     /// Shows a screen until Enter or a click.
     pub fn pause(&mut self, screen: &Screen) -> Result<(), Stop> {
         let settled = self.seat.now() + SETTLE;
+        let is_click = |one: Report| seat::is_down(one.signal) == Some(false) && one.time > settled;
         loop {
             match self.next(screen, None)? {
                 Some(Event::Key(Key::Enter)) => return Ok(()),
-                Some(Event::Pointer(Report {
-                    signal: Signal::Button { is_down: false } | Signal::Tap { is_down: false },
-                    time,
-                    ..
-                })) if time > settled => {
+                Some(Event::Pointer(report)) if is_click(report) => {
                     self.renew();
                     return Ok(());
                 }
