@@ -63,12 +63,9 @@ pub fn usable(records: &dyn Records) -> Result<Vec<Cache>, Fault> {
 
 /// Whether [`usable`] would find no template once `slot` holds `new`, or nothing.
 pub(crate) fn would_clash(records: &dyn Records, slot: Slot, new: Option<&Cache>) -> bool {
-    let others = records
-        .slots()
-        .into_iter()
-        .flatten()
-        .filter(|one| *one != slot);
-    let caches = others.flat_map(|other| cache(records, other));
+    let mut others = records.slots().unwrap_or_default();
+    others.retain(|other| *other != slot);
+    let caches = others.iter().flat_map(|other| cache(records, *other));
     let all: Vec<_> = caches.chain(new.cloned()).collect();
     !all.is_empty() && with_every_addition(all).is_empty()
 }

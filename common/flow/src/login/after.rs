@@ -3,7 +3,7 @@
 use super::outcome::Outcome;
 use super::request::{Asker, Door, Duty, Login, MustEnroll};
 use crate::enroll::{Error, Plan, enroll};
-use crate::host::{Level, Message, Place};
+use crate::host::{Message, Place};
 use crate::keeping;
 use crate::records::history::Happening;
 use crate::screen::Screen;
@@ -121,7 +121,7 @@ impl Login<'_> {
         let (is_refused, is_enrolled) = (is_required && enrolled.is_err(), enrolled.is_ok());
         self.report(enrolled);
         if is_refused {
-            self.host.log(Level::Notice, "must enroll, and did not");
+            self.notice("must enroll, and did not");
             self.host.tell(&Message::MustEnroll(self.settings_fault));
             return Err(MustEnroll);
         }
@@ -159,8 +159,7 @@ impl Login<'_> {
             Ok(()) | Err(Error::Stopped(Stop::Escaped)) => {}
             Err(Error::Stopped(Stop::Interrupted)) => self.host.interrupt(),
             Err(error) => {
-                let line = format!("after login: {error}");
-                self.host.log(Level::Notice, &line);
+                self.notice(&format!("after login: {error}"));
                 self.host.tell(&Message::Unchanged(&error));
             }
         }

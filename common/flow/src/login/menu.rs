@@ -6,7 +6,7 @@ use mousedyn_model::journal::Voucher;
 use super::authenticate::NoCode;
 use super::request::Login;
 use crate::enroll::{Enrolled, Error, Plan, codes, enroll, teach};
-use crate::host::{Level, Message};
+use crate::host::Message;
 use crate::keeping;
 use crate::records::enrollment::additions;
 use crate::screen::Screen;
@@ -59,19 +59,16 @@ impl Login<'_> {
                 let enrolled = self.on_stage(|stage| enroll(stage, plan, self.settings, date))?;
                 self.announce(&enrolled, "login");
             }
-            let left = user.lock()?.codes()?.left();
-            return if left == 0 {
-                self.new_codes(user, true)
-            } else {
-                Ok(())
-            };
+            if user.lock()?.codes()?.left() == 0 {
+                self.new_codes(user, true)?;
+            }
+            return Ok(());
         }
     }
 
     pub(super) fn announce(&self, enrolled: &Enrolled, occasion: &str) {
         for summary in &enrolled.saved {
-            let line = format!("enrolled the {} at {occasion}", summary.device);
-            self.host.log(Level::Notice, &line);
+            self.notice(&format!("enrolled the {} at {occasion}", summary.device));
         }
         if let Some(why) = &enrolled.unfinished {
             self.host.tell(&Message::NotAdded(why));
@@ -81,8 +78,7 @@ impl Login<'_> {
     fn lesson(&self, user: &dyn User, date: u64) -> Result<(), Error> {
         let caches = keeping::usable(&*user.lock()?)?;
         let taught = self.on_stage(|stage| teach(stage, user, &caches, Voucher::Code, date))?;
-        let line = format!("taught the {} at login", taught.device);
-        self.host.log(Level::Notice, &line);
+        self.notice(&format!("taught the {} at login", taught.device));
         self.host.tell(&Message::Taught);
         Ok(())
     }
@@ -98,9 +94,7 @@ impl Login<'_> {
             })
         });
         match &issued {
-            Ok(()) => self
-                .host
-                .log(Level::Notice, "made new recovery codes at login"),
+            Ok(()) => self.notice("made new recovery codes at login"),
             Err(_) => self.host.tell(&Message::CodesNotKept),
         }
         issued
@@ -110,13 +104,9 @@ impl Login<'_> {
         self.host.tell(&Message::ChangeNeedsCode);
         let taken = self.take_code(user)?;
         match taken {
-            Ok(_) => self
-                .host
-                .log(Level::Notice, "recovery code accepted at the menu"),
+            Ok(_) => self.notice("recovery code accepted at the menu"),
             Err(NoCode::NotGiven) => {}
-            Err(NoCode::Wrong) => self
-                .host
-                .log(Level::Notice, "wrong recovery code at the menu"),
+            Err(NoCode::Wrong) => self.notice("wrong recovery code at the menu"),
         }
         Ok(taken.is_ok())
     }

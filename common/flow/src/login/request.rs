@@ -85,6 +85,10 @@ impl Login<'_> {
         }
     }
 
+    pub(super) fn notice(&self, line: &str) {
+        self.host.log(Level::Notice, line);
+    }
+
     pub(super) fn debug(&self, line: &str) {
         if self.settings.debug {
             self.host.log(Level::Debug, line);

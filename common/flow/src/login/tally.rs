@@ -40,12 +40,7 @@ impl Login<'_> {
 }
 
 fn is_learning(records: &dyn Records) -> bool {
-    let is_learning = |slot| {
-        records
-            .summary(slot)
-            .is_some_and(|one| one.learning.is_some())
-    };
-    records
-        .slots()
-        .is_ok_and(|slots| slots.into_iter().all(is_learning))
+    let is_learning = |slot| records.summary(slot).and_then(|one| one.learning).is_some();
+    let slots = records.slots();
+    slots.is_ok_and(|slots| slots.into_iter().all(is_learning))
 }

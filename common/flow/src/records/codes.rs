@@ -51,16 +51,12 @@ impl Codes {
             sha256: hash(&salt, code),
             uses_left: 1,
         };
-        let code = shown.iter().map(hashed).collect();
-        let retired = Vec::new();
-        (
-            Self {
-                salt,
-                retired,
-                code,
-            },
-            Zeroizing::new(shown),
-        )
+        let codes = Self {
+            code: shown.iter().map(hashed).collect(),
+            salt,
+            retired: Vec::new(),
+        };
+        (codes, Zeroizing::new(shown))
     }
 
     pub fn left(&self) -> usize {
