@@ -116,7 +116,7 @@ fn record(
         let mut hand = pick(stage, &welcome, &kinds, None)?;
         let slot = place(stage, plan, &hand.device)?;
         let others = plan.summaries().filter(|other| other.slot() != slot);
-        let additions = (plan.additions).and(others.map(|other| other.additions).collect());
+        let additions = others.fold(plan.additions, |all, other| all.and(other.additions));
         if additions.gaze {
             stage.watch_eyes(&settings.gaze_device)?;
         }

@@ -33,12 +33,6 @@ impl Additions {
     }
 }
 
-impl FromIterator<Self> for Additions {
-    fn from_iter<T: IntoIterator<Item = Self>>(all: T) -> Self {
-        all.into_iter().fold(Self::default(), Self::and)
-    }
-}
-
 /// To follow a device's name: ", secret, typing", or nothing.
 impl fmt::Display for Additions {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

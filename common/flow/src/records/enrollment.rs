@@ -167,5 +167,6 @@ impl Summary {
 
 /// All that any of them has.
 pub fn additions(caches: &[Cache]) -> Additions {
-    caches.iter().map(|cache| cache.summary.additions).collect()
+    let each = caches.iter().map(|cache| cache.summary.additions);
+    each.fold(Additions::default(), Additions::and)
 }
