@@ -43,10 +43,10 @@ impl Movement {
     ///
     /// Empty if the button never went down.
     pub fn approach(&self) -> impl Iterator<Item = Sample> + '_ {
-        self.presses.first().into_iter().flat_map(|&press| {
-            let before = self.path.iter().take_while(move |s| s.time <= press.time);
-            before.copied().chain([press])
-        })
+        let press = self.presses.first();
+        let is_before = |sample: &&Sample| press.is_some_and(|press| sample.time <= press.time);
+        let before = &self.path[..self.path.iter().take_while(is_before).count()];
+        before.iter().chain(press).copied()
     }
 
     /// Seconds from the target's appearance to the last thing that happened.

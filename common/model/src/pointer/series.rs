@@ -10,6 +10,9 @@ pub const STEP: f64 = 0.01;
 /// Added to a divisor that can be zero.
 pub const TINY: f64 = 1e-9;
 
+/// Sums that are taken side by side, so that the processor keeps them in its registers.
+const LANES: usize = 4;
+
 /// A position or velocity in the plane. Multiplying turns it.
 pub type Vector = Complex<f64>;
 
@@ -35,26 +38,28 @@ pub fn smooth<T: Value>(values: &[T], seconds: f64) -> Vec<T> {
     let deviation = seconds / STEP;
     let reach = (3.0 * deviation).round() as usize;
     let bell = |k: usize| (-0.5 * (k.abs_diff(reach) as f64 / deviation).powi(2)).exp();
-    let kernel: Vec<_> = (0..=2 * reach).map(bell).collect();
+    let mut kernel: Vec<_> = (0..=2 * reach).map(bell).collect();
     let total: f64 = kernel.iter().sum();
+    kernel.iter_mut().for_each(|weight| *weight /= total);
     let at = |index: usize| values[index.saturating_sub(reach).min(values.len() - 1)];
-    let padded: Vec<_> = (0..values.len() + 2 * reach).map(at).collect();
-    let mut smoothed = vec![T::default(); values.len()];
-    for (shift, weight) in kernel.iter().map(|weight| weight / total).enumerate() {
-        for (sum, &value) in smoothed.iter_mut().zip(&padded[shift..]) {
-            *sum = *sum + value * weight;
-        }
+    let padded: Vec<_> = (0..values.len() + 2 * reach + LANES).map(at).collect();
+    let add = |sums: [T; LANES], (window, &weight): (&[T], &f64)| {
+        std::array::from_fn(|k| sums[k] + window[k] * weight)
+    };
+    let mut smoothed = Vec::with_capacity(values.len() + LANES);
+    for start in (0..values.len()).step_by(LANES) {
+        let terms = padded[start..].windows(LANES).zip(&kernel);
+        smoothed.extend(terms.fold([T::default(); LANES], add));
     }
+    smoothed.truncate(values.len());
     smoothed
 }
 
 /// Change a second, by central differences. Needs two values.
 pub fn slope<T: Value>(values: &[T]) -> Vec<T> {
-    let at = |index: usize| {
-        let (before, after) = (index.saturating_sub(1), (index + 1).min(values.len() - 1));
-        (values[after] - values[before]) * (1.0 / (STEP * (after - before) as f64))
-    };
-    (0..values.len()).map(at).collect()
+    let end = |before: usize| [(values[before + 1] - values[before]) * (1.0 / STEP)];
+    let inner = (values.windows(3)).map(|three| (three[2] - three[0]) * (1.0 / (2.0 * STEP)));
+    Vec::from_iter(end(0).into_iter().chain(inner).chain(end(values.len() - 2)))
 }
 
 /// The change from each value to the next.

@@ -98,7 +98,12 @@ impl<'a> Trace<'a> {
         let heading = way / length;
         // Counted back from the press, where the features are sharpest.
         let moments = (0..=(press.time / STEP - 1e-6).ceil() as u32).rev();
-        let at = |back| position(&path, press.time - STEP * f64::from(back));
+        let mut next = 0;
+        let mut at = |back| {
+            let time = press.time - STEP * f64::from(back);
+            next += path[next..].iter().take_while(|s| s.time <= time).count();
+            position(&path, next, time)
+        };
         let place: Vec<_> = moments
             .map(|back| (at(back) - start) * heading.conj())
             .collect();
@@ -217,8 +222,8 @@ fn is_sound(samples: &[Sample]) -> bool {
     samples.iter().all(is_finite) && samples.is_sorted_by_key(|sample| sample.time)
 }
 
-fn position(path: &[Sample], time: f64) -> Vector {
-    let next = path.partition_point(|sample| sample.time <= time);
+/// `next` is the first sample after `time`.
+fn position(path: &[Sample], next: usize, time: f64) -> Vector {
     let before = path[next.saturating_sub(1)];
     let Some(after) = path.get(next).filter(|_| next > 0 && time > 0.0) else {
         return vector(if time > 0.0 { before.at } else { path[0].at });

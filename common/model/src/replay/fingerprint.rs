@@ -57,14 +57,10 @@ impl Fingerprint {
     }
 
     /// The Manhattan distance: zero for an exact copy, and some hundreds for another movement.
+    #[inline(never)]
     pub fn distance(&self, other: &Self) -> u32 {
         let differences = self.0.iter().zip(&other.0).map(|(a, b)| a.abs_diff(*b));
-        differences.map(u32::from).sum()
-    }
-
-    /// The sum of each half. Two outlines are never further apart than their fingerprints.
-    pub(super) fn outline(&self) -> [u32; 2] {
-        let (along, across) = self.0.split_at(SPANS);
-        [along, across].map(|half| half.iter().copied().map(u32::from).sum())
+        // Inlined or checked for overflow, this sum does not become vector instructions.
+        differences.map(u32::from).fold(0, u32::wrapping_add)
     }
 }

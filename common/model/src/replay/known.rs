@@ -48,18 +48,11 @@ impl Known {
     pub fn is_replay(&self, attempt: &[Movement], seen: &[Fingerprint]) -> bool {
         let made: Vec<_> = attempt.iter().filter_map(Fingerprint::of).collect();
         let radius = self.radius.clamp(LEAST_RADIUS, MOST_RADIUS);
-        let all = self.enrolled.iter().chain(seen).chain(&made);
-        let all: Vec<_> = all.map(|one| (one.outline(), one)).collect();
-        let to_nearest = |index: usize| {
-            let ([a, b], new) = all[index];
-            // Outlines compare faster than fingerprints, and rule out nearly all of them.
-            let is_near = |([c, d], _): &&([u32; 2], _)| a.abs_diff(*c) + b.abs_diff(*d) <= radius;
-            let near = all[..index].iter().filter(is_near);
-            near.map(|(_, old)| new.distance(old)).min().map(f64::from)
+        let to_nearest = |(index, new): (usize, &Fingerprint)| {
+            let earlier = self.enrolled.iter().chain(seen).chain(&made[..index]);
+            earlier.map(|old| new.distance(old)).min().map(f64::from)
         };
-        let nearest: Vec<_> = (all.len() - made.len()..all.len())
-            .filter_map(to_nearest)
-            .collect();
+        let nearest: Vec<_> = made.iter().enumerate().filter_map(to_nearest).collect();
         let within = |limit| nearest.iter().filter(|&&found| found <= limit).count();
         (REPEATS.iter()).any(|&(share, count)| within(share * f64::from(radius)) >= count)
     }
