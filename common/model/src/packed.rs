@@ -11,7 +11,7 @@ pub fn to_text(value: &impl Serialize) -> String {
 
 /// `None` if the text is damaged. Bytes after the value are passed over.
 pub fn from_text<T: DeserializeOwned>(text: &str) -> Option<T> {
-    postcard::from_bytes(&BASE64_STANDARD.decode(text).ok()?).ok()
+    postcard::from_bytes(&decode(text)?).ok()
 }
 
 pub fn serialize<S: Serializer>(value: &impl Serialize, to: S) -> Result<S::Ok, S::Error> {
@@ -36,13 +36,21 @@ pub mod checked {
         from: D,
     ) -> Result<T, D::Error> {
         read(from, |text| {
-            let bytes = BASE64_STANDARD.decode(text).ok()?;
+            let bytes = decode(text)?;
             let (body, sum) = bytes.split_last_chunk()?;
             (crc32fast::hash(body).to_le_bytes() == *sum).then_some(())?;
             let (value, rest) = postcard::take_from_bytes(body).ok()?;
             rest.is_empty().then_some(value)
         })
     }
+}
+
+fn decode(text: &str) -> Option<Vec<u8>> {
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    let engine = base64::engine::Simd::standard(*BASE64_STANDARD.config());
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let engine = BASE64_STANDARD;
+    engine.decode(text).ok()
 }
 
 fn to_bytes(value: &impl Serialize) -> Vec<u8> {

@@ -54,12 +54,6 @@ pub fn plain(text: &str) -> String {
     plain
 }
 
-/// For TOML whose strings are all Base64 or hexadecimal. Between single quotes they parse several
-/// times as fast, which is a quarter of the time that a login takes to decide.
-pub fn single_quoted(toml: &str) -> String {
-    toml.replace('"', "'")
-}
-
 /// "1 try" or "2 tries".
 pub fn count(number: impl TryInto<u64>, one: &str, many: &str) -> String {
     match number.try_into().unwrap_or(u64::MAX) {

@@ -85,8 +85,8 @@ impl Store {
     /// The name under which a uid is enrolled. The index only spares reading every folder, which
     /// is done all the same where the index is wrong or has fewer entries than there are users.
     pub fn holder(&self, uid: u32) -> Result<Option<(String, User)>, Error> {
-        let indexed = if_present(self.indexed(uid))?;
-        let entries = self.open()?.names()?;
+        let root = self.open()?;
+        let (indexed, entries) = (if_present(root.read(&index_name(uid)))?, root.names()?);
         let count = |start| entries.iter().filter(|n| n.starts_with(start)).count();
         if indexed.is_none() && count(INDEX) >= entries.len() - count(".") {
             return Ok(None);
@@ -98,7 +98,6 @@ impl Store {
             return Ok(Some((name, user)));
         }
         // Someone else's folder that is not trusted must not keep this user out.
-        let root = self.open()?;
         let is_theirs = |name: &String| {
             let folder = root.folder(&folder_name(name));
             folder.is_ok_and(|folder| user::uid(&folder).is_ok_and(|bound| bound == Some(uid)))
@@ -110,7 +109,7 @@ impl Store {
     }
 
     fn indexed(&self, uid: u32) -> Result<String, Error> {
-        Ok(self.open()?.read(&index_name(uid))?.to_string())
+        self.open()?.read(&index_name(uid))
     }
 
     pub(crate) fn open(&self) -> Result<Folder, Error> {

@@ -25,7 +25,8 @@ pub fn open_path(path: &Path, class: Class) -> Result<File, Error> {
     let path = std::path::absolute(path).map_err(cannot("find", path))?;
     let parent = path.parent().unwrap_or(&path);
     let real = parent.canonicalize().map_err(cannot("find", &path))?;
-    for ancestor in parent.ancestors().chain(real.ancestors()) {
+    let behind_links = real.ancestors().filter(|_| real != parent);
+    for ancestor in parent.ancestors().chain(behind_links) {
         let found = rustix::fs::stat(ancestor).map_err(cannot("look at", ancestor))?;
         check(&found, ancestor, Class::Ancestor)?;
     }

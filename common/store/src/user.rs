@@ -10,7 +10,6 @@ use mousedyn_flow::records::slot::Slot;
 use mousedyn_flow::records::tries::Tries;
 use mousedyn_flow::store::{self, Fault, Records};
 use mousedyn_model::template::Template;
-use mousedyn_model::text::single_quoted;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, cannot, if_present};
@@ -147,7 +146,8 @@ impl Records for Files<'_> {
     }
 
     fn set_seen(&self, seen: &Seen) -> Result<(), Fault> {
-        Ok(self.0.swap(SEEN, &single_quoted(&STORE.encode(seen)))?)
+        // Its strings are all Base64, which parses several times as fast between single quotes.
+        Ok(self.0.swap(SEEN, &STORE.encode(seen).replace('"', "'"))?)
     }
 
     fn history(&self) -> Result<History, Fault> {
@@ -237,8 +237,9 @@ pub fn uid(folder: &Folder) -> Result<Option<u32>, Error> {
 }
 
 fn split(text: &str) -> Option<(Head, &str)> {
-    // From the end, since a pointer's name in the head can hold any text.
-    let (head, template) = text.rsplit_once(TABLE)?;
+    // A pointer's name in the head can hold any text, but a template holds no bracket.
+    let (head, table) = text.split_at_checked(text.rfind('[')?.checked_sub(1)?)?;
+    let template = table.strip_prefix(TABLE)?;
     Some((STORE.decode(head, "".as_ref(), "").ok()?, template))
 }
 
