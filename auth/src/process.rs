@@ -12,6 +12,11 @@ use libc::{RLIM_INFINITY, c_int};
 use mousedyn_console::tty::Tty;
 use mousedyn_flow::seat::{Error, cannot};
 
+// The unwinder is linked in, since loading libgcc_s for it would slow every login.
+#[cfg(target_env = "gnu")]
+#[link(name = "gcc_eh", kind = "static", modifiers = "-bundle")]
+unsafe extern "C" {}
+
 /// For the signal handler.
 static SOCKET: AtomicI32 = AtomicI32::new(-1);
 static SIGNALLED: AtomicBool = AtomicBool::new(false);
