@@ -10,26 +10,24 @@ use mousedyn_protocol::OVERDUE;
 use crate::process;
 
 const RUNTIME: &str = "/run/mousedyn-auth";
-const PATHS: [(&str, Access); 10] = [
+const PATHS: &[(&str, Access)] = &[
     (mousedyn_store::PATH, Access::Change),
     (RUNTIME, Access::Change),
     (OVERDUE, Access::Change),
     ("/dev/input", Access::Read),
     ("/sys", Access::Read),
     ("/run/udev/data", Access::Read),
+    ("/dev/tty", Access::Use),
+    // The console on the screen, which also stands in for any that is made later.
+    ("/dev/tty0", Access::Use),
+    // The first spare console.
+    ("/dev/tty63", Access::Use),
     // Who asks, and whether anyone comes in over ssh.
     ("/proc", Access::Read),
     ("/run/systemd/seats", Access::Read),
     ("/run/systemd/sessions", Access::Read),
     // For the time in a line of the log.
     ("/etc/localtime", Access::Read),
-];
-/// Their names in /dev, less their numbers. All of /dev would bring the disks with it.
-const SCREENS: [(&str, Access); 4] = [
-    ("tty", Access::Use),
-    ("vcsa", Access::Use),
-    ("vcsu", Access::Use),
-    ("fb", Access::Read),
 ];
 const CAPABILITIES: CapabilitySet = CapabilitySet::SYS_TTY_CONFIG
     .union(CapabilitySet::SYS_NICE)
@@ -43,21 +41,33 @@ pub fn enter() -> Vec<Gap> {
     process::open_log();
     // Whatever needs the folder says so if this fails.
     drop(DirBuilder::new().mode(0o700).create(RUNTIME));
-    let paths = PATHS.map(|(path, access)| (path.into(), access));
+    let paths = PATHS.iter().map(|&(path, access)| (path.into(), access));
     let confinement = Confinement {
         capabilities: CAPABILITIES,
-        paths: paths.into_iter().chain(screens()).collect(),
+        paths: paths.chain(screens()).collect(),
         programs: Programs::Refused,
     };
     confinement.apply()
 }
 
-fn screens() -> impl Iterator<Item = (PathBuf, Access)> {
-    let entries = fs::read_dir("/dev").into_iter().flatten().flatten();
-    entries.filter_map(|entry| {
-        let name = entry.file_name();
-        let stem = name.to_str()?.trim_end_matches(char::is_numeric);
-        let (_, access) = SCREENS.iter().find(|(known, _)| *known == stem)?;
-        Some((entry.path(), *access))
-    })
+/// The files of the consoles and framebuffers that exist. All of /dev would bring the disks with it.
+fn screens() -> Vec<(PathBuf, Access)> {
+    let mut paths = Vec::new();
+    let classes = ["/sys/class/vc", "/sys/class/graphics"].into_iter();
+    for entry in classes.flat_map(fs::read_dir).flatten().flatten() {
+        let name = entry.file_name().into_string().unwrap_or_default();
+        let stem = name.trim_end_matches(char::is_numeric);
+        let console = |kind| {
+            (
+                format!("/dev/{kind}{}", &name[stem.len()..]).into(),
+                Access::Use,
+            )
+        };
+        match stem {
+            "vcsa" => paths.extend(["tty", "vcsa", "vcsu"].map(console)),
+            "fb" => paths.push((format!("/dev/{name}").into(), Access::Read)),
+            _ => {}
+        }
+    }
+    paths
 }
