@@ -57,15 +57,11 @@ fn screens() -> Vec<(PathBuf, Access)> {
     for entry in classes.flat_map(fs::read_dir).flatten().flatten() {
         let name = entry.file_name().into_string().unwrap_or_default();
         let stem = name.trim_end_matches(char::is_numeric);
-        let console = |kind| {
-            (
-                format!("/dev/{kind}{}", &name[stem.len()..]).into(),
-                Access::Use,
-            )
-        };
+        let (number, kinds) = (&name[stem.len()..], ["tty", "vcsa", "vcsu"]);
+        let node = |kind| PathBuf::from(format!("/dev/{kind}{number}"));
         match stem {
-            "vcsa" => paths.extend(["tty", "vcsa", "vcsu"].map(console)),
-            "fb" => paths.push((format!("/dev/{name}").into(), Access::Read)),
+            "vcsa" => paths.extend(kinds.map(|kind| (node(kind), Access::Use))),
+            "fb" => paths.push((node("fb"), Access::Read)),
             _ => {}
         }
     }

@@ -4,8 +4,9 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::io;
+use std::mem::offset_of;
 
-use libc::{BPF_ABS, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, c_long};
+use libc::{BPF_ABS, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, c_long, seccomp_data};
 use seccompiler::SeccompCmpOp::{self, Eq, Ne};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule,
@@ -123,12 +124,18 @@ fn refusing_foreign_calls(filter: BpfProgram) -> BpfProgram {
         step(BPF_RET, libc::SECCOMP_RET_KILL_PROCESS, 0),
         step(BPF_RET, REFUSE, 0),
     );
-    // The call's number is the first word that a filter is given.
-    let (load, is_x32) = (
-        step(BPF_LD | BPF_ABS, 0, 0),
+    let load = |offset: usize| step(BPF_LD | BPF_ABS, offset as u32, 0);
+    let start = [
+        // Unless a filter first looks at an argument, the kernel works out its answer to every call
+        // in advance. That takes longer than filtering all the calls of a login.
+        load(offset_of!(seccomp_data, args)),
+        load(offset_of!(seccomp_data, nr)),
         step(BPF_JMP | BPF_JGE, X32, 1),
-    );
+        refuse.clone(),
+    ];
     let softened = |one| if one == kill { refuse.clone() } else { one };
-    let start = [load, is_x32, refuse.clone()].into_iter();
-    start.chain(filter.into_iter().map(softened)).collect()
+    start
+        .into_iter()
+        .chain(filter.into_iter().map(softened))
+        .collect()
 }
