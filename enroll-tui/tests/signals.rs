@@ -10,6 +10,7 @@ use mousedyn_command::recording::to_csv;
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::keys::PHRASE;
 use mousedyn_model::signals::Attempt;
+use mousedyn_simulated::{Looks, Types, recording};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use serde_json::Value;
@@ -55,7 +56,7 @@ fn record(path: &Path, activity: Activity, people: &[u64]) {
         .map(|&one| activity(&Person::new(one), rng))
         .collect();
     fs::create_dir_all(path.parent().unwrap()).unwrap();
-    fs::write(path, to_csv(&Attempt::record(&attempts))).unwrap();
+    fs::write(path, to_csv(&recording(&attempts))).unwrap();
 }
 
 fn run(folder: &Path, line: &str) -> Output {

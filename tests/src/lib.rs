@@ -4,6 +4,7 @@ pub mod guest;
 pub mod mirror;
 pub mod order;
 pub mod people;
+pub mod worker;
 
 use std::path::{Path, PathBuf};
 

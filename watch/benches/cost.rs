@@ -13,7 +13,7 @@ use mousedyn_model::movement::Point;
 use mousedyn_model::recording::{Event, Row};
 use mousedyn_system::clock;
 use mousedyn_system::logind::Session;
-use mousedyn_watch::simulate::{Worker, mouse, reports};
+use mousedyn_tests::worker::{Worker, mouse, reports};
 use mousedyn_watchd::action::actions;
 use mousedyn_watchd::service::{
     BATCH, Interpreter, Monitor, Now, Pace, Profiles, Sessions, Settings,

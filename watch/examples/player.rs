@@ -9,7 +9,7 @@ use evdev::uinput::VirtualDevice;
 use evdev::{AttributeSet, KeyCode, RelativeAxisCode as Rel};
 use mousedyn_model::recording::Row;
 use mousedyn_system::clock;
-use mousedyn_watch::simulate::{Worker, reports};
+use mousedyn_tests::worker::{Worker, reports};
 use mousedyn_watchd::service::BATCH;
 
 /// The service cuts each device's strokes apart, so several mice at once shorten a test.

@@ -10,6 +10,7 @@ mod views;
 use anyhow::{Context, ensure};
 use candle_core::{Device, Tensor};
 use candle_nn::{AdamW, Optimizer, loss};
+use mousedyn_lab::simulate::Person;
 use mousedyn_watchd::action::{self, Action};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
@@ -19,7 +20,6 @@ use serde::{Deserialize, Serialize};
 use self::network::{Dense, EMBEDDING, FEATURES, Standard, Trunk};
 pub use self::pretrain::pretrain;
 use self::views::pieces;
-use crate::simulate::Worker;
 
 const LEAST_PIECES: usize = 20;
 const MOST_PIECES: usize = 1000;
@@ -59,7 +59,7 @@ impl Images {
         let mut others: Vec<_> = cohort.iter().map(|person| pieces(person, most)).collect();
         others.retain(|pieces| !pieces.is_empty());
         if others.is_empty() {
-            let work = |seed: u64| action::actions(&Worker::new(!seed).point(0, SIMULATED.1));
+            let work = |seed: u64| action::actions(&Person::new(!seed).work(0, SIMULATED.1));
             others = (0..SIMULATED.0)
                 .map(|seed| pieces(&[work(seed)], most))
                 .collect();

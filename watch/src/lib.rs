@@ -8,4 +8,3 @@ mod images;
 mod mkl;
 pub mod model;
 mod replay;
-pub mod simulate;

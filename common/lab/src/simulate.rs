@@ -1,12 +1,11 @@
 //! Simulated people, for testing the plumbing and for demonstration. They say nothing of accuracy.
 
-mod eyes;
-pub(crate) mod motion;
-mod typist;
+pub mod motion;
 
 use std::f64::consts::PI;
 
 use mousedyn_model::movement::{Movement, Point, Sample};
+use mousedyn_model::recording::{Recording, Row};
 use mousedyn_model::task::{FIELD, TARGET_WIDTH, Target, Task};
 use rand::rngs::StdRng;
 use rand::{Rng, RngExt, SeedableRng};
@@ -22,8 +21,8 @@ const SLOWEST_CLICK: f64 = 0.2;
 /// Lasting habits of a simulated hand. Times are in seconds.
 #[derive(Clone, Debug)]
 pub struct Person {
-    /// Typing and gaze draw their own habits from it.
-    seed: u64,
+    /// Every habit is drawn from it.
+    pub seed: u64,
     reaction: f64,
     /// How long the first stroke takes over 400 pixels.
     sweep: f64,
@@ -140,6 +139,31 @@ impl Person {
             task.complete();
         }
         made
+    }
+
+    /// Moves to so many places and clicks, as the watch sees it.
+    pub fn work(&self, sitting: u64, movements: usize) -> Vec<Row> {
+        let mut rng = self.chance(sitting);
+        let (mut rows, mut at) = (Vec::new(), Point::new(FIELD.x / 2.0, FIELD.y / 2.0));
+        let mut task = Task::new(StdRng::from_rng(&mut rng));
+        for _ in 0..movements {
+            let movement = self.movement(&mut rng, at, task.target());
+            task.complete();
+            at = movement.presses[0].at;
+            let start = rows.last().map_or(0.0, |row: &Row| row.time);
+            let recording = Recording::from_movements(&[vec![movement]]);
+            // The target, and the pointer's place at its appearance, are no input.
+            rows.extend(recording.attempts()[0][2..].iter().map(|row| Row {
+                time: start + row.time,
+                event: row.event.clone(),
+            }));
+        }
+        rows
+    }
+
+    /// Each sitting goes differently, and the same one always alike.
+    pub fn chance(&self, sitting: u64) -> StdRng {
+        StdRng::seed_from_u64(self.seed.rotate_left(32) ^ sitting)
     }
 
     /// Strokes that end well inside the target.

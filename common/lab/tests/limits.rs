@@ -11,6 +11,7 @@ use mousedyn_model::journal::{Journal, JournalError, MOST_MOVEMENTS};
 use mousedyn_model::keys::{PHRASE, Stroke, Typing};
 use mousedyn_model::movement::{Click, Movement, Point, Sample};
 use mousedyn_model::template::{Template, TemplateError, TrainError};
+use mousedyn_simulated::Types;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 

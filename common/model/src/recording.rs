@@ -71,7 +71,7 @@ impl Recording {
     }
 }
 
-pub(crate) fn join(movements: &[Movement]) -> Vec<Row> {
+fn join(movements: &[Movement]) -> Vec<Row> {
     let mut rows = Vec::new();
     let mut shown = 0.0;
     for movement in movements {

@@ -14,6 +14,7 @@ use mousedyn_model::replay::Fingerprint;
 use mousedyn_model::signals::{Attempt, Signals};
 use mousedyn_model::template::{Strictness, Template, TrainError};
 use mousedyn_model::verifier::{MOST, Reason, Verdict, Verifier};
+use mousedyn_simulated::{Looks, Types, recording};
 use proptest::prelude::*;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
@@ -339,7 +340,7 @@ fn stored_enrollments_and_templates_score_as_before() {
 #[test]
 fn an_attempt_reads_back_from_its_recording() {
     let made = [attempt([1; 3], 0, 16)];
-    let text = to_csv(&Attempt::record(&made));
+    let text = to_csv(&recording(&made));
     let read = Attempt::all(&from_csv(text.as_bytes()).unwrap());
     let stored = |attempts: &[Attempt]| {
         let signals = Signals { keys: false, ..ALL };

@@ -50,14 +50,14 @@ pub fn pretrain(
 
 #[cfg(test)]
 mod tests {
+    use mousedyn_lab::simulate::Person;
     use mousedyn_watchd::action::actions;
 
     use super::*;
-    use crate::simulate::Worker;
 
     #[test]
     fn training_lowers_the_loss_and_gives_weights_of_the_shipped_size() {
-        let people = [1, 2].map(|seed| vec![actions(&Worker::new(seed).point(1, 16))]);
+        let people = [1, 2].map(|seed| vec![actions(&Person::new(seed).work(1, 16))]);
         let mut losses = Vec::new();
         let bytes = pretrain(&people, 8, |_, loss| losses.push(loss)).unwrap();
         assert!(losses[7] < losses[0] - 0.05, "{losses:?}");

@@ -37,6 +37,7 @@ fn hand_down(
 
 #[cfg(test)]
 mod tests {
+    use mousedyn_lab::simulate::Person;
     use mousedyn_watchd::action::actions;
 
     use candle_core::Device;
@@ -46,11 +47,10 @@ mod tests {
     use super::*;
     use crate::images::network::{EMBEDDING, FEATURES};
     use crate::images::views::pieces;
-    use crate::simulate::Worker;
 
     #[test]
     fn all_the_relevance_arrives_and_only_on_ink() {
-        let views = pieces(&[actions(&Worker::new(1).point(1, 12))], 1).remove(0);
+        let views = pieces(&[actions(&Person::new(1).work(1, 12))], 1).remove(0);
         let head = Dense::random(&mut StdRng::seed_from_u64(1), FEATURES, EMBEDDING).unwrap();
         let away = Tensor::new(&[[0.5f32; EMBEDDING]], &Device::Cpu).unwrap();
         let map = map(&Trunk::shipped().unwrap(), &head, &views, &away).unwrap();

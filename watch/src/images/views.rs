@@ -147,12 +147,13 @@ impl Views {
 
 #[cfg(test)]
 mod tests {
+    use mousedyn_lab::simulate::Person;
+
     use super::*;
-    use crate::simulate::Worker;
 
     #[test]
     fn pieces_stay_within_their_attempt_and_are_thinned_evenly() {
-        let work = |sitting| action::actions(&Worker::new(1).point(sitting, 40));
+        let work = |sitting| action::actions(&Person::new(1).work(sitting, 40));
         let inks = |attempts: &[Vec<Action>], most| -> Vec<_> {
             pieces(attempts, most).into_iter().map(|v| v.0).collect()
         };

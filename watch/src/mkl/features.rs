@@ -121,12 +121,13 @@ fn means(bins: usize, values: impl Iterator<Item = (usize, f64)>) -> Values {
 
 #[cfg(test)]
 mod tests {
+    use mousedyn_lab::simulate::Person;
+
     use super::*;
-    use crate::simulate::Worker;
 
     #[test]
     fn a_minute_has_49_mouse_features_and_may_lack_keys() {
-        let minute = minutes(&action::actions(&Worker::new(1).point(1, 80))).remove(0);
+        let minute = minutes(&action::actions(&Person::new(1).work(1, 80))).remove(0);
         let mouse = minute.mouse.unwrap();
         assert_eq!((mouse.len(), minute.keys), (49, None));
         let directions: f64 = mouse[16..24].iter().flatten().sum();

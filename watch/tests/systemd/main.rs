@@ -8,7 +8,7 @@ use mousedyn_model::movement::Point;
 use mousedyn_model::recording::{Event, Recording};
 use mousedyn_tests::guest::{Display, Guest};
 use mousedyn_tests::repository;
-use mousedyn_watch::simulate::Worker;
+use mousedyn_tests::worker::Worker;
 use serde_json::Value;
 
 const SHELL: &str = "alice@guest:~$";

@@ -4,7 +4,7 @@ use std::process::{Command, Output};
 
 use mousedyn_command::recording::to_csv;
 use mousedyn_model::recording::{Recording, Row};
-use mousedyn_watch::simulate::Worker;
+use mousedyn_tests::worker::Worker;
 use serde_json::Value;
 use tempfile::TempDir;
 

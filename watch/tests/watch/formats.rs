@@ -7,8 +7,8 @@ use std::path::Path;
 
 use mousedyn_model::device::Kind;
 use mousedyn_model::template::Strictness;
+use mousedyn_tests::worker::Worker;
 use mousedyn_watch::model::Model;
-use mousedyn_watch::simulate::Worker;
 use mousedyn_watchd::action::actions;
 use mousedyn_watchd::service::Profiles;
 use mousedyn_watchd::watcher::{Profile, Watcher};

@@ -4,7 +4,7 @@ use evdev::{BusType, EventSummary, EventType, InputEvent, SynchronizationCode};
 use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Point;
 use mousedyn_model::recording::{Button, Event, Row};
-use mousedyn_watch::simulate::{mouse, reports};
+use mousedyn_tests::worker::{mouse, reports};
 use mousedyn_watchd::service::Interpreter;
 
 /// A second of motion, at 100 Hz.

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use mousedyn_model::recording::Row;
 use mousedyn_system::account::Account;
 use mousedyn_system::logind::Session;
-use mousedyn_watch::simulate::{mouse, reports};
+use mousedyn_tests::worker::{mouse, reports};
 use mousedyn_watchd::service::{
     BATCH, Interpreter, Monitor, Now, Profiles, Sessions, Settings, UserStatus,
 };

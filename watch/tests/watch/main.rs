@@ -8,7 +8,7 @@ mod service;
 mod unlocks;
 mod watcher;
 
-use mousedyn_watch::simulate::Worker;
+use mousedyn_tests::worker::Worker;
 
 fn owner() -> Worker {
     Worker::new(1)

@@ -1,6 +1,6 @@
 //! What follows an alarm: the unlock, root's word, and what the service learns from them.
 
-use mousedyn_watch::simulate::Worker;
+use mousedyn_tests::worker::Worker;
 use mousedyn_watchd::service::Vouch;
 
 use crate::machine::{Machine, other_session, session};

@@ -6,7 +6,7 @@ use mousedyn_model::device::Kind;
 use mousedyn_model::movement::Point;
 use mousedyn_model::recording::{Event, Row};
 use mousedyn_model::template::Strictness;
-use mousedyn_watch::simulate::Worker;
+use mousedyn_tests::worker::Worker;
 use mousedyn_watchd::action::actions;
 use mousedyn_watchd::watcher::{Profile, Source, Watcher};
 

@@ -13,6 +13,7 @@ use mousedyn_model::journal::MOST_MATCHES;
 use mousedyn_model::keys::{ENROLLED, PHRASE};
 use mousedyn_model::movement::Click;
 use mousedyn_model::secret::Path;
+use mousedyn_simulated::Types;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 

@@ -1,9 +1,9 @@
-//! All the signals of one attempt, to and from the rows of a recording.
+//! All the signals of one attempt, from the rows of a recording.
 
 use crate::gaze::{Look, Sight};
 use crate::keys::Typing;
 use crate::movement::{Click, Movement, Sample};
-use crate::recording::{self, Button, Event, Recording, Row};
+use crate::recording::{Button, Event, Recording, Row};
 
 /// One movement to a target, and the eyes meanwhile if they are watched.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,53 +62,6 @@ impl Attempt {
         let attempts = recording.attempts().iter().zip(recording.movements());
         attempts.map(attempt).collect()
     }
-
-    /// In each attempt the typing comes first, as at login. Free clicks keep their own times.
-    pub fn record(attempts: &[Self]) -> Recording {
-        Recording::from_attempts(attempts.iter().map(Self::rows).collect())
-    }
-
-    fn rows(&self) -> Vec<Row> {
-        let mut rows = Vec::new();
-        let strokes = self.typing.as_ref().map_or(&[][..], Typing::strokes);
-        for stroke in strokes {
-            let row = |time: f64, event| Row {
-                time: time - strokes[0].down,
-                event,
-            };
-            rows.push(row(stroke.down, Event::KeyDown(stroke.key.clone())));
-            rows.push(row(stroke.up, Event::KeyUp(stroke.key.clone())));
-        }
-        let mut shown = rows.iter().map(|row| row.time).fold(0.0, f64::max);
-        for index in 0..self.movements.len().max(self.looks.len()) {
-            let look = self.looks.get(index);
-            let mut own = match self.movements.get(index) {
-                Some(movement) => recording::join(std::slice::from_ref(movement)),
-                None => look.map(target).into_iter().collect(),
-            };
-            let sights = look.iter().flat_map(|look| &look.samples);
-            own.extend(sights.map(|&Sight { time, at }| Row {
-                time,
-                event: Event::Gaze(at),
-            }));
-            own.iter_mut().for_each(|row| row.time += shown);
-            shown = own.iter().map(|row| row.time).fold(shown, f64::max);
-            rows.append(&mut own);
-        }
-        for click in self.clicks.chunks(1) {
-            rows.extend(recording::join(click).into_iter().skip(1));
-        }
-        rows
-    }
-}
-
-fn target(look: &Look) -> Row {
-    let event = Event::Target {
-        centre: Some(look.target),
-        click: None,
-        width: None,
-    };
-    Row { time: 0.0, event }
 }
 
 /// None at all if no row is of gaze.

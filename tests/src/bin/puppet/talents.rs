@@ -12,6 +12,7 @@ use mousedyn_model::keys::PHRASE;
 use mousedyn_model::movement::{Click, Movement, Point};
 use mousedyn_model::secret::Button;
 use mousedyn_model::task::Target;
+use mousedyn_simulated::{Looks, Types};
 use mousedyn_system::clock;
 use mousedyn_tests::order::Talents;
 use rand::SeedableRng;

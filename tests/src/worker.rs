@@ -1,20 +1,17 @@
-//! Simulated people at work, for tests, the benchmark and outliers. They say nothing of accuracy.
+//! Simulated people at work, for the tests and the benchmark of the watch. They say nothing of accuracy.
 
 use evdev::{AttributeSet, EventType, InputEvent, KeyCode, RelativeAxisCode as Rel};
-use mousedyn_lab::simulate::Person;
+use mousedyn_lab::simulate::{Person, motion};
 use mousedyn_model::movement::Point;
-use mousedyn_model::recording::{Event, Recording, Row};
-use mousedyn_model::task::{FIELD, Task};
+use mousedyn_model::recording::{Event, Row};
 use mousedyn_system::input::Description;
 use mousedyn_watchd::keys::KeyClass;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
-use rand_distr::StandardNormal;
 
 const TEXT: &str = "a simulated person writes plain words about nothing much, over and over ";
 
 pub struct Worker {
-    seed: u64,
     hand: Person,
     /// Seconds that each class of key is held, and from each class to each other.
     holds: [f64; KeyClass::COUNT],
@@ -26,7 +23,6 @@ impl Worker {
     pub fn new(seed: u64) -> Self {
         let mut rng = StdRng::seed_from_u64(seed);
         Self {
-            seed,
             hand: Person::new(seed),
             holds: std::array::from_fn(|_| rng.random_range(0.05..0.13)),
             paces: [(); KeyClass::COUNT]
@@ -34,24 +30,8 @@ impl Worker {
         }
     }
 
-    /// Moves to so many places, and clicks. Each `sitting` goes differently.
     pub fn point(&self, sitting: u64, movements: usize) -> Vec<Row> {
-        let mut rng = self.chance(sitting);
-        let (mut rows, mut at) = (Vec::new(), Point::new(FIELD.x / 2.0, FIELD.y / 2.0));
-        let mut task = Task::new(StdRng::from_rng(&mut rng));
-        for _ in 0..movements {
-            let movement = self.hand.movement(&mut rng, at, task.target());
-            task.complete();
-            at = movement.presses[0].at;
-            let start = rows.last().map_or(0.0, |row: &Row| row.time);
-            let recording = Recording::from_movements(&[vec![movement]]);
-            // The target, and the pointer's place at its appearance, are no input.
-            rows.extend(recording.attempts()[0][2..].iter().map(|row| Row {
-                time: start + row.time,
-                event: row.event.clone(),
-            }));
-        }
-        rows
+        self.hand.work(sitting, movements)
     }
 
     /// As [`Self::point`], with a mouse that reports 25 times a second: an emulator keeps up.
@@ -73,8 +53,8 @@ impl Worker {
     }
 
     pub fn type_in(&self, sitting: u64, text: &str) -> Vec<Row> {
-        let mut rng = self.chance(sitting);
-        let mut vary = |usual: f64| usual * (0.2 * rng.sample::<f64, _>(StandardNormal)).exp();
+        let mut rng = self.hand.chance(sitting);
+        let mut vary = |usual: f64| motion::vary(&mut rng, usual, 0.2);
         let (mut rows, mut time, mut before) = (Vec::new(), 0.0, KeyClass::Other as usize);
         for character in text.chars() {
             let label = character.to_string().replace(' ', "space");
@@ -87,10 +67,6 @@ impl Worker {
         }
         rows.sort_by(|a, b| a.time.total_cmp(&b.time));
         rows
-    }
-
-    fn chance(&self, sitting: u64) -> StdRng {
-        StdRng::seed_from_u64(self.seed.rotate_left(32) ^ sitting)
     }
 }
 

@@ -2,13 +2,12 @@
 
 use std::f64::consts::TAU;
 
+use mousedyn_lab::simulate::Person;
+use mousedyn_lab::simulate::motion::{TICK, add, minimum_jerk, normal, turn, vary};
 use mousedyn_model::gaze::{Look, Sight};
 use mousedyn_model::movement::{Movement, Point};
 use rand::rngs::StdRng;
 use rand::{Rng, RngExt, SeedableRng};
-
-use super::Person;
-use super::motion::{TICK, add, minimum_jerk, normal, turn, vary};
 
 /// Lasting habits of simulated eyes. Times are in seconds.
 struct Habits {
@@ -25,9 +24,13 @@ struct Habits {
     tremor: Point,
 }
 
-impl Person {
+pub trait Looks {
     /// The eyes during a movement, at 125 Hz: a jump, a swing, a correction, and at times a blink.
-    pub fn look(&self, rng: &mut impl Rng, movement: &Movement) -> Look {
+    fn look(&self, rng: &mut impl Rng, movement: &Movement) -> Look;
+}
+
+impl Looks for Person {
+    fn look(&self, rng: &mut impl Rng, movement: &Movement) -> Look {
         let eyes = Habits::new(self.seed);
         let from = (movement.path.first()).map_or(Point::default(), |first| first.at);
         let clicked = movement.presses.first().map(|press| press.at);

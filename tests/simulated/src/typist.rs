@@ -1,15 +1,18 @@
 //! A simulated person's typing.
 
+use mousedyn_lab::simulate::Person;
+use mousedyn_lab::simulate::motion::vary;
 use mousedyn_model::keys::{Stroke, Typing};
 use rand::rngs::StdRng;
 use rand::{Rng, RngExt, SeedableRng};
 
-use super::Person;
-use super::motion::vary;
-
-impl Person {
+pub trait Types {
     /// Types the phrase without a slip, starting at time zero. Each key is named by its character.
-    pub fn typing(&self, rng: &mut impl Rng, phrase: &str) -> Typing {
+    fn typing(&self, rng: &mut impl Rng, phrase: &str) -> Typing;
+}
+
+impl Types for Person {
+    fn typing(&self, rng: &mut impl Rng, phrase: &str) -> Typing {
         let mut habits = StdRng::seed_from_u64(self.seed ^ u64::from_be_bytes(*b"typist  "));
         let hold = habits.random_range(0.06..0.13);
         let interval = habits.random_range(0.12..0.28);
