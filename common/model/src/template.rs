@@ -12,8 +12,8 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub use self::error::TrainError;
+pub use self::explain::Explanation;
 use self::explain::Speeds;
-pub use self::explain::{Difference, Explanation};
 pub use self::file::{MOST_BYTES, TemplateError};
 pub use self::scorers::{Calibrated, Scorers};
 pub use self::strictness::Strictness;

@@ -44,7 +44,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     {
         say("Differences, the plainest first:")?;
         for difference in reasons.explanation.differences.iter().take(5) {
-            say(format!("  {}", difference.words))?;
+            say(format!("  {difference}"))?;
         }
     }
     Ok(judged.verdict.map_or(Answer::No, |()| Answer::Yes))

@@ -18,7 +18,7 @@ fn the_explanation_names_what_changed() {
         }
     }
     let explanation = template(1).explain(&attempt);
-    assert_eq!(explanation.differences[0].words, "holds the button longer");
+    assert_eq!(explanation.differences[0], "holds the button longer");
     assert_eq!(explanation.speed.len(), explanation.usual_speed.len());
     let way = explanation.usual_speed.iter().sum::<f64>() * explanation.seconds
         / explanation.speed.len() as f64;
@@ -32,7 +32,7 @@ fn the_explanation_names_what_changed() {
 fn the_explanation_names_unevenness_and_another_response_to_the_targets() {
     let names = |attempt: &[Movement], start: &str| {
         let differences = template(1).explain(attempt).differences;
-        differences.iter().any(|one| one.words.starts_with(start))
+        differences.iter().any(|one| one.starts_with(start))
     };
     let patchwork: Vec<_> = (2..26)
         .flat_map(|by| attempts(by, 1, 1, 1).concat())
@@ -54,7 +54,7 @@ fn the_explanation_names_unevenness_and_another_response_to_the_targets() {
     let template = Template::train(&Journal::new(bent(0, 8, 1.0))).unwrap();
     let adapts = |bend| {
         let differences = template.explain(&bent(1, 3, bend).concat()).differences;
-        (differences.iter()).any(|one| one.words.starts_with("adapts differently"))
+        (differences.iter()).any(|one| one.starts_with("adapts differently"))
     };
     assert!(adapts(-1.0) && !adapts(1.0));
 }

@@ -73,7 +73,7 @@ impl Picture<'_> {
         };
         pen.left(&Style::BOLD.line(title), area.take(line), canvas);
         for difference in explanation.differences.iter().take(DIFFERENCES.into()) {
-            let words = format!("• {}", difference.words);
+            let words = format!("• {difference}");
             pen.left(&Style::PLAIN.line(&words), area.take(line), canvas);
         }
     }

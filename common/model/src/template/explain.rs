@@ -48,14 +48,9 @@ pub struct Explanation {
     pub speed: Vec<f64>,
     /// The time that the curves span.
     pub seconds: f64,
-    /// The plainest first, and among equally plain ones the heaviest.
-    pub differences: Vec<Difference>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Difference {
-    /// What the person does, such as "holds the button longer".
-    pub words: String,
+    /// What the person does, such as "holds the button longer". The plainest comes first, and
+    /// among equally plain ones the heaviest.
+    pub differences: Vec<&'static str>,
 }
 
 /// The order in which differences are told.
@@ -99,7 +94,7 @@ impl Explanation {
     }
 }
 
-fn differences(scorer: &Scorer, attempt: &[Movement]) -> Vec<Difference> {
+fn differences(scorer: &Scorer, attempt: &[Movement]) -> Vec<&'static str> {
     let observations = attempt.iter().filter_map(Observation::of);
     let evidence: Vec<_> = observations.map(|made| scorer.weigh(&made)).collect();
     let parts = scorer.parts(&evidence);
@@ -148,10 +143,7 @@ fn differences(scorer: &Scorer, attempt: &[Movement]) -> Vec<Difference> {
     let added = costs.map(|(words, cost)| (Plainness::Subtle, cost * worth, words));
     told.extend(added.into_iter().filter(|&(_, weight, _)| weight > 0.0));
     told.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
-    let difference = |(.., words): (_, _, &str)| Difference {
-        words: words.into(),
-    };
-    told.into_iter().map(difference).collect()
+    told.into_iter().map(|(.., words)| words).collect()
 }
 
 fn mean_speed(movements: &[&Movement], seconds: f64) -> Vec<f64> {
