@@ -96,7 +96,7 @@ impl Template {
 /// Leaves the numbers out, so that no log or panic can show them.
 impl fmt::Debug for Template {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "Template({})", self.signals())
+        write!(formatter, "Template({:?})", self.signals())
     }
 }
 

@@ -24,6 +24,11 @@ const ALL: Signals = Signals {
     keys: true,
     gaze: true,
 };
+const POINTER: Signals = Signals {
+    pointer: true,
+    keys: false,
+    gaze: false,
+};
 const KEYS: Signals = Signals { gaze: false, ..ALL };
 const GAZE: Signals = Signals { keys: false, ..ALL };
 const REPLAYED: Verdict = Verdict::Mismatched(Reason::Replayed);
@@ -107,7 +112,7 @@ fn the_owner_passes_with_either_signal_or_both() {
     for signals in [KEYS, GAZE, ALL] {
         let template = template(signals);
         assert_eq!(template.signals(), signals);
-        assert!(passes(&template, [1; 3]) >= 19, "{signals}");
+        assert!(passes(&template, [1; 3]) >= 19, "{signals:?}");
     }
 }
 
@@ -118,7 +123,7 @@ fn a_strangers_typing_or_eyes_lower_the_score_of_the_owners_hand() {
         for seed in 0..10 {
             let [own, mixed] = [[1; 3], people]
                 .map(|people| score(&template, &attempt(people, seed, 16)).unwrap());
-            assert!(mixed < own - 3.0, "{signals}: {mixed} against {own}");
+            assert!(mixed < own - 3.0, "{signals:?}: {mixed} against {own}");
         }
     }
 }
@@ -126,15 +131,14 @@ fn a_strangers_typing_or_eyes_lower_the_score_of_the_owners_hand() {
 #[test]
 fn the_owners_typing_and_eyes_add_only_so_much_to_a_strangers_hand() {
     let attempt = attempt([2, 1, 1], 0, 16);
-    let gain =
-        score(&FULL, &attempt).unwrap() - score(&template(Signals::POINTER), &attempt).unwrap();
+    let gain = score(&FULL, &attempt).unwrap() - score(&template(POINTER), &attempt).unwrap();
     assert!((0.1..3.001).contains(&gain), "{gain}");
     assert_eq!(passes(&FULL, [2, 1, 1]), 0);
 }
 
 #[test]
 fn signals_that_were_not_enrolled_change_nothing() {
-    let (template, attempt) = (template(Signals::POINTER), attempt([1, 2, 2], 0, MOST));
+    let (template, attempt) = (template(POINTER), attempt([1, 2, 2], 0, MOST));
     assert_eq!(
         Judgement::of(&template, &attempt, Strictness::Balanced),
         Judgement::of(
@@ -253,7 +257,7 @@ fn a_journal_without_the_pointer_judges_recordings_and_makes_no_template() {
                 .judge(&attempt([person; 3], 0, 16), Strictness::Balanced)
                 .accepted
         };
-        assert!(is_accepted(1) && !is_accepted(2), "{signals}");
+        assert!(is_accepted(1) && !is_accepted(2), "{signals:?}");
         assert_eq!(
             Template::train(&Journal::of(&RECORDED, signals)),
             Err(TrainError::TooFew(0))
@@ -263,7 +267,7 @@ fn a_journal_without_the_pointer_judges_recordings_and_makes_no_template() {
 
 #[test]
 fn too_little_of_a_signal_makes_no_template() {
-    let enrollment = || Journal::of(&RECORDED, Signals::POINTER);
+    let enrollment = || Journal::of(&RECORDED, POINTER);
     let train = |enrollment| Template::train(&enrollment).unwrap_err();
     let typings = RECORDED[8..12].iter().filter_map(|one| one.typing.clone());
     assert_eq!(
@@ -322,8 +326,8 @@ fn looks_are_usable_at_60_hz_and_around_a_blink_but_not_if_it_hides_the_jump() {
     for look in attempt([1; 3], 0, 8).looks {
         let mut slow = look.clone();
         slow.samples = look.samples.iter().copied().step_by(2).collect();
-        assert!(slow.is_usable() && lost(&look, 0.5..0.7).is_usable());
-        assert!(!lost(&look, 0.1..0.4).is_usable());
+        assert!(is_usable(&slow) && is_usable(&lost(&look, 0.5..0.7)));
+        assert!(!is_usable(&lost(&look, 0.1..0.4)));
     }
 }
 
@@ -391,4 +395,8 @@ proptest! {
         }
         prop_assert!(score(&FULL, &attempt).is_none_or(f64::is_finite));
     }
+}
+
+fn is_usable(look: &Look) -> bool {
+    mousedyn_model::gaze::Observation::of(look, None).is_some()
 }

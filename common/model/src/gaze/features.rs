@@ -113,18 +113,10 @@ pub const FEATURES: &[Feature] = &[
     feature("lead_at_arrival", |p| p.lead(0.9)),
 ];
 
-impl Look {
-    /// Whether it is finite and in order, and shows a whole jump toward the target.
-    ///
-    /// A blink spoils a look only if it hides that jump.
-    pub fn is_usable(&self) -> bool {
-        Observation::of(self, None).is_some()
-    }
-}
-
 impl Observation {
     /// Takes the pointer's movement to the same target, if there was one.
-    /// `None` for a look that is not usable.
+    /// `None` unless the look is finite and in order, and shows a whole jump toward the target. A
+    /// blink spoils it only if it hides that jump.
     pub fn of(look: &Look, hand: Option<&Movement>) -> Option<Self> {
         let jump = Saccade::of(look)?;
         let size = (jump.amplitude / 350.0).ln();

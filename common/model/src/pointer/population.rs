@@ -91,11 +91,6 @@ impl Population {
         &PARSED
     }
 
-    #[cfg(test)]
-    pub(crate) fn shipped_text() -> &'static str {
-        SHIPPED
-    }
-
     pub fn from_toml(text: &str) -> Result<Self, PopulationError> {
         let file: File = from_toml(text).map_err(|_| PopulationError::Damaged)?;
         let columns = &file.column;

@@ -33,11 +33,6 @@ impl Statistics {
         &PARSED
     }
 
-    #[cfg(test)]
-    pub(crate) fn shipped_text() -> &'static str {
-        SHIPPED
-    }
-
     pub fn from_toml(text: &str) -> Result<Self, StatisticsError> {
         let read = from_toml(text).ok();
         read.filter(|read: &Self| read.eyes.is_sound())

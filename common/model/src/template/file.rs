@@ -96,8 +96,6 @@ impl Head {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::pointer::Population;
-    use crate::signals::Statistics;
 
     #[test]
     fn both_versions_open_with_either_kind_of_quotes_and_line_ends() {
@@ -115,8 +113,10 @@ mod tests {
 
     #[test]
     fn the_digest_is_that_of_the_shipped_statistics() {
-        let hash = Sha256::new_with_prefix(Population::shipped_text());
-        let digest = hash.chain_update(Statistics::shipped_text()).finalize();
+        let hash = Sha256::new_with_prefix(include_str!("../pointer/population.toml"));
+        let digest = hash
+            .chain_update(include_str!("../signals/statistics.toml"))
+            .finalize();
         assert_eq!(hex::encode(&digest[..8]), SHIPPED);
     }
 }
