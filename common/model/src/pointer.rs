@@ -21,6 +21,7 @@ mod ways;
 
 pub use self::centred::Centred;
 pub(crate) use self::eigenspace::Eigenspace;
+pub(crate) use self::features::log;
 pub use self::features::{COLUMNS, Column, FEATURES, Feature};
 pub use self::observation::{DIRECTION, GEOMETRY, Observation};
 pub use self::owner::Owner;
@@ -28,6 +29,8 @@ pub use self::population::{Curve, LEVELS, Population, PopulationError, positive}
 pub use self::scale::{Scale, Terms, earliness};
 pub(crate) use self::scatter::scaled;
 pub use self::scorer::{Evidence, Later, Scorer};
+pub(crate) use self::series::Vector;
+pub(crate) use self::trace::vector;
 pub(crate) use self::ways::FULL_SITTING;
 use crate::movement::Movement;
 

@@ -2,9 +2,10 @@
 
 use super::fixation::Fixation;
 use super::look::Look;
-use super::saccade::{Saccade, Vector};
+use super::saccade::Saccade;
 use crate::average::mean;
 use crate::movement::Movement;
+use crate::pointer::{Vector, log};
 
 /// How many terms describe the jump's size and direction.
 pub const GEOMETRY: usize = 6;
@@ -161,8 +162,4 @@ impl Parts<'_> {
         let there = hand.approach().find(|s| s.at.distance(end) <= left)?;
         Some(((there.time - self.jump.seconds(share)?) / 0.2).asinh())
     }
-}
-
-fn log(value: f64, shift: f64) -> Option<f64> {
-    Some((value.max(0.0) + shift).ln())
 }

@@ -1,7 +1,8 @@
 //! What the eyes do after the jump: they tremble, drift and correct.
 
-use super::saccade::{Saccade, Vector};
+use super::saccade::Saccade;
 use crate::average::{mean, median};
+use crate::pointer::Vector;
 
 /// Samples after the jump in which the eyes still swing.
 const SETTLING: usize = 6;

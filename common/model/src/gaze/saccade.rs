@@ -1,9 +1,7 @@
 //! The jump toward the target, on a fixed clock that keeps the tracker's rate out of the features.
 
-use nalgebra::Complex;
-
 use super::look::Look;
-use crate::movement::Point;
+use crate::pointer::{Vector, vector};
 
 /// Seconds between samples.
 pub const STEP: f64 = 0.008;
@@ -20,9 +18,6 @@ const AFTER: usize = 9;
 /// The least way to the target, and the least jump, in pixels.
 const SHORTEST_WAY: f64 = 60.0;
 const SHORTEST_JUMP: f64 = 40.0;
-
-/// A position or step in the plane. Multiplying turns it.
-pub type Vector = Complex<f64>;
 
 pub struct Saccade {
     /// Of the whole look; `None` while the eyes are lost.
@@ -107,10 +102,6 @@ impl Saccade {
     pub fn settling(&self) -> &[Vector] {
         &self.course[self.course.len() - AFTER..]
     }
-}
-
-fn vector(point: Point) -> Vector {
-    Vector::new(point.x, point.y)
 }
 
 /// The clock starts at the first sight, so that no look is smoothed more than another.

@@ -16,7 +16,7 @@ mod texture;
 
 use std::sync::LazyLock;
 
-pub use self::definition::Feature;
+pub use self::definition::{Feature, log};
 
 pub static FEATURES: LazyLock<Vec<Feature>> = LazyLock::new(|| {
     [
