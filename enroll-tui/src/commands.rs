@@ -29,32 +29,13 @@ use clap::{CommandFactory, FromArgMatches};
 
 use crate::output::Answer;
 
-/// How `--help` lists the commands.
-const GROUPS: [(&str, &[&str]); 5] = [
-    (
-        "Getting started",
-        &["try", "enroll", "setup", "status", "doctor"],
-    ),
-    (
-        "Looking after users",
-        &[
-            "verify", "teach", "list", "reset", "codes", "rebind", "remove",
-        ],
-    ),
-    ("Many machines", &["export", "import"]),
-    ("Installing", &["upgrade", "gaze-bridge", "completions"]),
-    (
-        "Research",
-        &[
-            "record",
-            "train",
-            "score",
-            "identify",
-            "eval",
-            "fit",
-            "fit-signals",
-        ],
-    ),
+/// The headings in `--help`, each with the first command below it.
+const HEADINGS: [(&str, &str); 5] = [
+    ("Getting started", "try"),
+    ("Looking after users", "verify"),
+    ("Many machines", "export"),
+    ("Installing", "upgrade"),
+    ("Research", "record"),
 ];
 const EXAMPLES: &str = "\
 Examples:
@@ -74,18 +55,16 @@ pub enum Command {
     Try(try_out::Arguments),
     /// Learn how a user moves, and save it after a trial login
     Enroll(enroll::Arguments),
-    /// Learn how a user moves today, or take back what was learned
-    Teach(teach::Arguments),
     /// Turn it on for login, or off again
     Setup(setup::Arguments),
-    /// Bring what an earlier version set up into its present form
-    Upgrade(upgrade::Arguments),
-    /// Do the login task, and see why it passes or fails
-    Verify(verify::Arguments),
     /// Show each user's templates, pass rate and recovery codes
     Status(status::Arguments),
     /// Find out why it does not work
     Doctor(doctor::Arguments),
+    /// Do the login task, and see why it passes or fails
+    Verify(verify::Arguments),
+    /// Learn how a user moves today, or take back what was learned
+    Teach(teach::Arguments),
     /// List the enrolled users and their devices
     List,
     /// End a user's wait after failed tries
@@ -100,8 +79,12 @@ pub enum Command {
     Export(export::Arguments),
     /// Read enrollments from another machine
     Import(import::Arguments),
+    /// Bring what an earlier version set up into its present form
+    Upgrade(upgrade::Arguments),
     /// Make an input device from a gaze tracker, for login to read
     GazeBridge(gaze_bridge::Arguments),
+    /// Print completions for a shell
+    Completions(completions::Arguments),
     /// Record rounds of the task to a file
     Record(record::Arguments),
     /// Make a template from a recording
@@ -116,8 +99,6 @@ pub enum Command {
     Fit(fit::Arguments),
     /// Fit the statistics of typing, clicks and gaze on studies
     FitSignals(fit_signals::Arguments),
-    /// Print completions for a shell
-    Completions(completions::Arguments),
 }
 
 impl Command {
@@ -125,15 +106,13 @@ impl Command {
     pub fn from_arguments() -> Self {
         let command = Self::command();
         let mut template = "{about}\n\n{usage-heading} {usage}\n".to_owned();
-        for (heading, names) in GROUPS {
-            template += &format!("\n{heading}:\n");
-            for sub in names
-                .iter()
-                .filter_map(|name| command.find_subcommand(name))
-            {
-                let about = sub.get_about().map(ToString::to_string).unwrap_or_default();
-                template += &format!("  {:<12} {about}\n", sub.get_name());
+        for sub in command.get_subcommands() {
+            let name = sub.get_name();
+            if let Some((heading, _)) = HEADINGS.iter().find(|(_, first)| *first == name) {
+                template += &format!("\n{heading}:\n");
             }
+            let about = sub.get_about().map(ToString::to_string).unwrap_or_default();
+            template += &format!("  {name:<12} {about}\n");
         }
         let command = command.help_template(template + "\nOptions:\n{options}{after-help}\n");
         Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
@@ -175,16 +154,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_help_has_every_command_in_one_group() {
+    fn every_command_stands_below_a_heading_and_every_heading_above_a_command() {
         let command = Command::command();
-        let mut all: Vec<_> = command
-            .get_subcommands()
-            .map(clap::Command::get_name)
-            .collect();
-        let mut grouped = GROUPS.map(|(_, names)| names).concat();
-        all.sort_unstable();
-        grouped.sort_unstable();
-        assert_eq!(all, grouped);
+        let names = Vec::from_iter(command.get_subcommands().map(clap::Command::get_name));
+        let places = HEADINGS.map(|(_, first)| names.iter().position(|name| *name == first));
+        assert!(places[0] == Some(0) && places.is_sorted(), "{places:?}");
     }
 
     #[test]
