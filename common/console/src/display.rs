@@ -37,7 +37,8 @@ impl Display {
     pub fn draw(&mut self, view: &View<'_>) -> Result<(), Error> {
         let now = clock::now();
         let is_repaired = self.check(now).map_err(cannot("keep the console"))?;
-        let size = self.terminal.size().map_err(cannot("size the console"))?;
+        let tty = self.terminal.tty();
+        let size = tty.size().map_err(cannot("size the console"))?;
         let bytes = self.painter.paint(view, size, self.font.blocks())?;
         self.terminal.draw(&bytes).map_err(cannot("draw"))?;
         if is_repaired {

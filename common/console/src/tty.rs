@@ -57,6 +57,7 @@ impl Tty {
         let _ = termios::tcsetattr(self, OptionalActions::Now, found);
     }
 
+    /// Columns and rows.
     pub fn size(&self) -> io::Result<(u16, u16)> {
         let size = termios::tcgetwinsize(self)?;
         Ok((size.ws_col, size.ws_row))

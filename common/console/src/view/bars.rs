@@ -19,18 +19,12 @@ pub fn top(title: &str, facts: &[String], gauge: Option<&Gauge>, grid: Grid, can
     let named =
         |title: String| [Style::BOLD.line(" mousedyn  "), Style::PLAIN.line(&title)].concat();
     let status = |label: &str, Progress { done, of }| {
-        let mut line = Line::from_iter(
-            facts
-                .iter()
-                .flat_map(|fact| Style::PLAIN.line(&format!("  {fact}"))),
-        );
-        if !label.is_empty() {
-            line.extend(Style::BOLD.line(&format!("  {label}")));
-        }
-        if of > 0 {
-            line.extend(Style::BOLD.line(&format!(" {}", "■".repeat(done))));
-        }
-        [line, Style::PLAIN.line(&("•".repeat(of - done) + " "))].concat()
+        let facts = String::from_iter(facts.iter().map(|fact| format!("  {fact}")));
+        let before = if label.is_empty() { "" } else { "  " };
+        let between = if of > 0 { " " } else { "" };
+        let reached = Style::BOLD.line(&[before, label, between, &"■".repeat(done)].concat());
+        let left = Style::PLAIN.line(&("•".repeat(of - done) + " "));
+        [Style::PLAIN.line(&facts), reached, left].concat()
     };
     let letters: Vec<_> = plain(title).chars().collect();
     let mut left = named(letters.iter().collect());
@@ -69,14 +63,10 @@ pub fn keys(keys: &[(&str, String)], bar: Rect, grid: Grid, canvas: &mut Canvas)
     let pen = grid.text_pen(canvas.blocks);
     let told = |count: usize| {
         let parts = keys[..count].iter().flat_map(|(key, action)| {
-            let key = Colour::Cyan.style().bold().line(key);
-            [
-                Style::PLAIN.line(" "),
-                key,
-                Style::PLAIN.line(&format!(" {action} ")),
-            ]
+            let key = Colour::Cyan.style().bold().line(&format!(" {key}"));
+            [key, Style::PLAIN.line(&format!(" {action} "))].concat()
         });
-        Line::from_iter(parts.flatten())
+        Line::from_iter(parts)
     };
     let fits = |count: &usize| pen.width(&told(*count)) <= bar.width + 1;
     let line = told((1..=keys.len()).rfind(fits).unwrap_or(keys.len().min(1)));

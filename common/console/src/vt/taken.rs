@@ -59,11 +59,6 @@ impl Taken {
         Font::of(self.as_fd())
     }
 
-    /// Columns and rows.
-    pub fn size(&self) -> io::Result<(u16, u16)> {
-        self.vt.tty.size()
-    }
-
     /// Makes it raw, awake and in text mode, whoever has changed that.
     pub fn hold(&self) -> io::Result<()> {
         self.vt.tty.make_raw(&self.mode)?;
@@ -93,7 +88,7 @@ impl Taken {
     }
 
     pub fn shows(&self, drawn: &[Vec<Cell>], font: &Font) -> io::Result<bool> {
-        Ok(self.cells.read(self.size()?)?.shows(drawn, font))
+        Ok(self.cells.read(self.tty().size()?)?.shows(drawn, font))
     }
 
     fn write(&self, text: &str) -> io::Result<()> {
@@ -104,7 +99,7 @@ impl Taken {
 
     fn restore(&self) -> io::Result<()> {
         self.write(&[modes::PLAIN, CLEAR, &self.modes].concat())?;
-        self.cells.write(&self.text, self.size()?)?;
+        self.cells.write(&self.text, self.tty().size()?)?;
         match self.was_text {
             true => Ok(()),
             false => ioctl::set_text(self.as_fd(), false),
