@@ -13,6 +13,7 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 use serde::Serialize;
 
+use self::learning::Learner;
 pub use self::learning::Learning;
 use self::rates::{Actor, Trial};
 pub use self::rates::{Errors, Estimate};
@@ -22,9 +23,7 @@ pub use self::setting::Setting;
 use self::setting::{Participant, borrowed};
 use crate::fit::{Sittings, TooLittle, fit};
 use crate::forgery::{Forgery, Material};
-use crate::judgement::Judgement;
 use crate::method::Method;
-use crate::recognizer::Recognizer;
 use crate::refusal::Refusal;
 use crate::study::Subject;
 
@@ -78,13 +77,11 @@ pub enum Error {
     Undated(String),
 }
 
-/// One account under one setting, as it changes by learning.
+/// One account under one setting.
 struct Account<'a> {
     owner: &'a Participant<'a>,
+    learner: &'a Learner<'a>,
     setting: Setting,
-    population: &'a Population,
-    journal: Journal,
-    recognizer: Recognizer,
 }
 
 /// Calls `progress` once for each person under each setting. The result depends on nothing else
@@ -150,37 +147,37 @@ impl Plan {
             .len()
             .saturating_sub(self.enroll.unwrap_or(usize::MAX));
         let journal = Journal::new(rounds[skipped..].to_vec());
-        let mut account = Account {
-            recognizer: Recognizer::train(setting.method, &journal, Some(population), None)?,
-            owner,
-            setting,
-            population,
-            journal,
-        };
+        let mut learner = Learner::new(journal, setting, population)?;
         let mut strangers: Vec<_> = fold.iter().filter(|p| p.number != owner.number).collect();
-        let mut measure = |account: &Account, own: &[_], strangers: &[&Participant]| {
-            account.try_owner(own, judged);
-            account.try_impostors(strangers, judged);
-            account.try_forgeries(strangers, self.forgeries, judged);
-        };
+        let mut measure =
+            |learner: &Learner, own: &[Vec<&Movement>], strangers: &[&Participant]| {
+                let account = Account {
+                    owner,
+                    learner,
+                    setting,
+                };
+                account.try_owner(own, judged);
+                account.try_impostors(strangers, judged);
+                account.try_forgeries(strangers, self.forgeries, judged);
+            };
         match self.learning {
-            Some(Learning::Owner(most)) => account.follow(most)?,
-            Some(Learning::Lucky(count)) => account.admit_nearest(&mut strangers, count)?,
+            Some(Learning::Owner(most)) => learner.follow(owner, most)?,
+            Some(Learning::Lucky(count)) => learner.admit_nearest(&mut strangers, count)?,
             Some(Learning::Days { first, most }) => {
                 let mut left = &owner.attempts[..];
                 for (day, &count) in (1..).zip(owner.subject.days.iter().flatten()) {
                     let attempts;
                     (attempts, left) = left.split_at(count.min(left.len()));
                     if day >= first {
-                        measure(&account, attempts, &strangers);
+                        measure(&learner, attempts, &strangers);
                     }
-                    account.live_day(attempts, most)?;
+                    learner.live_day(attempts, most)?;
                 }
                 return Ok(());
             }
             None => {}
         }
-        measure(&account, &owner.attempts, &strangers);
+        measure(&learner, &owner.attempts, &strangers);
         Ok(())
     }
 }
@@ -196,11 +193,14 @@ impl PopulationSource {
         if !(1..=people / 2).contains(&folds) {
             return Err(Error::Folds { people, folds });
         }
-        let measure = |one: &Subject| (one.name.clone(), Sittings::new(&one.enroll, &one.probe));
+        let measure = |study: &[Subject]| -> Vec<(String, Sittings)> {
+            study
+                .iter()
+                .map(|s| (s.name.clone(), s.sittings()))
+                .collect()
+        };
         let studies = [study].into_iter().chain(others.iter().map(Vec::as_slice));
-        let measured: Vec<Vec<_>> = studies
-            .map(|all| all.iter().map(measure).collect())
-            .collect();
+        let measured: Vec<_> = studies.map(measure).collect();
         let fold = |first: usize| {
             let members: Vec<_> = (first..people).step_by(folds).collect();
             let is_member = |name| members.iter().any(|&member| &study[member].name == name);
@@ -218,7 +218,7 @@ impl PopulationSource {
 impl Account<'_> {
     fn try_owner(&self, attempts: &[Vec<&Movement>], judged: &mut Judged) {
         for attempt in attempts {
-            let trial = self.trial(Actor::Owner, attempt);
+            let trial = self.judge(Actor::Owner, attempt);
             if trial.judgement.accepted {
                 let made = attempt.iter().take(trial.judgement.movements);
                 judged.seconds.push(made.map(|one| one.seconds()).sum());
@@ -229,7 +229,7 @@ impl Account<'_> {
 
     fn try_impostors(&self, strangers: &[&Participant], judged: &mut Judged) {
         let mut attack = |actor, attempts: &[Vec<&Movement>]| {
-            let trials = attempts.iter().map(|attempt| self.trial(actor, attempt));
+            let trials = attempts.iter().map(|attempt| self.judge(actor, attempt));
             judged.people.extend(trials);
         };
         match &self.owner.subject.impostor {
@@ -246,25 +246,20 @@ impl Account<'_> {
                 let task: Vec<_> = task.iter().copied().cloned().collect();
                 let material = Material {
                     task: &task,
-                    enrolled: self.journal.rounds(),
+                    enrolled: self.learner.journal.rounds(),
                     strangers: &strangers,
                 };
                 let forged = kind.attempt(&mut rng, &material);
-                trials.push(self.trial(Actor::Outsider, &Vec::from_iter(&forged)));
+                trials.push(self.judge(Actor::Outsider, &Vec::from_iter(&forged)));
             }
         }
     }
 
-    fn trial(&self, actor: Actor, attempt: &[&Movement]) -> Trial {
+    fn judge(&self, actor: Actor, attempt: &[&Movement]) -> Trial {
         Trial {
             owner: self.owner.number,
             actor,
-            judgement: self.judge(attempt),
+            judgement: self.learner.judge(attempt),
         }
-    }
-
-    fn judge(&self, attempt: &[&Movement]) -> Judgement {
-        let attempt = attempt.iter().copied().cloned().collect();
-        self.recognizer.judge(&attempt, self.setting.strictness)
     }
 }

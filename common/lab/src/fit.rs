@@ -3,49 +3,26 @@
 mod covariances;
 mod curve;
 mod scale;
+mod sittings;
 mod trials;
 
-use mousedyn_model::movement::Movement;
-use mousedyn_model::pointer::{Curve, FEATURES, Observation, Population, Scale};
+use mousedyn_model::pointer::{Curve, FEATURES, Population, Scale};
 use mousedyn_model::task::FEWEST;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 
 use self::covariances::{Person, population};
+use self::sittings::FEWEST_PEOPLE;
+pub use self::sittings::{Sittings, TooLittle};
 use self::trials::Trials;
 
-const FEWEST_PEOPLE: usize = 3;
 /// The scale is fitted on groups of people, each judged by the statistics of the other groups.
 const FOLDS: usize = 3;
 /// Only people of one group meet as owner and stranger, so the groups are drawn several times.
 const DRAWS: u64 = 3;
 /// A smaller study has no two people in each group.
 pub const FEWEST_FOR_SCALE: usize = 2 * FOLDS;
-
-/// One person's movements at two times. Measuring them is the slow part, so folds share it.
-#[derive(Clone, Debug)]
-pub struct Sittings {
-    enroll: Vec<Observation>,
-    probe: Vec<Observation>,
-}
-
-#[derive(Debug, PartialEq, thiserror::Error)]
-#[error(
-    "fitting needs studies of at least {FEWEST_PEOPLE} people, each with {FEWEST} usable movements in both recordings"
-)]
-pub struct TooLittle;
-
-impl Sittings {
-    /// Takes the attempts of a person's `enroll.csv` and of their `probe.csv`.
-    pub fn new(enroll: &[Vec<Movement>], probe: &[Vec<Movement>]) -> Self {
-        let [enroll, probe] = [enroll, probe].map(|attempts| {
-            let movements = attempts.iter().flatten();
-            movements.filter_map(Observation::of).collect()
-        });
-        Self { enroll, probe }
-    }
-}
 
 /// Each study is a list of people on one kind of set-up; differences between studies count for nothing.
 ///

@@ -9,8 +9,6 @@ use mousedyn_model::keys::{Stroke, Typing};
 use mousedyn_model::movement::Movement;
 use mousedyn_model::signals::Attempt;
 
-use crate::refusal::Refusal;
-
 /// The published weights of key holds and button holds in milliseconds, and of lengths in pixels.
 const WEIGHTS: [f64; 3] = [2.0, 0.4, 0.1];
 /// The paper's k.
@@ -19,6 +17,14 @@ pub const NEIGHBOURS: usize = 3;
 const MOST_SAMPLES: usize = 256;
 /// About as many numbers as a template's file can hold.
 const MOST_VALUES: usize = 700_000;
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error("this method needs more than {NEIGHBOURS} attempts with keys or clicks; record more")]
+    TooFew,
+    #[error("the attempts have too many keys and clicks for this method; train on less")]
+    TooMany,
+}
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Knn {
@@ -33,7 +39,7 @@ pub struct Knn {
 struct Lists([Vec<f64>; 3]);
 
 impl Knn {
-    pub fn train(journal: &Journal) -> Result<Self, Refusal> {
+    pub fn train(journal: &Journal) -> Result<Self, Error> {
         let pointer = match journal.clicks() {
             [] => journal.rounds(),
             clicks => clicks,
@@ -52,13 +58,13 @@ impl Knn {
         for sample in latest.map(sample) {
             values += sample.0.iter().map(Vec::len).sum::<usize>();
             if values > MOST_VALUES {
-                return Err(Refusal::TooManyValues);
+                return Err(Error::TooMany);
             }
             samples.push(sample);
         }
         // A sample's nearest is itself.
         let apart = |one| mean(nearest(&samples, one).get(1..=NEIGHBOURS)?.iter().copied());
-        let radius = median(samples.iter().filter_map(apart)).ok_or(Refusal::FewNeighbours)?;
+        let radius = median(samples.iter().filter_map(apart)).ok_or(Error::TooFew)?;
         Ok(Self { samples, radius })
     }
 

@@ -3,8 +3,7 @@
 use mousedyn_model::template::TrainError;
 
 use crate::clicks::FEWEST_CLICKS;
-use crate::knn::NEIGHBOURS;
-use crate::paper;
+use crate::{knn, paper};
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Refusal {
@@ -12,10 +11,8 @@ pub enum Refusal {
     Template(#[from] TrainError),
     #[error(transparent)]
     Paper(#[from] paper::Error),
-    #[error("this method needs more than {NEIGHBOURS} attempts with keys or clicks; record more")]
-    FewNeighbours,
-    #[error("the attempts have too many keys and clicks for this method; train on less")]
-    TooManyValues,
+    #[error(transparent)]
+    Knn(#[from] knn::Error),
     #[error("training needs {FEWEST_CLICKS} clicks; record more")]
     FewClicks,
     #[error("the template would be too large to read; train on less")]

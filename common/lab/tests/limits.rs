@@ -1,7 +1,7 @@
 //! What would take too much memory is refused, and what was written can be read.
 
 use mousedyn_lab::bundle;
-use mousedyn_lab::knn::Knn;
+use mousedyn_lab::knn::{self, Knn};
 use mousedyn_lab::method::Method;
 use mousedyn_lab::recognizer::Recognizer;
 use mousedyn_lab::refusal::Refusal;
@@ -83,5 +83,5 @@ fn a_file_that_could_not_be_read_is_not_written() {
 fn nearest_neighbours_do_not_pair_a_long_round_with_every_typing() {
     let typing = Person::new(1).typing(&mut StdRng::seed_from_u64(1), PHRASE);
     let journal = Journal::new(vec![vec![movement(1); 2000]]).with_typing(vec![typing; 256]);
-    assert_eq!(Knn::train(&journal).err(), Some(Refusal::TooManyValues));
+    assert_eq!(Knn::train(&journal).err(), Some(knn::Error::TooMany));
 }

@@ -2,7 +2,7 @@
 
 use crate::control::{Action, SUCCESS};
 use crate::error::{Error, Result};
-use crate::names::{FALLBACK, aliases};
+use crate::names::{END, FALLBACK, aliases};
 use crate::parse::{self, Directive, Entry};
 use crate::role::Role;
 use crate::{MODULE, Module};
@@ -39,7 +39,6 @@ const VETO: &str = "[success=ignore ignore=ignore default=bad]";
 /// The first line of a file that did not exist.
 pub const MADE: &str = "# Made by `mousedyn setup`. Its --undo deletes this file.\n";
 const BEGIN: &str = "# BEGIN mousedyn. To take it out: mousedyn setup --undo";
-pub const END: &str = "# END mousedyn";
 const EXPLANATION: &str = "# Screen lockers and greeters that include this file skip the task.";
 /// The mark before a line of the administrator's that cannot stay in force without ours.
 const KEPT: &str = "# was among mousedyn's lines: ";

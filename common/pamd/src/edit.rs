@@ -109,7 +109,7 @@ pub fn upgrade(files: &mut Files) -> Result<Vec<Error>> {
         let is_by_hand = parse::entries(&text).iter().any(is_ours);
         let stack = Stack::auth(files, service).ok().filter(|_| is_by_hand);
         if let Some(fault) = stack.and_then(|stack| stack.simulate().faults.pop_first()) {
-            troubles.push(Error::Faulty(fault).within(service));
+            troubles.push(Error::Faulty(fault.to_string()).within(service));
         }
     }
     tend(files)?;

@@ -3,9 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::block::END;
-use crate::names::{FOLDER, MODULE};
-use crate::simulate::Fault;
+use crate::names::{END, FOLDER, MODULE};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -38,7 +36,7 @@ pub enum Error {
     #[error("{MODULE} was put into this stack by hand; check it with `mousedyn doctor`")]
     ByHand,
     #[error("{0}; run `mousedyn doctor`")]
-    Faulty(Fault),
+    Faulty(String),
     #[error("it enforces the task, and includes a file that is on trial; end that trial first")]
     IncludesTrial,
 }

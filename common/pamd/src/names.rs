@@ -2,6 +2,8 @@
 
 pub const FOLDER: &str = "/etc/pam.d";
 pub const MODULE: &str = "pam_mousedyn.so";
+/// The last of the lines that `setup` adds.
+pub const END: &str = "# END mousedyn";
 /// libpam takes from this service each type of line that another service has none of.
 pub const FALLBACK: &str = "other";
 /// One program answers to both names, the second with `sudo -i` or `su -l`.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use mousedyn_lab::fit::{FEWEST_FOR_SCALE, Sittings, fit};
+use mousedyn_lab::fit::{FEWEST_FOR_SCALE, fit};
 use mousedyn_lab::study::Subject;
 use mousedyn_model::recording::Recording;
 
@@ -22,8 +22,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<()> {
     let mut studies: Vec<Vec<_>> = Vec::new();
     for path in &arguments.studies {
         let people = files::read_study(path, Recording::movements)?;
-        let sittings = |one: &Subject| Sittings::new(&one.enroll, &one.probe);
-        studies.push(people.iter().map(sittings).collect());
+        studies.push(people.iter().map(Subject::sittings).collect());
     }
     let population = fit(&studies)?;
     if studies.iter().all(|study| study.len() < FEWEST_FOR_SCALE) {

@@ -1,11 +1,12 @@
 //! Accounts that learn from logins before they are measured.
 
-use mousedyn_model::journal::{Sitting, Voucher};
+use mousedyn_model::journal::{Journal, Sitting, Voucher};
 use mousedyn_model::movement::Movement;
+use mousedyn_model::pointer::Population;
 use mousedyn_model::verifier::FEWEST;
 
-use super::Account;
-use super::setting::Participant;
+use super::setting::{Participant, Setting};
+use crate::judgement::Judgement;
 use crate::later::learn_day;
 use crate::recognizer::Recognizer;
 use crate::refusal::Refusal;
@@ -25,10 +26,36 @@ pub enum Learning {
     Days { first: usize, most: usize },
 }
 
-impl Account<'_> {
+/// An account as it changes.
+pub(super) struct Learner<'a> {
+    pub journal: Journal,
+    recognizer: Recognizer,
+    setting: Setting,
+    population: &'a Population,
+}
+
+impl<'a> Learner<'a> {
+    pub fn new(
+        journal: Journal,
+        setting: Setting,
+        population: &'a Population,
+    ) -> Result<Self, Refusal> {
+        Ok(Self {
+            recognizer: Recognizer::train(setting.method, &journal, Some(population), None)?,
+            journal,
+            setting,
+            population,
+        })
+    }
+
+    pub fn judge(&self, attempt: &[&Movement]) -> Judgement {
+        let attempt = attempt.iter().copied().cloned().collect();
+        self.recognizer.judge(&attempt, self.setting.strictness)
+    }
+
     /// Each login begins where the verdict on the one before was given.
-    pub fn follow(&mut self, most: usize) -> Result<(), Refusal> {
-        let mut left = &self.owner.logins[..];
+    pub fn follow(&mut self, owner: &Participant, most: usize) -> Result<(), Refusal> {
+        let mut left = &owner.logins[..];
         while left.len() >= FEWEST && self.journal.learned() < most {
             let judgement = self.judge(left);
             let login;
