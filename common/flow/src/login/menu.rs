@@ -114,7 +114,6 @@ impl Login<'_> {
 
 /// A code vouches for no more than the enrollment that it came with.
 fn founded(records: &dyn Records) -> Result<Option<u64>, Fault> {
-    let slots = records.slots()?.into_iter();
-    let mut enrollments = slots.filter_map(|slot| records.enrollment(slot).ok());
+    let mut enrollments = keeping::enrollments(records)?.into_iter();
     Ok(enrollments.find_map(|one| one.lineage.founded))
 }

@@ -182,3 +182,25 @@ fn a_secret_path_needs_the_path_and_the_hand_and_does_not_say_which_failed() {
     assert!(world.visit(right).heard("told Taught"));
     assert!(world.visit(knowing(STRANGER, &PATH, 7)).is_admitted);
 }
+
+#[test]
+fn enrolling_again_never_makes_a_password_made_enrollment_pass_for_roots() {
+    for is_unreadable in [false, true] {
+        let mut world = World::new();
+        let slot = Kind::Mouse.into();
+        let mut kept = world.store.kept.borrow_mut();
+        kept.enrollments.get_mut(&slot).unwrap().lineage.founded = Some(7);
+        drop(kept);
+        if is_unreadable {
+            world.spoil("enrollment", Cause::Disk);
+        }
+        let visitor = Visitor::new(OWNER)
+            .escaping("greeting")
+            .pressing("menu", '1');
+        let visit = world.visit(visitor.typing(&world.codes[0]));
+        assert!(visit.is_admitted && visit.saw("menu"));
+        let after = world.mouse();
+        assert_eq!(after.lineage.founded, Some(7));
+        assert_eq!(after.lineage.replaced.is_empty(), is_unreadable);
+    }
+}
