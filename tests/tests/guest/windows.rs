@@ -211,6 +211,21 @@ fn a_job_that_is_not_in_front_waits_until_it_is() {
     machine.wait_for(GREETING);
 }
 
+/// The confined process is granted only the consoles that exist, and the first spare one.
+#[test]
+#[ignore = "slow: `make guest` runs it"]
+fn a_second_spare_console_shows_the_task_too_and_is_freed() {
+    let mut machine = in_tmux();
+    machine.sh(&format!("{AS_ALICE} tmux resizew -x 60 -y 15"));
+    machine.sh("sleep 600 </dev/tty63 & sleep 1");
+    machine.type_text("sudo -k id\n");
+    machine.answer(sudo_prompt(), "secret");
+    machine.wait_for(GREETING);
+    assert_eq!(machine.sh("fgconsole"), "62\n");
+    machine.play_to("uid=0(root)");
+    machine.sh("test $(fgconsole) = 1; test ! -e /sys/class/vc/vcs62");
+}
+
 #[test]
 fn a_small_pane_gets_the_spare_console_and_physlock_its_own() {
     let mut machine = in_tmux();
