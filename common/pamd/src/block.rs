@@ -226,7 +226,9 @@ pub fn with_ends(text: &str) -> String {
         let entries = parse::entries(&below);
         let is_task = |entry: &Entry| entry.module().is_some_and(Module::is_task);
         let task = entries.iter().position(is_task);
-        let is_inside = |entry: &&Entry| is_ours(entry) || task.is_none() && is_scaffolding(entry);
+        let may_follow = |entry: &Entry| task.is_none() || entry.is_for("session");
+        let is_inside =
+            |entry: &&Entry| is_ours(entry) || may_follow(entry) && is_scaffolding(entry);
         let last = entries[task.unwrap_or(0)..]
             .iter()
             .take_while(is_inside)

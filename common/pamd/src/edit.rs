@@ -240,7 +240,7 @@ fn remove(files: &mut Files, service: &str) -> Result<()> {
     // Where a block ended was a guess, which must neither open the door nor shut it.
     if ended != folded {
         let report = Stack::new(files, service, "auth", &base)?.simulate();
-        if report.admits_strangers || !report.admits_anyone {
+        if report.admits_strangers || !report.password_opens {
             return Err(Error::Unended);
         }
     }

@@ -179,3 +179,31 @@ fn a_lost_end_is_asked_for_where_a_guess_would_admit_a_wrong_password() {
     );
     assert_eq!(folder.wrong_password("login", Stranger), Refused);
 }
+
+#[test]
+fn a_lost_end_is_asked_for_where_a_guess_would_leave_su_to_root_alone() {
+    let folder = guarded("auth sufficient pam_rootok.so\n@include common-auth\n");
+    let text = folder.read("login");
+    let begin = text
+        .lines()
+        .find(|line| line.starts_with("# BEGIN"))
+        .unwrap();
+    let is_kept = |line: &&str| !line.contains("mousedyn") || line.starts_with("auth");
+    let kept: String = text.split_inclusive('\n').filter(is_kept).collect();
+    folder.write("login", &kept.replacen('\n', &format!("\n{begin}\n"), 1));
+    let before = folder.contents();
+    let refusal = folder.try_undo(None).unwrap_err().to_string();
+    assert!(refusal.contains("the line `# END"), "{refusal}");
+    assert_eq!(folder.contents(), before);
+}
+
+#[test]
+fn a_session_block_with_no_end_takes_its_fallback_with_it() {
+    let folder = Folder::new("debian");
+    folder.write("other", "session required pam_permit.so\n");
+    folder.write("login", "auth include common-auth\n");
+    folder.setup("login", Enforce);
+    folder.edit("login", &format!("include other\n{END}"), "include other\n");
+    folder.undo(None);
+    assert_eq!(folder.read("login"), "auth include common-auth\n");
+}
