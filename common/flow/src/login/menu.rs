@@ -37,6 +37,11 @@ impl Login<'_> {
             }
             // No code is spent on a change that could not be saved.
             let mut plan = Plan::new(self.store, self.account)?;
+            if choice == ENROLL {
+                // Only root can take an addition away.
+                plan.additions = additions(&plan.enrolled);
+                plan.founded = founded(&*user.lock()?)?;
+            }
             has_given_code = has_given_code || self.pay_with_code(user)?;
             if !has_given_code {
                 return Ok(());
@@ -53,9 +58,6 @@ impl Login<'_> {
                 drop(plan);
                 self.lesson(user, date)?;
             } else {
-                // Only root can take an addition away.
-                plan.additions = additions(&plan.enrolled);
-                plan.founded = founded(&*user.lock()?)?;
                 let enrolled = self.on_stage(|stage| enroll(stage, plan, self.settings, date))?;
                 self.announce(&enrolled, "login");
             }

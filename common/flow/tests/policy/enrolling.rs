@@ -202,5 +202,17 @@ fn enrolling_again_never_makes_a_password_made_enrollment_pass_for_roots() {
         let after = world.mouse();
         assert_eq!(after.lineage.founded, Some(7));
         assert_eq!(after.lineage.replaced.is_empty(), is_unreadable);
+        assert_eq!(visit.heard("Unchanged"), is_unreadable);
     }
+}
+
+#[test]
+fn no_code_is_spent_at_the_menu_while_the_old_enrollment_cannot_be_read() {
+    let mut world = World::new();
+    world.spoil("enrollment", Cause::Disk);
+    let visitor = Visitor::new(OWNER)
+        .pressing("greeting", 'm')
+        .pressing("menu", '1');
+    let visit = world.visit(visitor.typing(&world.codes[0]));
+    assert!(visit.heard("Unchanged") && !visit.heard("asked"));
 }
