@@ -20,6 +20,7 @@ const PATHS: &[(&str, Access)] = &[
     ("/dev/tty", Access::Use),
     // The console on the screen, which also stands in for any that is made later.
     ("/dev/tty0", Access::Use),
+    ("/dev/vcsa", Access::Use),
     // The first spare console.
     ("/dev/tty63", Access::Use),
     // Who asks, and whether anyone comes in over ssh.
