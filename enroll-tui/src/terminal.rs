@@ -13,6 +13,7 @@ use mousedyn_flow::seat::{Device, Error, Event, Key, Report, Seat, Signal, canno
 use mousedyn_input::Pointers;
 use mousedyn_model::device::Kind;
 use mousedyn_system::clock;
+use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{
     self, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
@@ -21,6 +22,9 @@ use ratatui::style::{Color, Modifier};
 use ratatui::{DefaultTerminal, buffer};
 
 use crate::console::palette;
+
+/// For a console with no alternate screen.
+const CLEAR: terminal::Clear = terminal::Clear(terminal::ClearType::All);
 
 pub struct Terminal {
     pub title: String,
@@ -40,18 +44,24 @@ impl Terminal {
         if !(stdin().is_terminal() && stdout().is_terminal() && is_large) {
             return Ok(None);
         }
+        let screen = DefaultTerminal::new(CrosstermBackend::new(stdout()));
         let opened = Self {
             title: "try".to_owned(),
-            screen: ratatui::try_init().map_err(cannot("take over the terminal"))?,
+            screen: screen.map_err(cannot("size the terminal"))?,
             size,
             is_console: std::env::var_os("TERM").is_some_and(|term| term == "linux"),
             pointers,
             events: VecDeque::new(),
         };
-        if opened.is_console {
-            drop(stdout().write_all(console_colours::ours().as_bytes()));
-        }
-        execute!(stdout(), event::EnableMouseCapture).map_err(cannot("read the mouse"))?;
+        let enter = || {
+            terminal::enable_raw_mode()?;
+            if opened.is_console {
+                stdout().write_all(console_colours::ours().as_bytes())?;
+            }
+            let (screen, mouse) = (terminal::EnterAlternateScreen, event::EnableMouseCapture);
+            execute!(stdout(), screen, CLEAR, mouse)
+        };
+        enter().map_err(cannot("take over the terminal"))?;
         Ok(Some(opened))
     }
 
@@ -136,13 +146,8 @@ impl Drop for Terminal {
         if self.is_console {
             drop(stdout().write_all(console_colours::USUAL.as_bytes()));
         }
-        drop(execute!(
-            stdout(),
-            event::DisableMouseCapture,
-            // For a console with no alternate screen.
-            terminal::Clear(terminal::ClearType::All),
-            cursor::MoveTo(0, 0)
-        ));
+        let (mouse, home) = (event::DisableMouseCapture, cursor::MoveTo(0, 0));
+        drop(execute!(stdout(), mouse, CLEAR, home));
         let _ = rustix::termios::tcflush(stdin(), rustix::termios::QueueSelector::IFlush);
         ratatui::restore();
     }
