@@ -61,6 +61,13 @@ pub fn usable(records: &dyn Records) -> Result<Vec<Cache>, Fault> {
     Ok(caches)
 }
 
+/// The usable templates, once their journals are known to open: nobody should give a lesson that
+/// cannot be kept.
+pub fn teachable(records: &dyn Records) -> Result<Vec<Cache>, Fault> {
+    let has_journal = |cache: Cache| records.enrollment(cache.summary.slot()).map(|_| cache);
+    usable(records)?.into_iter().map(has_journal).collect()
+}
+
 /// Whether [`usable`] would find no template once `slot` holds `new`, or nothing.
 pub(crate) fn would_clash(records: &dyn Records, slot: Slot, new: Option<&Cache>) -> bool {
     let mut others = records.slots().unwrap_or_default();

@@ -40,7 +40,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Answer> {
     }
     // Nobody should give a lesson that cannot be kept.
     drop(store.reserve()?);
-    let caches = keeping::usable(&user.files()?)?;
+    let caches = keeping::teachable(&user.files()?)?;
     let taught = console::on_stage(format!("teach {name}"), |stage| {
         teach(stage, &user, &caches, Voucher::Root, clock::date())
     });

@@ -40,7 +40,9 @@ impl Login<'_> {
             if choice == ENROLL {
                 // Only root can take an addition away.
                 plan.additions = additions(&plan.enrolled);
-                plan.founded = founded(&*user.lock()?)?;
+                plan.founded = founded(&*user.lock()?, self.host.date())?;
+            } else if choice == TEACH {
+                keeping::teachable(&*user.lock()?)?;
             }
             has_given_code = has_given_code || self.pay_with_code(user)?;
             if !has_given_code {
@@ -78,7 +80,7 @@ impl Login<'_> {
     }
 
     fn lesson(&self, user: &dyn User, date: u64) -> Result<(), Error> {
-        let caches = keeping::usable(&*user.lock()?)?;
+        let caches = keeping::teachable(&*user.lock()?)?;
         let taught = self.on_stage(|stage| teach(stage, user, &caches, Voucher::Code, date))?;
         self.notice(&format!("taught the {} at login", taught.device));
         self.host.tell(&Message::Taught);
@@ -114,8 +116,10 @@ impl Login<'_> {
     }
 }
 
-/// A code vouches for no more than the enrollment that it came with.
-fn founded(records: &dyn Records) -> Result<Option<u64>, Fault> {
-    let mut enrollments = keeping::enrollments(records)?.into_iter();
-    Ok(enrollments.find_map(|one| one.lineage.founded))
+/// A code vouches for no more than the enrollment that it came with. If all enrollments are
+/// damaged, nothing shows that root made one.
+fn founded(records: &dyn Records, now: u64) -> Result<Option<u64>, Fault> {
+    let enrollments = keeping::enrollments(records)?;
+    let known = enrollments.iter().find_map(|one| one.lineage.founded);
+    Ok(known.or(enrollments.is_empty().then_some(now)))
 }

@@ -208,11 +208,17 @@ fn enrolling_again_never_makes_a_password_made_enrollment_pass_for_roots() {
 
 #[test]
 fn no_code_is_spent_at_the_menu_while_the_old_enrollment_cannot_be_read() {
-    let mut world = World::new();
-    world.spoil("enrollment", Cause::Disk);
-    let visitor = Visitor::new(OWNER)
-        .pressing("greeting", 'm')
-        .pressing("menu", '1');
-    let visit = world.visit(visitor.typing(&world.codes[0]));
-    assert!(visit.heard("Unchanged") && !visit.heard("asked"));
+    for (key, cause) in [
+        ('1', Cause::Disk),
+        ('3', Cause::Disk),
+        ('3', Cause::Damaged),
+    ] {
+        let mut world = World::new();
+        world.spoil("enrollment", cause);
+        let visitor = Visitor::new(OWNER)
+            .pressing("greeting", 'm')
+            .pressing("menu", key);
+        let visit = world.visit(visitor.typing(&world.codes[0]));
+        assert!(visit.heard("Unchanged") && !visit.heard("asked"), "{key}");
+    }
 }

@@ -5,7 +5,7 @@ use mousedyn_flow::importing::Change;
 use mousedyn_flow::merging::{Merged, merge};
 use mousedyn_flow::records::enrollment::{Enrollment, Sealable};
 use mousedyn_flow::records::sealed::{Content, PathKey, Sealed};
-use mousedyn_flow::store::User;
+use mousedyn_flow::store::{Cause, User};
 use mousedyn_flow::{keeping, removing};
 use mousedyn_lab::simulate::Person;
 use mousedyn_model::device::Kind;
@@ -148,6 +148,23 @@ fn the_password_alone_takes_over_nobody_from_a_machine_that_did_not_know_them() 
         pc.import(&own)[..],
         [.., Change::Merged(_, Merged::Stored)]
     ));
+}
+
+#[test]
+fn what_replaces_a_damaged_enrollment_does_not_pass_for_roots_and_costs_no_other_code() {
+    let (mut world, mut hub) = (World::new(), Machine::new("hub", World::new()));
+    world.spoil("enrollment", Cause::Damaged);
+    enroll_again(&mut world, TODAY);
+    let mut pc = Machine::new("pc", world);
+    let is_foreign = |change: &Change| matches!(change, Change::LeftOut(_, Error::Foreign));
+    assert!(hub.import(&pc).iter().any(is_foreign));
+    pc.import(&hub);
+    hub.import(&pc);
+    assert_eq!(pc.dates(), hub.dates());
+    for world in [&mut pc.world, &mut hub.world] {
+        let codes = world.codes.clone();
+        assert!(!world.takes(&codes[0]) && world.takes(&codes[1]));
+    }
 }
 
 #[test]
