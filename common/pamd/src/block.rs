@@ -220,13 +220,19 @@ pub fn with_trial(text: &str, is_on_trial: bool) -> String {
 /// The text with each lost `END` put back, after the task and whatever of ours follows directly.
 pub fn with_ends(text: &str) -> String {
     let mut lines = parse::lines(text);
+    // Beside other session lines, one that includes the fallback is the administrator's.
+    let mut sessions = parse::entries(text);
+    sessions.retain(|entry| entry.is_for("session") && !is_ours(entry));
     for begin in unended(text).into_iter().rev() {
         let below = lines[begin + 1..].iter().cloned();
         let below: String = below.take_while(|line| line.trim() != BEGIN).collect();
         let entries = parse::entries(&below);
         let is_task = |entry: &Entry| entry.module().is_some_and(Module::is_task);
         let task = entries.iter().position(is_task);
-        let may_follow = |entry: &Entry| task.is_none() || entry.is_for("session");
+        let may_follow = |entry: &Entry| match entry.is_for("session") {
+            true => sessions.len() == 1,
+            false => task.is_none(),
+        };
         let is_inside =
             |entry: &&Entry| is_ours(entry) || may_follow(entry) && is_scaffolding(entry);
         let last = entries[task.unwrap_or(0)..]
@@ -297,6 +303,7 @@ fn is_scaffolding(entry: &Entry) -> bool {
         words[..],
         ["session", "include", FALLBACK]
             | [
+                "auth",
                 ..,
                 "pam_succeed_if.so",
                 "quiet",

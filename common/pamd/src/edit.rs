@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::files::{Files, backup};
 use crate::parse;
 use crate::role::Role;
-use crate::simulate::{Fault, Report};
+use crate::simulate::{Admitted, Fault};
 use crate::survey::Survey;
 use crate::{MODULE, Module, Stack, memory, place, salvage, twin};
 
@@ -240,7 +240,8 @@ fn remove(files: &mut Files, service: &str) -> Result<()> {
     // Where a block ended was a guess, which must neither open the door nor shut it.
     if ended != folded {
         let report = Stack::new(files, service, "auth", &base)?.simulate();
-        if report.admits_strangers || !report.password_opens {
+        let before = admitted(files, service, &text).max(Admitted::Excused);
+        if report.admits_strangers || report.admitted < before {
             return Err(Error::Unended);
         }
     }
@@ -260,19 +261,19 @@ fn remove(files: &mut Files, service: &str) -> Result<()> {
 /// Where only the task's success leads past a refusal, a line that always succeeds takes its place.
 /// That is never done where the task could be the only factor.
 fn without_lines_by_hand(files: &Files, service: &str, text: &str) -> String {
-    let holds = |text: &str, test: fn(Report) -> bool| {
-        Stack::new(files, service, "auth", text).is_ok_and(|stack| test(stack.simulate()))
-    };
-    let opens = |text| holds(text, |report| report.password_opens);
-    let enforcing = block::with_trial(text, false);
-    let is_second_factor = holds(&enforcing, |report| {
-        !report.faults.contains(&Fault::MouseAlone)
-    });
+    let enforcing = Stack::new(files, service, "auth", &block::with_trial(text, false));
+    let is_second_factor =
+        enforcing.is_ok_and(|stack| !stack.simulate().faults.contains(&Fault::MouseAlone));
     let (plain, passed) = (commented_out(text, false), commented_out(text, true));
-    match !opens(&plain) && opens(&passed) && is_second_factor {
+    match is_second_factor && admitted(files, service, &plain) < admitted(files, service, &passed) {
         true => passed,
         false => plain,
     }
+}
+
+fn admitted(files: &Files, service: &str, text: &str) -> Admitted {
+    let stack = Stack::new(files, service, "auth", text);
+    stack.map_or(Admitted::Nobody, |stack| stack.simulate().admitted)
 }
 
 fn commented_out(text: &str, is_task_passed: bool) -> String {

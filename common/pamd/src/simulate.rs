@@ -24,8 +24,19 @@ pub struct Report {
     pub(crate) admits_strangers: bool,
     /// Whether an enrolled user who has no key and no exemption gets in without passing the task.
     pub password_opens: bool,
+    pub(crate) admitted: Admitted,
     /// Whether it can refuse only because no line has counted, so that one more success would admit.
     pub(crate) may_end_undecided: bool,
+}
+
+/// Who can get in of those who have the right password, and pass any task.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Admitted {
+    #[default]
+    Nobody,
+    /// Those with a key or an exemption.
+    Excused,
+    Everyone,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
@@ -130,6 +141,11 @@ impl Stack {
         report.admits_anyone = true;
         report.admits_strangers |= !facts.is_vouched_for;
         report.password_opens |= facts.has_password && !facts.has_passed_task && !facts.is_excused;
+        report.admitted = report.admitted.max(match facts.is_excused {
+            _ if !facts.has_password => Admitted::Nobody,
+            true => Admitted::Excused,
+            false => Admitted::Everyone,
+        });
         let fault = match facts.way_around {
             _ if facts.has_passed_task => (!facts.is_vouched_for).then_some(Fault::MouseAlone),
             Some(name) => {

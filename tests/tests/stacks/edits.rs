@@ -207,3 +207,26 @@ fn a_session_block_with_no_end_takes_its_fallback_with_it() {
     folder.undo(None);
     assert_eq!(folder.read("login"), "auth include common-auth\n");
 }
+
+#[test]
+fn a_session_block_with_no_end_leaves_the_administrators_next_line() {
+    for first in [
+        "session include other\n",
+        "session [success=1 default=ignore] pam_succeed_if.so quiet service != sshd\n",
+    ] {
+        let stack = format!("auth include common-auth\n{first}session optional pam_env.so\n");
+        let folder = guarded(&stack);
+        folder.edit("login", &format!("{END}{first}"), first);
+        folder.undo(None);
+        assert_eq!(folder.read("login"), stack);
+    }
+}
+
+#[test]
+fn a_block_with_no_end_is_undone_where_everyone_needs_a_key() {
+    let stack = "@include common-auth\nauth [success=ok default=die] pam_u2f.so\n";
+    let folder = guarded(stack);
+    folder.write("login", &folder.read("login").replace(END, ""));
+    folder.undo(None);
+    assert_eq!(folder.read("login"), stack);
+}

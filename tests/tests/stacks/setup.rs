@@ -265,6 +265,21 @@ fn removing_a_line_by_hand_that_led_past_a_refusal_shuts_nobody_out() {
 }
 
 #[test]
+fn removing_a_line_by_hand_shuts_nobody_out_where_everyone_needs_a_key() {
+    let folder = Folder::new("debian");
+    let stack = "@include common-auth\nauth [success=ok default=die] pam_u2f.so\n\
+                 auth sufficient pam_mousedyn.so\nauth required pam_deny.so\n";
+    folder.write("login", stack);
+    folder.undo(None);
+    // Stand-ins for a key that is there, and then for one that is not.
+    folder.edit("login", "pam_u2f.so", "pam_permit.so");
+    assert_eq!(folder.right_password("login", Stranger), InWithoutTask);
+    assert_eq!(folder.wrong_password("login", Stranger), Refused);
+    folder.edit("login", "die] pam_permit.so", "die] pam_deny.so");
+    assert_eq!(folder.right_password("login", Stranger), Refused);
+}
+
+#[test]
 fn removing_a_line_by_hand_that_was_enough_alone_admits_no_wrong_password() {
     let folder = Folder::new("debian");
     let stack = "auth optional pam_unix.so\n\
