@@ -20,7 +20,6 @@ const PATHS: &[(&str, Access)] = &[
     ("/dev/tty", Access::Use),
     // The console on the screen, which also stands in for any that is made later.
     ("/dev/tty0", Access::Use),
-    ("/dev/vcsa", Access::Use),
     // The first spare console.
     ("/dev/tty63", Access::Use),
     // Who asks, and whether anyone comes in over ssh.
@@ -54,8 +53,7 @@ pub fn enter() -> Vec<Gap> {
 /// The files of the consoles and framebuffers that exist. All of /dev would bring the disks with it.
 fn screens() -> Vec<(PathBuf, Access)> {
     let mut paths = Vec::new();
-    let classes = ["/sys/class/vc", "/sys/class/graphics"].into_iter();
-    for entry in classes.flat_map(fs::read_dir).flatten().flatten() {
+    for entry in fs::read_dir("/dev").into_iter().flatten().flatten() {
         let name = entry.file_name().into_string().unwrap_or_default();
         let stem = name.trim_end_matches(char::is_numeric);
         let (number, kinds) = (&name[stem.len()..], ["tty", "vcsa", "vcsu"]);

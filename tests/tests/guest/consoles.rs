@@ -50,6 +50,15 @@ fn a_console_in_odd_modes_shows_the_same_task_and_is_given_back_in_them() {
 }
 
 #[test]
+fn without_sysfs_a_console_still_gets_its_text_back() {
+    let mut machine = Machine::new();
+    let before = machine.sh(r"printf '\033cone\ntwo' >/dev/tty2; md5sum </dev/vcsa2");
+    machine.sh("mount -t tmpfs none /sys");
+    greeting(&mut machine);
+    assert_eq!(machine.sh("umount /sys; md5sum </dev/vcsa2"), before);
+}
+
+#[test]
 fn a_blank_screen_wakes_for_the_task() {
     let mut machine = Machine::new();
     let lit = greeting(&mut machine);
