@@ -56,6 +56,11 @@ impl Borrowed {
 
     /// Fails once someone has switched away from it.
     pub fn vt(&self) -> Result<Vt, Error> {
+        // A confined process can open a newly made console only while it is on the screen.
+        let active = Tty::open("/dev/tty0").and_then(|console| ioctl::active(console.as_fd()));
+        if active.is_ok_and(|active| active != self.number.into()) {
+            return Err(Error::SwitchedAway);
+        }
         let vt = Vt::open(self.number.into()).map_err(cannot("open the spare console"))?;
         vt.check().map(|()| vt).map_err(|_| Error::SwitchedAway)
     }
