@@ -66,8 +66,11 @@ fn in_a_terminal(no_color: &str) -> (Vec<u8>, vt100::Screen) {
         .spawn()
         .unwrap();
     let (mut terminal, mut sent) = (vt100::Parser::default(), Vec::new());
-    let mut wait_for = |window: &mut File, words: &str| {
-        while !terminal.screen().contents().contains(words) {
+    let mut wait_for = |window: &mut File, words: &str, hides_cursor: bool| {
+        let is_there = |screen: &vt100::Screen| {
+            screen.contents().contains(words) && screen.hide_cursor() == hides_cursor
+        };
+        while !is_there(terminal.screen()) {
             let mut bytes = [0; 4096];
             let count = window.read(&mut bytes).expect(words);
             terminal.process(&bytes[..count]);
@@ -75,11 +78,11 @@ fn in_a_terminal(no_color: &str) -> (Vec<u8>, vt100::Screen) {
         }
         (sent.clone(), terminal.screen().clone())
     };
-    let (bytes, during) = wait_for(&mut window, "Esc stop");
+    let (bytes, during) = wait_for(&mut window, "Esc stop", true);
     assert!(during.alternate_screen());
     window.write_all(b"\x03").unwrap();
-    let (_, after) = wait_for(&mut window, "Nothing was stored");
-    assert!(!after.alternate_screen() && !after.hide_cursor());
+    let (_, after) = wait_for(&mut window, "Nothing was stored", false);
+    assert!(!after.alternate_screen());
     assert_eq!(after.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
     assert!(child.wait().unwrap().success());
     let modes = termios::tcgetattr(&window).unwrap().local_modes;

@@ -112,6 +112,12 @@ mod tests {
     }
 
     #[test]
+    fn the_checksum_of_version_2_stays_the_usual_crc_32() {
+        let text = "version = 2\nscorer = 0\npopulation = ''\nchecksum = '458b2209'\ndata = 'AgcJ'";
+        assert_eq!(read::<Vec<u8>>(text), Err(TemplateError::Outdated));
+    }
+
+    #[test]
     fn the_digest_is_that_of_the_shipped_statistics() {
         let hash = Sha256::new_with_prefix(include_str!("../pointer/population.toml"));
         let digest = hash
