@@ -16,10 +16,11 @@ fn input_and_memory() {
         machine.share().join("input-bench"),
     )
     .unwrap();
-    print!(
-        "{}",
-        machine.sh("cp /host/input-bench /tmp; sync; chvt 2; /tmp/input-bench </dev/tty2")
-    );
+    machine.sh("cp /host/input-bench /tmp; sync; chvt 2");
+    // The emulator translates code when it first runs, which can outlast the kernel's queue.
+    for run in ["First run after boot", "Second run"] {
+        print!("{run}: {}", machine.sh("/tmp/input-bench </dev/tty2"));
+    }
     println!(
         "the module has {} bytes",
         built("libpam_mousedyn.so").metadata().unwrap().len()
