@@ -217,13 +217,14 @@ fn a_job_that_is_not_in_front_waits_until_it_is() {
 fn a_second_spare_console_shows_the_task_too_and_is_freed() {
     let mut machine = in_tmux();
     machine.sh(&format!("{AS_ALICE} tmux resizew -x 60 -y 15"));
-    machine.sh("sleep 600 </dev/tty63 & sleep 1");
+    machine.sh("sleep 600 </dev/tty63 & echo $! >/run/holder; sleep 1");
     machine.type_text("sudo -k id\n");
     machine.answer(sudo_prompt(), "secret");
     machine.wait_for(GREETING);
-    assert_eq!(machine.sh("fgconsole"), "62\n");
+    assert_eq!(machine.sh("fgconsole; kill $(cat /run/holder)"), "62\n");
     machine.play_to("uid=0(root)");
-    machine.sh("test $(fgconsole) = 1; test ! -e /sys/class/vc/vcs62");
+    assert_eq!(machine.sh("fgconsole"), "1\n");
+    machine.sh("test ! -e /sys/class/vc/vcs62");
 }
 
 #[test]

@@ -13,7 +13,7 @@ use mousedyn_input::PowerButtons;
 
 use super::found::{KEYED, LAST, Vt, are_shown, exists};
 use super::ioctl;
-use super::switching::switch;
+use super::switching::{comes_within, switch};
 use crate::tty::Tty;
 
 /// Locked while a console is borrowed. It holds that console's number and the one to go back to,
@@ -22,6 +22,8 @@ const NOTE: &str = "/run/mousedyn-auth/borrowed";
 /// How often, and how far apart, the lock is looked for.
 const LOOKS: u32 = 750;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
+/// Seconds for which a console may still count as open, since the kernel closes it in the background.
+const CLOSING: f64 = 0.1;
 
 /// Switches back when dropped. Drop the terminal itself first, so that it can be freed.
 pub struct Borrowed {
@@ -111,7 +113,9 @@ fn restore(note: &File) -> io::Result<()> {
     if ioctl::active(console()?.as_fd())? == number {
         switch(before)?;
     }
-    drop(ioctl::deallocate(console()?.as_fd(), number));
+    let front = console()?;
+    let is_freed = || Ok(ioctl::deallocate(front.as_fd(), number).is_ok());
+    comes_within(CLOSING, is_freed)?;
     note.set_len(0)
 }
 

@@ -59,7 +59,7 @@ fn request(front: &Vt, wanted: u16) -> io::Result<bool> {
     comes_within(ANSWER, is_taken_up)
 }
 
-fn comes_within(seconds: f64, has_come: impl Fn() -> io::Result<bool>) -> io::Result<bool> {
+pub fn comes_within(seconds: f64, has_come: impl Fn() -> io::Result<bool>) -> io::Result<bool> {
     let deadline = clock::now() + seconds;
     while !has_come()? {
         if clock::now() >= deadline {
